@@ -1,0 +1,1 @@
+"""Strokes, their geometry and the spatial index."""

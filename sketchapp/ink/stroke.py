@@ -1,0 +1,138 @@
+"""One stroke of a pen, from touching down to lifting."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchapp.errors import SketchError
+from sketchapp.ink.geometry import Box, Floats, Points
+
+MAX_COORDINATE = 1e7
+MAX_POINTS = 1_000_000
+Numbers = Sequence[float] | Floats
+
+
+def checked_colour(colour: object) -> str | None:
+    if colour is not None and not (isinstance(colour, str) and re.fullmatch("#[0-9a-fA-F]{6}", colour)):
+        raise SketchError(f"the colour {str(colour)[:20]!r} is not of the form #rrggbb")
+    return colour and colour.lower()
+
+
+@dataclass(frozen=True)
+class Style:
+    colour: str | None = None  # "#rrggbb"; None is the theme's ink
+    width: float = 2.2
+    highlighter: bool = False
+
+
+class Placement(NamedTuple):
+    """A move and a uniform resize, applied on top of ink as it was drawn."""
+
+    scale: float = 1.0
+    shift: complex = 0j
+
+    def then(self, other: "Placement") -> "Placement":
+        return Placement(self.scale * other.scale, self.shift * other.scale + other.shift)
+
+
+_UNMOVED = Placement()
+
+
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    """Immutable ink. Ids grow in drawing order and are never reused within a sketch."""
+
+    id: int
+    drawn: Points
+    times: Floats | None = None  # milliseconds
+    pressures: Floats | None = None  # 0 to 1
+    style: Style = field(default_factory=Style)
+    zoom: float = 1.0  # screen pixels to a world unit while it was drawn
+    placement: Placement = field(default_factory=Placement)
+    bent: Points | None = None  # where a connector's ink runs now that its nodes have moved
+
+    @classmethod
+    def from_xy(
+        cls,
+        x: Numbers,
+        y: Numbers,
+        t: Numbers | None = None,
+        p: Numbers | None = None,
+        id: int = 0,
+        style: Style | None = None,
+        zoom: float = 1.0,
+    ) -> "Stroke":
+        """A stroke from outside the program, checked: raises SketchError if the samples make no sense."""
+        xs = _channel("x", x, None)
+        ys = _channel("y", y, len(xs))
+        times = None if t is None or len(t) == 0 else _channel("t", t, len(xs))
+        pressures = None if p is None or len(p) == 0 else _channel("p", p, len(xs)).clip(0, 1)
+        return cls(id, xs + 1j * ys, times, pressures, style or Style(), zoom).checked()
+
+    def checked(self) -> "Stroke":
+        if not 0 < len(self.points) <= MAX_POINTS:
+            raise SketchError(f"it has {len(self.points):,} points, and must have from 1 to {MAX_POINTS:,}")
+        if not all(abs(side) <= MAX_COORDINATE for side in self.box):
+            raise SketchError(f"a coordinate is beyond the limit of {MAX_COORDINATE:,.0f}")
+        if not (1e-6 <= self.zoom <= 1e6 and 1e-6 <= self.placement.scale <= 1e6 and 0 <= self.style.width <= 1e4):
+            raise SketchError("its width or scale is out of all proportion")
+        return self
+
+    @cached_property
+    def points(self) -> Points:
+        """Where the ink is now, in world coordinates."""
+        path = self.drawn if self.bent is None else self.bent
+        return path if self.placement == _UNMOVED else path * self.placement.scale + self.placement.shift
+
+    def at_points(self, channel: Floats | None) -> Floats | None:
+        """Times or pressures, with one value for each of `points`."""
+        if channel is None or len(channel) == len(self.points):
+            return channel
+        return np.interp(np.linspace(0, len(channel) - 1, len(self.points)), np.arange(len(channel)), channel)
+
+    @cached_property
+    def box(self) -> Box:
+        return Box.around(self.points)
+
+    @property
+    def pixel(self) -> float:
+        """The world size of one screen pixel as the writer saw this stroke: recognition's yardstick."""
+        return self.placement.scale / self.zoom
+
+    @property
+    def width(self) -> float:
+        return self.style.width * self.pixel
+
+    def moved(self, by: Placement) -> "Stroke":
+        moved = Stroke(
+            self.id, self.drawn, self.times, self.pressures, self.style, self.zoom, self.placement.then(by), self.bent
+        )
+        moved.__dict__["box"] = self.box.moved(
+            by.shift, by.scale
+        )  # dragging thousands of strokes must not revisit their points
+        return moved
+
+    def bent_to(self, points: Points) -> "Stroke":
+        return replace(self, bent=(points - self.placement.shift) / self.placement.scale)
+
+
+def box_around(strokes: Iterable[Stroke]) -> Box:
+    return Box.union(stroke.box for stroke in strokes)
+
+
+def _channel(name: str, values: Numbers, length: int | None) -> Floats:
+    try:
+        numbers = np.array(values, dtype=float)
+    except (TypeError, ValueError, OverflowError):
+        raise SketchError(f'"{name}" is not a list of numbers') from None
+    if numbers.ndim != 1:
+        raise SketchError(f'"{name}" is not a list of numbers')
+    if length is not None and len(numbers) != length:
+        raise SketchError(f'"{name}" has {len(numbers)} values but "x" has {length}')
+    if not np.isfinite(numbers).all():
+        raise SketchError(f'"{name}" holds NaN, null or infinity')
+    return numbers

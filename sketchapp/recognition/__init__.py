@@ -1,0 +1,1 @@
+"""From strokes to a reading: dividing, grouping, labelling, connecting and reading text."""

@@ -1,0 +1,195 @@
+"""Which strokes each stroke looks at, kept up to date as ink comes and goes.
+
+A stroke's neighbours depend only on the ink within its reach and on what was drawn just before and after it. So a
+change touches a bounded region, and the graph is the same however the page came to be.
+"""
+
+import bisect
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchapp.ink.geometry import Box, Floats, Ints
+from sketchapp.ink.index import SpatialIndex
+from sketchapp.ink.stroke import Stroke
+from sketchapp.recognition.features import (
+    ORDER_REACH,
+    OUTLINE_POINTS,
+    PAIR_FEATURES,
+    Outlines,
+    closeness,
+    describe_pairs,
+    describe_strokes,
+)
+
+NEIGHBOURS = 16
+_QUOTAS = (NEIGHBOURS, 3, 3, 2)  # places for each measure of `closeness`
+_MOST_CANDIDATES = 256
+_OFFSETS = np.array([offset for offset in range(-ORDER_REACH, ORDER_REACH + 1) if offset])
+
+
+def with_rows(table: np.ndarray, count: int) -> np.ndarray:
+    """The table, with room for at least `count` rows."""
+    if count <= len(table):
+        return table
+    grown = np.zeros((max(count, 2 * len(table)), *table.shape[1:]), table.dtype)
+    grown[: len(table)] = table
+    return grown
+
+
+def in_chunks(rows: Iterable[int], size: int = 256) -> Iterator[Ints]:
+    ordered = np.array(sorted(rows), dtype=int)
+    for start in range(0, len(ordered), size):
+        yield ordered[start : start + size]
+
+
+def _ranks(groups: Ints, *keys: np.ndarray) -> Ints:
+    """Each entry's place within its group, by the last key first. `groups` is in order already."""
+    ranks = np.empty(len(groups), int)
+    ranks[np.lexsort((*keys, groups))] = np.arange(len(groups)) - np.searchsorted(groups, groups)
+    return ranks
+
+
+class GraphChange(NamedTuple):
+    added: Ints  # rows
+    features: Floats  # of the added rows
+    rewired: set[int]  # rows whose neighbours changed, the added ones included
+
+
+class StrokeGraph:
+    """Each stroke has a row in every table. A spare neighbour slot points at the row itself."""
+
+    def __init__(self) -> None:
+        self.row_of: dict[int, int] = {}
+        self.ids = np.zeros(0, int)
+        self.outlines = Outlines(
+            np.zeros(0, complex), np.zeros((0, OUTLINE_POINTS), np.complex64), np.zeros(0, np.complex64), np.zeros(0)
+        )
+        self.neighbours = np.zeros((0, NEIGHBOURS), int)
+        self.orders = np.zeros((0, NEIGHBOURS), int)
+        self.watchers: list[set[int]] = []  # the rows that have this one as a neighbour
+        self._reaches = np.zeros((0, 4))
+        self._to_beat = np.zeros((0, len(_QUOTAS)), np.float32)  # how close a newcomer must be to win a slot
+        self._sequence: list[int] = []
+        self._free: list[int] = []
+        self._index = SpatialIndex()
+
+    def update(self, added: Sequence[Stroke], removed: Iterable[int]) -> GraphChange:
+        suspects: set[int] = set()
+        freed = [self._remove(stroke_id, suspects) for stroke_id in removed]
+        self._index.update({}, freed)
+        rows, features = self._add(added, suspects)
+        fresh = set(rows.tolist())
+        rewired = set(fresh)
+        for chunk in in_chunks(suspects.difference(freed) | fresh):
+            rewired.update(self._choose_neighbours(chunk))
+        self._free += freed  # only now, so that a reused row is never taken for the stroke that left it
+        return GraphChange(rows, features, rewired)
+
+    def spread(self, rows: set[int]) -> set[int]:
+        """These rows and all that look at them."""
+        return rows.union(*(self.watchers[row] for row in rows))
+
+    def _drawn_around(self, stroke_id: int) -> list[int]:
+        """The rows of the strokes at each of _OFFSETS in drawing order, or -1."""
+        place, count = bisect.bisect_left(self._sequence, stroke_id), len(self._sequence)
+        return [self.row_of[self._sequence[at]] if 0 <= at < count else -1 for at in (place + _OFFSETS).tolist()]
+
+    def _remove(self, stroke_id: int, suspects: set[int]) -> int:
+        suspects.update(row for row in self._drawn_around(stroke_id) if row >= 0)
+        row = self.row_of.pop(stroke_id)
+        del self._sequence[bisect.bisect_left(self._sequence, stroke_id)]
+        suspects.update(self._index.meeting(Box(*self._reaches[row])))
+        for neighbour in self.neighbours[row].tolist():
+            self.watchers[neighbour].discard(row)
+        return row
+
+    def _add(self, strokes: Sequence[Stroke], suspects: set[int]) -> tuple[Ints, Floats]:
+        if not strokes:
+            return np.zeros(0, int), np.zeros((0, 0))
+        had_ink = bool(self.row_of)
+        for stroke in strokes:
+            if not self._free:
+                self._free.append(len(self.watchers))
+                self.watchers.append(set())
+            self.row_of[stroke.id] = self._free.pop()
+            bisect.insort(self._sequence, stroke.id)
+        count = len(self.watchers)
+        self.outlines = Outlines(*(with_rows(table, count) for table in self.outlines))
+        self.ids, self.neighbours, self.orders, self._reaches, self._to_beat = (
+            with_rows(table, count) for table in (self.ids, self.neighbours, self.orders, self._reaches, self._to_beat)
+        )
+        rows = np.array([self.row_of[stroke.id] for stroke in strokes])
+        self.ids[rows], self.neighbours[rows], self.orders[rows] = [stroke.id for stroke in strokes], rows[:, None], 0
+        features = []
+        for chunk in in_chunks(range(len(strokes))):
+            paths, pixels = [strokes[at].points for at in chunk], np.array([strokes[at].pixel for at in chunk])
+            outlines, described = describe_strokes(paths, pixels)
+            features.append(described)
+            for table, values in zip(self.outlines, outlines, strict=True):
+                table[rows[chunk]] = values
+        centre, extent, pixel = self.outlines.centre[rows], self.outlines.extent[rows], self.outlines.pixel[rows]
+        half = extent / 2 + (1 + 1j) * (7 * np.sqrt(np.abs(extent) * pixel) + 12 * pixel)
+        self._reaches[rows] = np.stack(
+            [(centre - half).real, (centre - half).imag, (centre + half).real, (centre + half).imag], 1
+        )
+        if had_ink:
+            for chunk in in_chunks(rows.tolist()):
+                newcomer, old = self._index.meeting_each(self._reaches[chunk])
+                if len(old) <= 16 * _MOST_CANDIDATES:
+                    old = old[(closeness(self.outlines, old, chunk[newcomer]) <= self._to_beat[old]).any(axis=1)]
+                suspects.update(np.unique(old).tolist())
+            suspects.update(row for stroke in strokes for row in self._drawn_around(stroke.id) if row >= 0)
+        self._index.update(
+            {row: Box(*reach) for row, reach in zip(rows.tolist(), self._reaches[rows].tolist(), strict=True)}
+        )
+        return rows, np.concatenate(features)
+
+    def _choose_neighbours(self, rows: Ints) -> list[int]:
+        """Give each row the strokes drawn just then, those nearest its ends, larger ones, then simply the nearest."""
+        place, other = self._index.meeting_each(self._reaches[rows])
+        wanted = other != rows[place]
+        crowded = np.bincount(place) > _MOST_CANDIDATES
+        if crowded.any():
+            apart = np.abs(self.outlines.centre[other] - self.outlines.centre[rows[place]])
+            wanted &= _ranks(place, self.ids[other], apart) < _MOST_CANDIDATES
+        place, other = place[wanted], other[wanted]
+        ids = self.ids[other]
+        just_then = np.array([self._drawn_around(own) for own in self.ids[rows].tolist()])[place] == other[:, None]
+        order = np.where(
+            just_then.any(axis=1), just_then @ _OFFSETS, (ORDER_REACH + 1) * np.sign(ids - self.ids[rows[place]])
+        )
+
+        distances = closeness(self.outlines, rows[place], other)
+        to_beat = np.full((len(rows), len(_QUOTAS)), np.finfo(np.float32).max)
+        favoured = np.abs(order) <= 2
+        for measure, quota in enumerate(_QUOTAS):
+            ranks, counts = _ranks(place, ids, distances[:, measure]), np.isfinite(distances[:, measure])
+            last = counts & (ranks == quota - 1)
+            to_beat[place[last], measure] = distances[last, measure]
+            if measure:
+                favoured |= counts & (ranks < quota)
+        to_beat[crowded] = np.inf
+        self._to_beat[rows] = to_beat
+
+        chosen = _ranks(place, ids, distances[:, 0], ~favoured) < NEIGHBOURS
+        place, slot = place[chosen], _ranks(place[chosen], ids[chosen])
+        neighbours, orders = np.repeat(rows[:, None], NEIGHBOURS, axis=1), np.zeros((len(rows), NEIGHBOURS), int)
+        neighbours[place, slot], orders[place, slot] = other[chosen], order[chosen]
+        changed = ((neighbours != self.neighbours[rows]) | (orders != self.orders[rows])).any(axis=1)
+        for row, new in zip(rows[changed].tolist(), neighbours[changed].tolist(), strict=True):
+            for neighbour in self.neighbours[row].tolist():
+                self.watchers[neighbour].discard(row)
+            for neighbour in new:
+                self.watchers[neighbour].add(row)
+        self.neighbours[rows], self.orders[rows] = neighbours, orders
+        return rows[changed].tolist()
+
+    def pair_features(self, rows: Ints) -> Floats:
+        """(rows, NEIGHBOURS, features), zero in spare slots."""
+        features = np.zeros((len(rows), NEIGHBOURS, PAIR_FEATURES), np.float32)
+        place, slot = np.nonzero(self.orders[rows])
+        own = rows[place]
+        features[place, slot] = describe_pairs(self.outlines, own, self.neighbours[own, slot], self.orders[own, slot])
+        return features

@@ -1,0 +1,121 @@
+"""The layout of handwriting: which way it runs, how large it is, and where its lines break."""
+
+import cmath
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchapp.ink.geometry import Box, Floats, Points
+
+
+class Frame(NamedTuple):
+    """Where a line lies. `spread` is the ink's standard deviation across it, about a third of an x-height."""
+
+    centre: complex
+    direction: complex
+    spread: float
+
+    def level(self, path: Points) -> Points:
+        return (path - self.centre) / self.direction
+
+
+def _segments(paths: Sequence[Points]) -> tuple[Points, Points]:
+    """The middle and the span of each pen-down segment; a dot counts as one of no length."""
+    starts = np.concatenate([path[:-1] if len(path) > 1 else path for path in paths])
+    ends = np.concatenate([path[1:] if len(path) > 1 else path for path in paths])
+    return (starts + ends) / 2, ends - starts
+
+
+def _spread(offsets: Floats, spans: Floats, weights: Floats) -> float:
+    return math.sqrt(float(weights @ (offsets**2 + spans**2 / 12)))
+
+
+def line_frame(paths: Sequence[Points]) -> Frame:
+    middles, spans = _segments(paths)
+    weights = np.abs(spans) + 1e-9
+    weights /= weights.sum()
+    centre = complex(weights @ middles)
+    middles = middles - centre
+    axis = cmath.rect(1, cmath.phase(complex(weights @ (middles**2 + spans**2 / 12))) / 2)
+    along, steps = middles / axis, spans / axis
+    length = _spread(along.real, steps.real, weights)
+    across = _spread(along.imag, steps.imag, weights) + 1e-9
+    # Only several letters' worth of up and down shows a direction: a lone "l" or "/" is long and thin too.
+    zigzag = float(np.abs(steps.imag).sum())
+    angle = 0.0
+    if zigzag > 18 * across and zigzag > 2.6 * length:
+        angle = cmath.phase(axis)
+        if abs(angle) < 0.45:  # ascenders tilt a short word's axis, so trust it by degrees
+            angle *= min(max((length / across - 3) / 4, 0), 1)
+        elif length < 3 * across:
+            angle = 0.0
+        elif abs(angle) > 1 and along.real[: len(along) // 2].mean() > 0:
+            angle += math.pi
+    direction = cmath.rect(1, angle)
+    spread = _spread((middles / direction).imag, (spans / direction).imag, weights)
+    widest = max(float(np.abs(path[-1] - path[0])) for path in paths)
+    return Frame(centre, direction, max(spread, 0.02 * widest, 0.004 * length, 1e-3))
+
+
+def split_lines(paths: Sequence[Points]) -> list[list[int]]:
+    """The positions in `paths` of each line's strokes, from the top line down."""
+    if len(paths) == 1:
+        return [[0]]
+    frame = line_frame(paths)
+    # A tall block's long axis runs across its lines, so only a gentle slope is taken out.
+    direction = frame.direction if frame.direction.real > 0.8 else 1
+    boxes = np.array([Box.around(path / direction) for path in paths])
+    heights, middles = boxes[:, 3] - boxes[:, 1], (boxes[:, 1] + boxes[:, 3]) / 2
+    letter = float(np.sqrt((heights**3).sum() / (heights.sum() + 1e-9)))
+    bodies = np.flatnonzero(heights >= 0.35 * letter)
+    bodies = bodies[np.argsort(middles[bodies], kind="stable")]
+    rows = np.split(bodies, np.flatnonzero(np.diff(middles[bodies]) > 0.62 * letter) + 1)
+    lines = [rows[0]]
+    for row in rows[1:]:
+        if _stacked(boxes[lines[-1]], boxes[row], letter):
+            lines.append(row)
+        else:
+            lines[-1] = np.concatenate([lines[-1], row])
+    if direction != frame.direction and max(map(len, lines)) <= 4:  # writing that runs up or down the page
+        return [list(range(len(paths)))]
+    levels = np.array([np.average(middles[line], weights=heights[line] + 1e-9) for line in lines])
+    homes = np.abs(middles[:, None] - levels).argmin(axis=1)
+    return [np.flatnonzero(homes == home).tolist() for home in np.unique(homes)]
+
+
+def _stacked(upper: Floats, lower: Floats, letter: float) -> bool:
+    """Whether two rows of boxes are lines of their own, rather than one line with its raised or lowered marks."""
+    shared = min(upper[:, 2].max(), lower[:, 2].max()) - max(upper[:, 0].min(), lower[:, 0].min())
+    shorter = min((upper[:, 3] - upper[:, 1]).max(), (lower[:, 3] - lower[:, 1]).max())
+    apart = np.median(lower[:, 1]) > np.median(upper[:, 3]) - 0.1 * letter
+    above = (np.minimum(upper[:, None, 2], lower[:, 2]) > np.maximum(upper[:, None, 0], lower[:, 0])).any()
+    one_character = len(upper) + len(lower) < 4 and not 1.5 * letter < shared < 6 * letter  # such as "=" or "8"
+    return bool(shared > 0.6 * letter and shorter > 0.6 * letter and apart and above and not one_character)
+
+
+def overbar_in(paths: Sequence[Points]) -> int | None:
+    """The position of a flat stroke that lies clear above most of the rest."""
+    boxes = [Box.around(path) for path in paths]
+    top = min(range(len(boxes)), key=lambda at: boxes[at].centre.imag)
+    if len(boxes) == 1:
+        return None
+    bar, rest = boxes[top], Box.union(boxes[:top] + boxes[top + 1 :])
+    shared = min(bar.right, rest.right) - max(bar.left, rest.left)
+    clear = bar.centre.imag < rest.top - 0.06 * rest.height
+    return (
+        top if clear and bar.width > max(2.5 * bar.height, 0.35 * rest.height) and shared >= 0.5 * rest.width else None
+    )
+
+
+def rows_of(boxes: Sequence[Box]) -> list[list[int]]:
+    """The positions of these lines of text in reading order, with those that stand side by side in one row."""
+    rows: list[list[int]] = []
+    for at in sorted(range(len(boxes)), key=lambda at: boxes[at].centre.imag):
+        box, last = boxes[at], boxes[rows[-1][0]] if rows else None
+        if last and box.centre.imag - last.centre.imag < 0.45 * max(box.height, last.height):
+            rows[-1].append(at)
+        else:
+            rows.append([at])
+    return [sorted(row, key=lambda at: boxes[at].left) for row in rows]

@@ -1,0 +1,100 @@
+"""Turns a group of strokes into an item: its label, how sure that is, and what it connects to."""
+
+import numpy as np
+
+from sketchapp.ink.geometry import Floats
+from sketchapp.recognition.reading import Alternative, Correction, Item
+from sketchapp.recognition.scores import IMPOSSIBLE, GroupScores, Scores, log_softmax, sigmoid
+from sketchapp.recognition.vocabulary import CONNECTORS, OTHER, SHAPE, TEXT, Role
+
+_SAME, _FROM, _TO, _OF, _LINK = range(5)
+_FAINTEST_END = -3.0  # log-odds: the best candidate for an end is usually right, even when the network doubts it
+
+
+def label_chances(group: GroupScores) -> Floats:
+    """Strokes of one item see each other, so their votes count for less than independent ones."""
+    return np.exp(log_softmax(group.labels.clip(min=-9).sum(axis=0) / len(group.rows) ** 0.7))
+
+
+def _allowed(scores: Scores, correction: Correction) -> list[int]:
+    vocabulary = scores.vocabulary
+    if correction.kind == TEXT:
+        return [0]
+    if correction.label in vocabulary.symbols:
+        return [vocabulary.labels.index(correction.label)]
+    alike = [at for at, symbol in enumerate(vocabulary.symbols.values(), 1) if correction.figure in symbol.figures]
+    return alike or list(range(correction.kind == SHAPE, len(vocabulary.labels)))
+
+
+def _cohesion(group: GroupScores, inside: np.ndarray) -> float:
+    """How sure it is that no stroke is missing from the group, and none is a stranger to it."""
+    same = group.relations[..., _SAME]
+    weakest = np.where(inside, same, IMPOSSIBLE).max(axis=1).min() if len(same) > 1 else -IMPOSSIBLE
+    return sigmoid(min(weakest, -np.where(inside, IMPOSSIBLE, same).max()) + 0.7)
+
+
+def describe(scores: Scores, group: GroupScores, chances: Floats, correction: Correction | None = None) -> Item:
+    vocabulary, ids = scores.vocabulary, scores.network.graph.ids
+    strokes = tuple(ids[group.rows].tolist())
+    inside = (
+        (group.neighbours[..., None] == group.rows).any(axis=2)
+        if len(strokes) < 64
+        else np.isin(group.neighbours, group.rows)
+    )
+    ranked = np.argsort(-chances, kind="stable").tolist()
+    if correction:
+        allowed = _allowed(scores, correction)
+    else:
+        allowed = [0] if chances[0] > 0.5 else list(range(1, len(chances)))
+    best = next(at for at in ranked if at in allowed)
+    label, role = vocabulary.labels[best], vocabulary.role(vocabulary.labels[best])
+    confidence = 1.0 if correction else float(chances[best]) * _cohesion(group, inside)
+
+    others = group.neighbours[~inside]
+    relations = group.relations[~inside]
+    order = np.argsort(ids[others], kind="stable")  # so that ties fall the same way whatever the rows
+    others, relations = others[order], relations[order]
+    other_labels = scores.labels[others].argmax(axis=1)
+    links = (
+        ids[others[(relations[:, _LINK] > 0) & ((other_labels != best) | (role is Role.NODE and best > 0))]]
+        if scores.net_columns
+        else ids[:0]
+    )
+
+    def strongest(odds: Floats, least: float) -> int | None:
+        return int(ids[others[odds.argmax()]]) if len(odds) and odds.max() > least else None
+
+    source = target = of = None
+    if best == 0:
+        of = _owner(scores, others, relations[:, _OF], other_labels, len(strokes))
+    elif role in CONNECTORS:
+        relations = np.where(scores.is_connector[other_labels][:, None], IMPOSSIBLE, relations)
+        if role is Role.ARROW:
+            source, target = strongest(relations[:, _FROM], _FAINTEST_END), strongest(relations[:, _TO], _FAINTEST_END)
+        else:
+            # A line has no direction, so its ends are told apart by which is nearer each end of the ink.
+            odds = relations[:, _FROM : _TO + 1].max(axis=1)
+            at_start = scores.nearer_start(group.rows, others)
+            source, target = (strongest(np.where(side, odds, IMPOSSIBLE), -1) for side in (at_start, ~at_start))
+        if correction:
+            source, target = (
+                mine if said is None else said
+                for mine, said in ((source, correction.source), (target, correction.target))
+            )
+    alternatives = tuple(Alternative(vocabulary.labels[at], round(float(chances[at]), 3)) for at in ranked[:5] if at)
+    return Item(
+        TEXT if best == 0 else SHAPE, strokes, None if best == 0 else label or OTHER,
+        confidence=round(confidence, 3), alternatives=() if best == 0 else alternatives[:4],
+        source=source, target=target, of=of, links=tuple(sorted(set(links.tolist()))),
+        pinned=correction is not None, keep_ink=bool(correction and correction.keep_ink),
+    )  # fmt: skip
+
+
+def _owner(scores: Scores, others: np.ndarray, odds: Floats, labels: np.ndarray, count: int) -> int | None:
+    """The shape stroke that most of a line's strokes say they name."""
+    rows, first, which = np.unique(others, return_index=True, return_inverse=True)
+    votes = np.bincount(which, (0.5 + 0.5 * np.tanh(odds / 2)) * (labels > 0), len(rows))
+    order = np.argsort(first)
+    if not len(rows) or votes.max() < 0.12 * min(count, 4):
+        return None
+    return int(scores.network.graph.ids[rows[order][votes[order].round(4).argmax()]])

@@ -1,0 +1,65 @@
+"""Runs the stroke graph network, redoing at each layer only the strokes that a change can have reached."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sketchapp.ink.geometry import Floats, Ints
+from sketchapp.ink.stroke import Stroke
+from sketchapp.recognition.graph import NEIGHBOURS, StrokeGraph, in_chunks, with_rows
+from sketchapp.recognition.models import load_model
+
+LAYERS = 4
+STATE_WIDTH = 128
+EDGE_WIDTH = 48
+RELATIONS = ("same", "from", "to", "of", "link")
+
+
+class LiveNetwork:
+    def __init__(self) -> None:
+        self.graph = StrokeGraph()
+        self.strokes: dict[int, Stroke] = {}
+        self.states = [np.zeros((0, STATE_WIDTH), np.float32) for _ in range(LAYERS + 1)]
+        self.edges = np.zeros((0, NEIGHBOURS, EDGE_WIDTH), np.float32)
+
+    def update(self, added: Sequence[Stroke], removed: Sequence[int] = ()) -> tuple[set[int], set[int]]:
+        """Returns the rows whose neighbours changed, and all rows whose scores may have."""
+        graph = self.graph
+        for stroke in removed:
+            del self.strokes[stroke]
+        self.strokes.update((stroke.id, stroke) for stroke in added)
+        rows, features, rewired = graph.update(added, removed)
+        self.states = [with_rows(table, len(graph.watchers)) for table in self.states]
+        self.edges = with_rows(self.edges, len(graph.watchers))
+        if len(rows):
+            self.states[0][rows] = load_model("strokes/stroke").run(None, {"strokes": features})[0]
+        for chunk in in_chunks(rewired):
+            self.edges[chunk] = load_model("strokes/pair").run(None, {"pairs": graph.pair_features(chunk)})[0]
+        reached = rewired
+        for layer in range(1, LAYERS + 1):
+            for chunk in in_chunks(reached):
+                self.states[layer][chunk] = self._run(f"strokes/layer{layer}", self.states[layer - 1], chunk)[0]
+            reached = graph.spread(reached)
+        return rewired, reached
+
+    def scores(self, head: str, rows: Ints) -> tuple[Floats, Floats]:
+        """A head's log-odds: (rows, labels) and (rows, NEIGHBOURS, RELATIONS)."""
+        labels, relations = self._run(f"heads/{head}", self.states[LAYERS], rows)
+        return labels, relations
+
+    def embeddings(self, rows: Ints) -> Floats:
+        """Unit vectors that are near for strokes alike in both form and surroundings."""
+        halves = (self.states[0][rows], self.states[LAYERS][rows])
+        return np.hstack([half / np.linalg.norm(half, axis=1, keepdims=True) for half in halves]) * np.float32(0.5**0.5)
+
+    def _run(self, model: str, states: Floats, rows: Ints) -> list[Floats]:
+        needed, places = np.unique(np.column_stack([rows, self.graph.neighbours[rows]]), return_inverse=True)
+        places = places.reshape(len(rows), -1).astype(np.int64)
+        inputs = {
+            "states": states[needed],
+            "own": places[:, 0].copy(),
+            "neighbours": places[:, 1:].copy(),
+            "edges": self.edges[rows],
+        }
+        outputs: list[Floats] = load_model(model).run(None, inputs)
+        return outputs

@@ -1,0 +1,125 @@
+"""What the ink says: which strokes form which text or symbol, and how those connect."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sketchapp.recognition.vocabulary import TEXT
+
+
+class Word(NamedTuple):
+    text: str
+    strokes: tuple[int, ...]
+
+
+class Alternative(NamedTuple):
+    value: str  # a label for a shape, a transcription for text
+    probability: float
+
+
+@dataclass(frozen=True)
+class Item:
+    """A line of text or a symbol. Other items are named by any one of their strokes, which outlasts regrouping."""
+
+    kind: str
+    strokes: tuple[int, ...]
+    label: str | None = None
+    text: str | None = None  # None until the handwriting has been read
+    confidence: float = 1.0
+    alternatives: tuple[Alternative, ...] = ()
+    words: tuple[Word, ...] = ()
+    source: int | None = None
+    target: int | None = None
+    of: int | None = None
+    links: tuple[int, ...] = ()
+    pinned: bool = False  # the user has said what this is
+    keep_ink: bool = False
+
+    @property
+    def key(self) -> int:
+        return self.strokes[0]
+
+    @property
+    def is_text(self) -> bool:
+        return self.kind == TEXT
+
+    @property
+    def anchors(self) -> tuple[int, ...]:
+        return (*(anchor for anchor in (self.source, self.target, self.of) if anchor is not None), *self.links)
+
+
+@dataclass(frozen=True)
+class Correction:
+    """The user's word that these strokes are one item. Whatever is None is left to the recogniser."""
+
+    strokes: tuple[int, ...]
+    kind: str | None = None
+    label: str | None = None
+    figure: str | None = None  # what the label looks like, which carries the correction into packs that lack it
+    text: str | None = None
+    source: int | None = None
+    target: int | None = None
+    keep_ink: bool = False
+
+
+class Change(NamedTuple):
+    removed: list[int]  # keys
+    items: list[Item]
+
+
+class Reading:
+    def __init__(self, items: Iterable[Item] = ()) -> None:
+        self.items: dict[int, Item] = {}
+        self._key_of: dict[int, int] = {}
+        self._referrers: dict[int, set[int]] = {}
+        self.apply(Change([], list(items)))
+
+    def __iter__(self) -> Iterator[Item]:
+        return (self.items[key] for key in sorted(self.items))
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def copy(self) -> "Reading":
+        return Reading(self.items.values())
+
+    def item_of(self, stroke: int | None) -> Item | None:
+        key = None if stroke is None else self._key_of.get(stroke)
+        return None if key is None else self.items[key]
+
+    def items_of(self, strokes: Iterable[int]) -> list[Item]:
+        return [
+            self.items[key] for key in sorted({self._key_of[stroke] for stroke in strokes if stroke in self._key_of})
+        ]
+
+    def referrers(self, item: Item) -> list[Item]:
+        """The texts that name this item, the connectors that end on it and whatever links to it."""
+        keys = set().union(*(self._referrers.get(stroke, ()) for stroke in item.strokes))
+        return [self.items[key] for key in sorted(keys - {item.key})]
+
+    def texts_of(self, item: Item) -> list[Item]:
+        return [other for other in self.referrers(item) if other.of in item.strokes]
+
+    def linked(self, item: Item) -> list[Item]:
+        backwards = (other.key for other in self.referrers(item) if not set(other.links).isdisjoint(item.strokes))
+        return [other for other in self.items_of([*item.links, *backwards]) if other.key != item.key]
+
+    def apply(self, change: Change) -> None:
+        """A new item displaces every item that it shares a stroke with."""
+        for key in change.removed:
+            self._drop(key)
+        for item in change.items:
+            for stroke in item.strokes:
+                if stroke in self._key_of:
+                    self._drop(self._key_of[stroke])
+            self.items[item.key] = item
+            self._key_of.update(dict.fromkeys(item.strokes, item.key))
+            for anchor in item.anchors:
+                self._referrers.setdefault(anchor, set()).add(item.key)
+
+    def _drop(self, key: int) -> None:
+        if item := self.items.pop(key, None):
+            for stroke in item.strokes:
+                del self._key_of[stroke]
+            for anchor in item.anchors:
+                self._referrers[anchor].discard(key)

@@ -1,0 +1,215 @@
+"""The incremental recogniser: keeps a reading in step with changing ink, at a cost set by the change."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from sketchapp.ink.clusters import reachable
+from sketchapp.ink.geometry import Floats, Ints
+from sketchapp.ink.stroke import Stroke
+from sketchapp.recognition.grouping import pair_evidence, partition
+from sketchapp.recognition.handwriting.interface import Reader
+from sketchapp.recognition.labelling import describe, label_chances
+from sketchapp.recognition.network import LiveNetwork
+from sketchapp.recognition.reading import Change, Correction, Item, Reading
+from sketchapp.recognition.scores import Adapter, Scores
+from sketchapp.recognition.transcriber import Transcriber
+from sketchapp.recognition.vocabulary import Vocabulary
+
+
+class Spotter(Protocol):
+    """Finds symbols that the user has taught, which the bundled network knows nothing of."""
+
+    def company(self, network: LiveNetwork, row: int) -> Iterable[int]:
+        """The rows that might be in one symbol with this one. The relation must be symmetric."""
+
+    def spot(
+        self, strokes: Sequence[Stroke], is_text: Sequence[bool]
+    ) -> Iterable[tuple[list[int], Mapping[str, float]]]:
+        """Disjoint sets of places in `strokes`, each with the chances of its labels."""
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """All that a recogniser knows before it sees ink."""
+
+    vocabulary: Vocabulary
+    reader: Reader
+    adapter: Adapter | None = None
+    spotter: Spotter | None = None
+
+
+class Recogniser:
+    """The reading depends only on the strokes and corrections present, not on the order of the changes."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.network = LiveNetwork()
+        self.strokes = self.network.strokes
+        self.reading = Reading()
+        self._corrections: dict[int, Correction] = {}  # by stroke
+        self._inherited: dict[int, Item] = {}  # by stroke
+        self._clusters: dict[int, tuple[int, ...]] = {}  # by stroke
+        self._learn(knowledge)
+
+    def _learn(self, knowledge: Knowledge) -> None:
+        self.knowledge = knowledge
+        self._scores = Scores(self.network, knowledge.vocabulary, knowledge.adapter)
+        self.transcriber = Transcriber(
+            self.strokes, self.reading, self.network.graph, knowledge.vocabulary, knowledge.reader
+        )
+
+    def reread(self, knowledge: Knowledge, keep: bool = False) -> Change:
+        """Go on with other knowledge. With `keep`, the saved reading and the text read so far still stand."""
+        earlier = self.transcriber
+        self._learn(knowledge)
+        if keep:
+            self.transcriber.carry_on_from(earlier)
+        else:
+            self._inherited = {}
+        self._scores.refresh(self.network.graph.row_of.values())
+        return self._regroup(set(self.strokes), set() if keep else set(self.strokes))
+
+    def restore(self, strokes: Iterable[Stroke], items: Iterable[Item], corrections: Iterable[Correction]) -> Change:
+        """Start from a saved reading, which stands until the ink round it changes."""
+        unread = {stroke.id: stroke for stroke in strokes}
+        labels = (None, *self.knowledge.vocabulary.symbols)
+        whole = [item for item in items if item.label in labels and all(stroke in unread for stroke in item.strokes)]
+        read = [unread.pop(stroke) for item in whole for stroke in item.strokes if stroke in unread]
+        self._corrections = {stroke: correction for correction in corrections for stroke in correction.strokes}
+        self._scores.refresh(self.network.update(read)[1])
+        for item in whole:
+            if not item.pinned:
+                self._inherited.update(dict.fromkeys(item.strokes, item))
+            self.transcriber.remember(item)
+        self._regroup(set(self.strokes), set())
+        self.update(list(unread.values()))
+        return Change([], list(self.reading))
+
+    def update(
+        self,
+        added: Sequence[Stroke] = (),
+        removed: Iterable[int] = (),
+        corrected: Iterable[Correction] = (),
+        withdrawn: Iterable[Correction] = (),
+    ) -> Change:
+        """Divide, group, label and connect. A stroke added under a known id replaces the old one."""
+        graph = self.network.graph
+        gone = {stroke for stroke in (*removed, *(stroke.id for stroke in added)) if stroke in self.strokes}
+        added = [stroke for stroke in added if not stroke.style.highlighter]
+        touched = set(gone)
+        for correction in withdrawn:
+            touched.update(correction.strokes)
+            for stroke in correction.strokes:
+                self._corrections.pop(stroke, None)
+        for correction in corrected:
+            touched.update(correction.strokes)
+            self._corrections.update(dict.fromkeys(correction.strokes, correction))
+        rewired, reached = self.network.update(added, sorted(gone))
+        self._scores.refresh(reached)
+        if self._inherited:
+            for stroke in touched.union(graph.ids[list(rewired)].tolist()):
+                for released in self._inherited[stroke].strokes if stroke in self._inherited else ():
+                    del self._inherited[released]
+        return self._regroup(touched.union(graph.ids[list(reached)].tolist()), gone)
+
+    def read_text(self, most: int | None = None) -> Change:
+        """Read the lines that have changed since they were last read, or up to `most` of them."""
+        change = Change([], self.transcriber.read_pending(most))
+        self.reading.apply(change)
+        return change
+
+    def _regroup(self, touched: set[int], moved: set[int]) -> Change:
+        """Items with `moved` strokes are reported even if they read the same."""
+        former = {self._clusters[stroke][0]: self._clusters[stroke] for stroke in touched & self._clusters.keys()}
+        waiting = touched.union(*former.values())
+        seen: set[int] = set()
+        items: list[Item] = []
+        while waiting:
+            stroke = waiting.pop()
+            seen.add(stroke)
+            if stroke not in self.strokes:
+                self._clusters.pop(stroke, None)
+                continue
+            cluster = self._cluster_around(stroke)
+            seen.update(cluster)
+            waiting.difference_update(cluster)
+            self._clusters.update(dict.fromkeys(cluster, cluster))
+            items += self._items_in(cluster)
+        items = sorted(map(self.transcriber.with_known_text, items), key=lambda item: item.key)
+        keys = {item.key for item in items}
+        change = Change(
+            [old.key for old in self.reading.items_of(seen) if old.key not in keys],
+            [item for item in items if self.reading.items.get(item.key) != item or not moved.isdisjoint(item.strokes)],
+        )
+        self.reading.apply(change)
+        return change
+
+    def _cluster_around(self, stroke: int) -> tuple[int, ...]:
+        graph, spotter = self.network.graph, self.knowledge.spotter
+
+        def joined_to(row: int) -> set[int]:
+            joined = self._scores.bonded(row)
+            if spotter:
+                joined.update(spotter.company(self.network, row))
+            if fixed := self._fixed(int(graph.ids[row])):
+                joined.update(graph.row_of[other] for other in fixed.strokes if other in graph.row_of)
+            return joined
+
+        return tuple(sorted(graph.ids[reachable(graph.row_of[stroke], joined_to)].tolist()))
+
+    def _fixed(self, stroke: int) -> Correction | Item | None:
+        return self._corrections.get(stroke) or self._inherited.get(stroke)
+
+    def _rows(self, strokes: Iterable[int]) -> Ints:
+        return np.array([self.network.graph.row_of[stroke] for stroke in strokes])
+
+    def _items_in(self, cluster: tuple[int, ...]) -> Iterator[Item]:
+        free: list[int] = []
+        fixed: dict[int, list[int]] = {}
+        for stroke in cluster:
+            (fixed.setdefault(id(pin), []) if (pin := self._fixed(stroke)) else free).append(stroke)
+        for strokes in fixed.values():
+            pin = self._fixed(strokes[0])
+            yield (
+                pin
+                if isinstance(pin, Item) and len(pin.strokes) == len(strokes)
+                else self._item(strokes, pin if isinstance(pin, Correction) else None)
+            )
+        if free and (spotter := self.knowledge.spotter):
+            taken: set[int] = set()
+            for places, chances in spotter.spot(
+                [self.strokes[stroke] for stroke in free], (self._scores.labels[self._rows(free), 0] > -0.7).tolist()
+            ):
+                taken.update(places)
+                by_label = np.array([chances.get(label, 0.0) for label in self.knowledge.vocabulary.labels])
+                item = self._item([free[at] for at in places], chances=by_label)
+                yield replace(item, confidence=round(float(by_label.max()), 3))
+            free = [stroke for at, stroke in enumerate(free) if at not in taken]
+        if len(free) == 1:
+            yield self._item(free)
+        elif free:
+            evidence = pair_evidence(self._scores.of(self._rows(free)), self._scores.net_columns)
+            whole = (
+                len(free) == len(cluster)
+                and min(evidence.values(), default=0) > 0
+                and not self._scores.net_columns
+                and not spotter
+            )
+            for group in [list(range(len(free)))] if whole else partition(len(free), evidence):
+                yield from self._lines_or_symbol([free[at] for at in group])
+
+    def _lines_or_symbol(self, strokes: list[int]) -> list[Item]:
+        item = self._item(strokes)
+        if not item.is_text or len(strokes) < 4:
+            return [item]
+        lines = self.transcriber.lines_in(item.strokes)
+        return [item] if len(lines) == 1 else [replace(item, strokes=line) for line in lines]
+
+    def _item(self, strokes: list[int], correction: Correction | None = None, chances: Floats | None = None) -> Item:
+        group = self._scores.of(self._rows(strokes))
+        item = describe(self._scores, group, label_chances(group) if chances is None else chances, correction)
+        if correction and correction.text is not None and item.is_text and item.strokes == correction.strokes:
+            return replace(item, text=correction.text)
+        return item

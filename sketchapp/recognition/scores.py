@@ -1,0 +1,77 @@
+"""One head's opinion of every stroke, and the bonds between strokes that may belong together."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from sketchapp.ink.geometry import Floats, Ints
+from sketchapp.recognition.graph import NEIGHBOURS, in_chunks, with_rows
+from sketchapp.recognition.network import RELATIONS, LiveNetwork
+from sketchapp.recognition.vocabulary import CONNECTORS, Role, Vocabulary
+
+IMPOSSIBLE = -30.0
+
+
+class Adapter(Protocol):
+    def adjust(self, network: LiveNetwork, rows: Ints, labels: Floats, relations: Floats) -> None:
+        """Change these rows' log-odds in place."""
+
+
+class GroupScores(NamedTuple):
+    """The scores of some strokes, a row each."""
+
+    rows: Ints
+    labels: Floats  # log probabilities
+    neighbours: Ints
+    relations: Floats
+
+
+def log_softmax(scores: Floats) -> Floats:
+    shifted = scores - scores.max(axis=-1, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+
+
+def sigmoid(odds: float) -> float:
+    return float(0.5 + 0.5 * np.tanh(odds / 2))
+
+
+class Scores:
+    def __init__(self, network: LiveNetwork, vocabulary: Vocabulary, adapter: Adapter | None = None) -> None:
+        self.network, self.vocabulary, self.adapter = network, vocabulary, adapter
+        self.labels = np.zeros((0, len(vocabulary.labels)), np.float32)
+        self.relations = np.zeros((0, NEIGHBOURS, len(RELATIONS)), np.float32)
+        roles = [None, *(symbol.role for symbol in vocabulary.symbols.values())]
+        self.net_columns = [at for at, role in enumerate(roles) if role is Role.NET]
+        self.is_connector = np.array([role in CONNECTORS for role in roles])
+        self._bonds: dict[int, list[int]] = {}
+
+    def refresh(self, rows: Iterable[int]) -> None:
+        graph = self.network.graph
+        self.labels, self.relations = (with_rows(table, len(graph.watchers)) for table in (self.labels, self.relations))
+        for chunk in in_chunks(rows):
+            known, relations = self.network.scores(self.vocabulary.head, chunk)
+            labels = np.full((len(chunk), self.labels.shape[1]), IMPOSSIBLE, np.float32)
+            labels[:, : known.shape[1]] = log_softmax(known)
+            if self.adapter:
+                self.adapter.adjust(self.network, chunk, labels, relations)
+            relations[graph.orders[chunk] == 0] = IMPOSSIBLE
+            self.labels[chunk], self.relations[chunk] = log_softmax(labels), relations
+            bonded = np.where(relations[..., 0] > -1, graph.neighbours[chunk], chunk[:, None])
+            self._bonds.update(zip(chunk.tolist(), bonded.tolist(), strict=True))
+
+    def bonded(self, row: int) -> set[int]:
+        """The rows that this one may share an item with, by its own opinion or theirs."""
+        bonds = self._bonds
+        return {*bonds[row], *(watcher for watcher in self.network.graph.watchers[row] if row in bonds[watcher])}
+
+    def of(self, rows: Ints) -> GroupScores:
+        return GroupScores(rows, self.labels[rows], self.network.graph.neighbours[rows], self.relations[rows])
+
+    def nearer_start(self, rows: Ints, others: Ints) -> np.ndarray:
+        """Whether each of `others` is nearer the earlier-drawn end of the line that `rows` make than its other end."""
+        outlines = self.network.graph.outlines
+        tips = (outlines.points[rows][:, [0, -1]] + outlines.centre[rows, None]).ravel()
+        ends = tips[list(np.unravel_index(np.abs(tips[:, None] - tips).argmax(), (len(tips), len(tips))))]
+        gaps = np.abs((outlines.points[others] + outlines.centre[others, None])[..., None] - ends).min(axis=1)
+        return gaps[:, 0] < gaps[:, 1]

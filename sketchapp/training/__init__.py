@@ -1,0 +1,1 @@
+"""The seeded recipes that rebuild the bundled models. They need the `train` extra."""

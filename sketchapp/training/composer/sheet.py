@@ -1,0 +1,255 @@
+"""A page being composed, with the things that many kinds of diagram share: nodes, captions and connectors.
+
+An item's `label` is its figure in the general pack. `role` is its label in the page's own pack, where `part_of`
+makes it a piece of another item.
+"""
+
+import cmath
+import math
+from random import Random
+from typing import Any
+
+import numpy as np
+import shapely
+
+from sketchapp.ink.geometry import Box, Points, as_line, as_xy, from_xy, path_length, points_at, resample, unit
+from sketchapp.training.composer.bank import Bank, Ink
+from sketchapp.training.composer.hand import Hand, arc, box_of, centred, shifted
+from sketchapp.training.corpus import LabelledPage
+from sketchapp.training.distort import jitter
+
+_ROOM = {"ellipse": 1.25, "diamond": 1.6, "triangle": 1.9, "parallelogram": 1.2}
+
+
+class Sheet:
+    def __init__(self, random: Random, bank: Bank) -> None:
+        self.random, self.hand, self.page = random, Hand(random, bank), LabelledPage()
+        self.chance, self.letter = self.hand.chance, self.hand.letter
+        self.padding = self.letter * random.uniform(0.15, 1.0)
+        self.text_first = self.chance(0.35)
+
+    def add(self, ink: Ink, **facts: Any) -> int:
+        start = len(self.page.paths)
+        self.page.paths += ink
+        self.page.items.append({"strokes": list(range(start, start + len(ink))), **facts})
+        return len(self.page.items) - 1
+
+    def shape(self, ink: Ink, label: str | tuple[str, ...], role: str = "other", **facts: Any) -> int:
+        loose_ends = {"from": None, "to": None} if label in ("line", "arrow") else {}
+        if self.chance(0.025):  # the pen touches down again as it leaves, or to close a gap
+            place = self.random.choice(ink)[self.random.choice((0, -1))] + jitter(self.random, 1.5)
+            ink = [*ink, place + np.array([0, jitter(self.random, 1.5)])]
+        return self.add(ink, kind="shape", label=label, role=role, **loose_ends | facts)
+
+    def write(self, ink: Ink, of: int | None = None) -> int:
+        return self.add(ink, kind="text", of=of)
+
+    def ink(self, item: int) -> Ink:
+        return self.page.ink(self.page.items[item])
+
+    def box(self, item: int) -> Box:
+        return box_of(self.ink(item))
+
+    def block(self, most_lines: int = 2, words: int = 2) -> list[Ink]:
+        """Lines of text, centred on 0."""
+        count = 1 if self.chance(0.7) else self.random.randint(1, most_lines)
+        pitch = self.letter * self.random.uniform(1.4, 2)
+        return [centred(self.hand.text(words), 1j * pitch * (row - (count - 1) / 2)) for row in range(count)]
+
+    def room_for(self, figure: str, lines: list[Ink]) -> Box:
+        if not lines:
+            size = self.letter * self.random.uniform(1.2, 5)
+            return Box.at(0, size * self.random.choice((1, 1, 1.5, 2.2)), size)
+        text = Box.union(map(box_of, lines)).grown(self.padding * self.random.uniform(0.7, 1.4))
+        room = _ROOM.get(figure, 1)
+        width = text.width * room * self.random.uniform(1, 1.25)
+        return Box.at(0, max(width, text.height * room), max(text.height * room, width * (0.4 if room > 1.5 else 0.15)))
+
+    def node(self, figure: str, box: Box, lines: list[Ink], role: str = "other") -> int:
+        """An outline round its lines of text, which are given centred on 0."""
+        centre = box.centre + jitter(self.random, self.padding / 4) + (0.2j * box.height if figure == "triangle" else 0)
+        node = len(self.page.items) + (len(lines) if self.text_first else 0)
+        outline = self.odd_outline(box) if figure == "other" else self.hand.outline(figure, box)
+        if not self.text_first:
+            self.shape(outline, figure, role)
+        for line in lines:
+            self.write(shifted(line, centre), node)
+        if self.text_first:
+            self.shape(outline, figure, role)
+        return node
+
+    def odd_outline(self, box: Box) -> Ink:
+        """A cloud, a drum, a hexagon, a trapezium, a document or a block arrow: closed, but no general symbol."""
+        hand, kind = self.hand, self.random.randrange(6)
+        if kind == 0:
+            angles = np.linspace(0, math.tau, 120)
+            bumps = 0.47 + 0.13 * np.abs(np.sin(angles * self.random.randint(6, 11) / 2))
+            return [hand.curve(box.places(0.5 + 0.5j + bumps * np.exp(1j * angles)))]
+        if kind == 1:
+            lid = Box(box.left, box.top - box.height / 3, box.right, box.top + box.height / 8)
+            base = lid.places(arc(math.pi, -math.pi)) + 1j * box.height
+            sides = np.concatenate([lid.places([0.5j]), base, lid.places([1 + 0.5j])])
+            return [*hand.loop(lid.places(arc(0, math.tau))), hand.curve(sides)]
+        if kind == 2:
+            wave = np.linspace(1, 0, 20) + 1j + 0.18j * np.sin(np.linspace(-math.pi, math.pi, 20))
+            return [hand.stroke(box.places([1j, 0, 1, 1 + 1j])), hand.curve(box.places(wave))]
+        corners = (
+            [0.2, 0.8, 1.1 + 0.5j, 0.8 + 1j, 0.2 + 1j, -0.1 + 0.5j],
+            [0.2, 0.8, 1.1 + 1j, -0.1 + 1j],
+            [0, 0.8, 0.8 - 0.4j, 1.3 + 0.5j, 0.8 + 1.4j, 0.8 + 1j, 1j],
+        )[kind - 3]
+        return hand.polygon(box.places(corners))
+
+    def doodle(self, centre: complex, size: float) -> int:
+        hand, kind = self.hand, self.random.randrange(8)
+        box = Box.at(centre, size * self.random.uniform(0.6, 1.2), size)
+        if kind == 0:
+            limbs = ([0.5 + 0.3j, 0.5 + 0.7j], [0.15 + 0.45j, 0.85 + 0.45j], [0.2 + 1j, 0.5 + 0.7j, 0.8 + 1j])
+            ink = hand.loop(centre - 0.35j * size + 0.3 * size * (arc(0, math.tau) - 0.5 - 0.5j))
+            ink += [path for limb in limbs for path in hand.strokes(box.places(limb))]
+        elif kind == 1:
+            ink = [hand.scribble(box, self.chance(0.4))]
+        elif kind == 2:
+            ink = self.odd_outline(box)
+        elif kind == 3:
+            count = self.random.randint(5, 10)
+            zigzag = [
+                0.5j,
+                *(0.25 + 0.5 * at / count + 0.5j + 0.12j * (-1) ** at * (0 < at < count) for at in range(count + 1)),
+                1 + 0.5j,
+            ]
+            ink = [(hand.stroke(box.places(zigzag)) - centre) * 1.6 * self.random.choice((1, 1j)) + centre]
+        else:
+            ink = hand.mark("doodle", centre, size)
+        return self.shape(ink, "other")
+
+    def route(self, source: int, target: int, style: str) -> Points:
+        """The ideal way from one item's edge to another's: its corners, or many points if it is curved."""
+        random = self.random
+        first, last = self.box(source), self.box(target)
+        start, end = (box.centre + jitter(random, min(box.width, box.height) / 10) for box in (first, last))
+        if source == target:
+            radius = self.letter * random.uniform(1, 2)
+            centre = first.places([random.choice((1, 1 + 1j, 0) if style == "elbowed" else (0.5, 1 + 0.5j, 0.5 + 1j))])[
+                0
+            ]
+            inward = unit(np.array(start - centre))
+            if style == "elbowed":
+                inward = complex(np.sign(inward.real), np.sign(inward.imag))
+                way = centre + min(radius, first.height / 2) * inward * np.array([1, 1.3j, -1.3, -1.3j, 1])
+            else:
+                way = centre + radius * inward * (np.exp(1j * np.linspace(0, math.tau, 30)) - 0.6)
+        elif style == "curved":
+            shares, span = np.linspace(0, 1, 30), end - start
+            bow = (
+                random.uniform(0.08, 0.3)
+                * random.choice((1, -1))
+                * np.sin(shares * math.pi * random.choice((1, 1, 1, 2)))
+            )
+            way = start + span * (shares + 1j * bow)
+        elif (
+            style == "elbowed"
+            and min(abs((end - start).real) - last.width / 2, abs((end - start).imag) - first.height / 2) > 12
+        ):
+            way = np.array([start, complex(start.real, end.imag), end])
+        elif style == "elbowed" and abs((end - start).imag) > (first.height + last.height) / 2 and self.chance(0.4):
+            side = max(first.right, last.right) + self.letter * random.uniform(1, 3)
+            way = np.array([start, complex(side, start.imag), complex(side, end.imag), end])
+        else:
+            way = np.array([start, end])
+        line: shapely.Geometry = as_line(way)
+        for item in (source, target):
+            bare = self.page.items[item]["kind"] == "text"
+            gap = self.letter * random.uniform(0.15, 0.7) if bare else abs(random.gauss(0, 2 * self.hand.miss)) - 1.5
+            line = line.difference(
+                shapely.MultiPoint(as_xy(np.concatenate(self.ink(item))[::3])).convex_hull.buffer(gap, quad_segs=2)
+            )
+        return from_xy(shapely.get_coordinates(max(shapely.get_parts(line), key=lambda part: part.length)))
+
+    def shaft_and_head(self, way: Points, head: str | None, dashed: bool = False) -> Ink:
+        hand = self.hand
+        heading = complex(unit(np.array(way[-1] - way[-2])))
+        tip, short = hand.head(way[-1], heading, head) if head else ([], 0.0)
+        if len(way) > 8:
+            ink = [hand.curve(points_at(way, np.linspace(0, max(1 - short / path_length(way), 0.3), 30)))]
+        else:
+            ink = hand.strokes(
+                np.append(way[:-1], way[-1] - heading * min(short, 0.7 * abs(way[-1] - way[-2]))), hand.lifts * 0.6
+            )
+        if dashed:
+            ink = hand.dashes(np.concatenate(ink))
+        elif head == "open" and self.chance(0.25):  # the head without lifting the pen
+            return [*ink[:-1], np.concatenate([ink[-1], *tip])]
+        elif self.chance(0.15):
+            ink = [path[::-1] for path in ink[::-1]]
+        ink = ink if dashed else hand.overtraced(ink)
+        return tip + ink if self.chance(0.12) else ink + tip
+
+    def connect(
+        self, source: int, target: int, style: str, head: str | None, role: str = "other", dashed: bool = False
+    ) -> int | None:
+        way = self.route(source, target, style)
+        if len(way) < 2 or path_length(way) < (1.3 if head in (None, "open") else 3) * self.hand.head_size:
+            return None
+        others = [
+            self.box(at)
+            for at, item in enumerate(self.page.items)
+            if at not in (source, target) and item.get("label", "line") not in ("line", "arrow")
+        ]
+        probes = resample(way, 10)[1:-1].tolist()
+        if sum(box.holds(probe) for box in others for probe in probes) > 1 and self.chance(0.95):
+            return None
+        ink = self.shaft_and_head(way, head, dashed)
+        if head == "open" and role == "other" and self.chance(0.06):
+            ink += self.hand.head(way[0], complex(unit(np.array(way[0] - way[1]))), head)[0]
+            return self.shape(ink, "arrow", role, way=way, ends=(source, target))
+        return self.shape(ink, "arrow" if head else "line", role, way=way, **{"from": source, "to": target})
+
+    def caption(self, connector: int, text: Ink, share: float) -> None:
+        """Text beside a connector, this far along it."""
+        before, place = points_at(self.page.items[connector]["way"], np.array([share - 0.02, share]))
+        heading = complex(unit(np.array(place - before)))
+        aside, box = heading * 1j * self.random.choice((1, -1)), box_of(text)
+        if box.width > 3 * box.height and abs(heading.real) > 0.5 and self.chance(0.4):
+            turn = heading * np.sign(heading.real)
+            text, reach = [path * turn for path in text], box.height / 2
+        else:
+            reach = abs(aside.real) * box.width / 2 + abs(aside.imag) * box.height / 2
+        self.write(centred(text, place + aside * (reach + self.letter * self.random.uniform(0.1, 0.6))), connector)
+
+    def beside(self, item: int, text: Ink, angle: float) -> int:
+        """Text that names an item from outside it."""
+        box, own = self.box(item), box_of(text)
+        gap, way = self.letter * self.random.uniform(0.1, 0.7), cmath.rect(1, angle)
+        offset = complex(
+            way.real * ((box.width + own.width) / 2 + gap), way.imag * ((box.height + own.height) / 2 + gap)
+        )
+        return self.write(centred(text, box.centre + offset), item)
+
+    def grid(self, boxes: list[Box]) -> list[Box]:
+        """The boxes, moved to loosely kept rows and columns."""
+        random = self.random
+        columns = random.randint(1, 4)
+        gap, slack = self.letter * random.uniform(1.8, 7), random.uniform(0, 0.22)
+        cells = sorted(random.sample(range(len(boxes) + random.randint(0, 3)), len(boxes)))
+        rows, cols = np.divmod(cells, columns)
+        widths, heights = np.full(columns, gap), np.full(rows.max() + 1, gap)
+        np.maximum.at(widths, cols, [box.width + gap for box in boxes])
+        np.maximum.at(heights, rows, [box.height + gap for box in boxes])
+        centres = (np.cumsum(widths) - widths / 2)[cols] + 1j * (np.cumsum(heights) - heights / 2)[rows]
+        return [
+            Box.at(centre + jitter(random, gap * slack), box.width, box.height)
+            for box, centre in zip(boxes, centres, strict=True)
+        ]
+
+    def near_pairs(self, nodes: list[int]) -> list[tuple[int, int]]:
+        """A tree over the nodes, with a few more joins."""
+        centres = {node: self.box(node).centre for node in nodes}
+        pairs = []
+        for count, node in enumerate(nodes[1:], 1):
+            nearest = sorted(nodes[:count], key=lambda other: abs(centres[other] - centres[node]))
+            pairs += [
+                (other, node) if self.chance(0.65) else (node, other)
+                for other in nearest[: self.random.choice((1, 1, 2, 3))]
+            ]
+        return pairs

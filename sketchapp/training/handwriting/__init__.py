@@ -1,0 +1,1 @@
+"""Recipes for the handwriting network and the language prior."""

@@ -1,0 +1,1 @@
+"""Recipes for the stroke graph network and the symbol checkers."""

@@ -1,0 +1,83 @@
+"""The stroke graph network. Its stages are exported one by one, so that the app can rerun each on a few strokes."""
+
+import torch
+from torch import Tensor, nn
+
+from sketchapp.recognition.features import PAIR_FEATURES, STROKE_FEATURES
+from sketchapp.recognition.network import EDGE_WIDTH, LAYERS, RELATIONS, STATE_WIDTH
+
+HEADS = 8
+MESSAGE_WIDTH = 96
+
+
+def perceptron(*widths: int) -> nn.Sequential:
+    layers: list[nn.Module] = []
+    for before, after in zip(widths, widths[1:], strict=False):
+        layers += [nn.Linear(before, after), nn.ReLU()]
+    return nn.Sequential(*layers[:-1])
+
+
+class Pairing(nn.Module):
+    """A hidden vector for each of some strokes and each of its neighbours."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(STATE_WIDTH)
+        self.own = nn.Linear(STATE_WIDTH, MESSAGE_WIDTH)
+        self.other = nn.Linear(STATE_WIDTH, MESSAGE_WIDTH, bias=False)
+        self.edge = nn.Linear(EDGE_WIDTH, MESSAGE_WIDTH, bias=False)
+
+    def forward(self, states: Tensor, own: Tensor, neighbours: Tensor, edges: Tensor) -> Tensor:
+        normed = self.norm(states)
+        others = nn.functional.embedding(neighbours, self.other(normed))
+        return (self.own(normed.index_select(0, own))[:, None] + others + self.edge(edges)).relu()
+
+
+class Layer(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.pairing = Pairing()
+        self.attention_output = nn.Linear(MESSAGE_WIDTH, HEADS)
+        self.gathered = nn.Linear(MESSAGE_WIDTH, STATE_WIDTH)
+        self.norm = nn.LayerNorm(STATE_WIDTH)
+        self.think = perceptron(STATE_WIDTH, 2 * STATE_WIDTH, STATE_WIDTH)
+
+    def forward(self, states: Tensor, own: Tensor, neighbours: Tensor, edges: Tensor) -> Tensor:
+        messages = self.pairing(states, own, neighbours, edges)
+        spare = (neighbours == own[:, None])[..., None]
+        # Weights that need not sum to one let a stroke count its neighbours, or ignore them all.
+        weights = self.attention_output(messages).float().clamp(max=12).exp().masked_fill(spare, 0)
+        weights = (weights / (2 + weights.sum(1, keepdim=True))).type_as(messages)
+        heard = (messages * weights.repeat(1, 1, MESSAGE_WIDTH // HEADS)).sum(1)
+        state = states.index_select(0, own) + self.gathered(2 * heard)
+        return state + self.think(self.norm(state))
+
+
+class Readout(nn.Module):
+    """Every pack's label scores for a stroke, and its relation scores for each neighbour."""
+
+    def __init__(self, labels: int, packs: int) -> None:
+        super().__init__()
+        self.pairing = Pairing()
+        self.refine = nn.Linear(MESSAGE_WIDTH, 64)
+        self.label_output = nn.Linear(STATE_WIDTH, labels)
+        self.relation_output = nn.Linear(64, packs * len(RELATIONS))
+
+    def forward(self, states: Tensor, own: Tensor, neighbours: Tensor, edges: Tensor) -> tuple[Tensor, Tensor]:
+        pairs = self.refine(self.pairing(states, own, neighbours, edges)).relu()
+        return self.label_output(self.pairing.norm(states.index_select(0, own))), self.relation_output(pairs)
+
+
+class StrokeNetwork(nn.Module):
+    def __init__(self, labels: int, packs: int) -> None:
+        super().__init__()
+        self.stroke = perceptron(STROKE_FEATURES, 256, 256, STATE_WIDTH)
+        self.pair = perceptron(PAIR_FEATURES, 96, EDGE_WIDTH)
+        self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
+        self.readout = Readout(labels, packs)
+
+    def forward(self, strokes: Tensor, neighbours: Tensor, pairs: Tensor) -> tuple[Tensor, Tensor]:
+        states, edges, own = self.stroke(strokes).float(), self.pair(pairs), torch.arange(len(strokes))
+        for layer in self.layers:
+            states = layer(states, own, neighbours, edges)
+        return self.readout(states, own, neighbours, edges)
