@@ -1,0 +1,178 @@
+"""A connector's clean course: straight, elbowed or curved, with its ends on its nodes and its heads drawn."""
+
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from sketchapp.beautify.forms import Form
+from sketchapp.ink.geometry import (
+    Points,
+    as_line,
+    distances_to,
+    from_xy,
+    heading,
+    nearest_axis,
+    nearest_on,
+    path_length,
+    resample,
+    simplify,
+    smooth,
+    unit,
+)
+from sketchapp.render import curves
+from sketchapp.render.scene import SOLID, Line
+
+STRAIGHT, ELBOWED, BENT, CURVED = "straight", "elbowed", "bent", "curved"
+_NEARLY_LEVEL = 0.19  # the sine of the largest angle that is taken for an unsteady level or upright line
+_FURTHEST_PULL = 60.0  # pixels by which an end may be moved to reach its node
+
+
+class Course(NamedTuple):
+    style: str
+    points: Points  # its corners, or points that a curve passes through
+
+    @property
+    def curve(self) -> Points:
+        return curves.through(self.points) if self.style == CURVED else curves.polyline(self.points)
+
+
+class Connector(NamedTuple):
+    course: Course
+    heads: tuple[str | None, str | None]
+    dashed: bool
+
+
+def course_of(shaft: Points, pixel: float) -> Course:
+    length, ends = path_length(shaft), shaft[[0, -1]]
+    if distances_to(ends, shaft).max() < max(5 * pixel, min(0.075 * length, 12 * pixel + 0.025 * length)):
+        return Course(STRAIGHT, ends)
+    corners = _without_stubs(simplify(shaft, min(3 * pixel + 0.022 * length, 16 * pixel)), min(14 * pixel, length / 8))
+    runs = np.diff(corners)
+    if (
+        len(runs) > 1
+        and np.abs(runs).max() > 0.85 * length
+        and np.abs(np.angle(runs / (ends[1] - ends[0] + 1e-9))).max() < 1.1
+    ):
+        return Course(STRAIGHT, ends)  # one run, and a wobble at its end
+    axes = np.array([nearest_axis(run) for run in runs.tolist()])
+    if len(runs) > 1 and ((unit(runs) / axes).real > 0.88).all():
+        turns = np.flatnonzero(np.diff(axes)) + 1
+        elbows = _squared(corners[[0, *turns, -1]])
+        if len(turns) and distances_to(elbows, shaft).mean() < 4 * pixel + 0.018 * length:
+            return Course(ELBOWED, elbows)
+    turning = np.abs(np.angle(runs[1:] / runs[:-1]))
+    if len(runs) <= 5 and (turning > 0.6).all() and distances_to(corners, shaft).mean() < 0.8 * pixel + 0.004 * length:
+        return Course(BENT if len(runs) > 1 else STRAIGHT, corners)
+    count = min(3 + round(float(turning.sum()) / 0.8), 40)
+    return Course(
+        CURVED, resample(smooth(resample(shaft, 1, least=6 * count, most=6 * count), 4), 1, least=count, most=count)
+    )
+
+
+def _without_stubs(corners: Points, shortest: float) -> Points:
+    """A cut corner or a hook at an end is no leg of the route."""
+    points = corners.tolist()
+    while len(points) > 2 and np.abs(np.diff(points)).min() < shortest:
+        at = int(np.abs(np.diff(points)).argmin())
+        points[at : at + 2] = [
+            points[0] if at == 0 else points[-1] if at == len(points) - 2 else (points[at] + points[at + 1]) / 2
+        ]
+    return np.array(points)
+
+
+def _squared(corners: Points) -> Points:
+    square = corners.copy()
+    for at, run in enumerate(np.diff(corners).tolist()):
+        middle = (corners[at] + corners[at + 1]) / 2
+        if nearest_axis(run).real:
+            square.imag[at : at + 2] = middle.imag
+        else:
+            square.real[at : at + 2] = middle.real
+    return square
+
+
+def _lane(drawn: complex, axis: complex, nodes: list[Form]) -> float | None:
+    """Where across `axis` a level or upright leg should run: through a node's middle if it was drawn near it."""
+    across = (drawn / axis).imag
+    spans = [
+        ((node.bounds.centre / axis).imag, (node.bounds.height if axis.real else node.bounds.width) / 2, node.figure)
+        for node in nodes
+    ]
+    pointed_first = sorted(spans, key=lambda span: (span[2] in ("rectangle", "parallelogram"), span[1]))
+    for middle, half, figure in pointed_first:
+        if abs(across - middle) < (0.4 if figure == "rectangle" else 0.6) * half and all(
+            abs(middle - other) < 0.8 * reach for other, reach, _ in spans
+        ):
+            return middle
+    low, high = (
+        max((m - 0.85 * h for m, h, _ in spans), default=-np.inf),
+        min((m + 0.85 * h for m, h, _ in spans), default=np.inf),
+    )
+    return min(max(across, low), high) if low <= high else None
+
+
+def _levelled(leg: Points, nodes: list[Form], centre: bool) -> Points:
+    axis = nearest_axis(leg[1] - leg[0])
+    lane = _lane(complex(leg.mean()), axis, nodes if centre else [])
+    return leg if lane is None else ((leg / axis).real + 1j * lane) * axis
+
+
+def _landing(node: Form, before: complex, end: complex, reach: float) -> complex:
+    """Where a connector coming this way meets the outline."""
+    ray = as_line(np.array([before, end + heading(end - before) * reach]))
+    hits = from_xy(shapely.get_coordinates(ray.intersection(as_line(node.outline))))
+    nearest = complex(nearest_on(node.outline, np.array([end]))[0])
+    if not len(hits):
+        return nearest if abs(nearest - end) < reach else end
+    return complex(hits[np.abs(hits - (end if node.holds(before) else before)).argmin()])
+
+
+def attached(
+    course: Course,
+    nodes: tuple[Form | None, Form | None],
+    shifts: tuple[complex, complex],
+    pixel: float,
+    centre: tuple[bool, bool],
+) -> Course:
+    """`shifts` are how far each node's clean form lies from its ink; `centre` is whether each end may move to its middle."""
+    points = course.points.copy()
+    if course.style == ELBOWED:
+        for leg, node, shift, free in zip((slice(0, 2), slice(-2, None)), nodes, shifts, centre, strict=True):
+            axis = nearest_axis(complex(np.diff(points[leg])[0]))
+            points[leg] = _levelled(points[leg] + (shift / axis).imag * 1j * axis, [node] if node else [], free)
+    else:
+        points += np.linspace(*shifts, len(points))
+        drawn, run = course.points[-1] - course.points[0], points[-1] - points[0]
+        slope = min(abs((heading(way) / nearest_axis(way)).imag) for way in (drawn, run))
+        if course.style == STRAIGHT and slope < _NEARLY_LEVEL * (1 + (all(nodes) and abs(run) < 60 * pixel)):
+            points = _levelled(points, [node for node in nodes if node], all(centre))
+    for end, before, node in ((0, 1, nodes[0]), (-1, -2, nodes[1])):
+        if node:
+            landing = _landing(node, points[before], points[end], _FURTHEST_PULL * pixel)
+            if ((landing - points[before]) / (points[end] - points[before] + 1e-9)).real > 0.1:
+                points[end] = landing
+    return course._replace(points=points)
+
+
+def connector_marks(connector: Connector, width: float, colour: str | None, pixel: float) -> tuple[Line, ...]:
+    curve, heads = connector.course.curve.copy(), []
+    size = min(11 * pixel + 1.6 * width, path_length(connector.course.points) / 2.2)
+    for kind, ordered in zip(connector.heads, (curve[::-1], curve), strict=True):
+        if kind:
+            tip = complex(ordered[-1])
+            back = size * heading((ordered[-2] if ordered[-2] != tip else ordered[-4]) - tip)
+            if kind == "open":
+                heads.append(Line(curves.polyline(tip + back * np.array([0.9 + 0.48j, 0, 0.9 - 0.48j])), width, colour))
+                continue
+            corners = [0, 0.85 + 0.48j, 1.7, 0.85 - 0.48j] if "diamond" in kind else [0, 1.15 + 0.6j, 1.15 - 0.6j]
+            heads.append(
+                Line(
+                    curves.polygon(tip + back * np.array(corners)),
+                    width,
+                    colour,
+                    fill=SOLID if "filled" in kind else None,
+                )
+            )
+            ordered[-2:] += back * (1.7 if "diamond" in kind else 1.15)
+    return Line(curve, width, colour, connector.dashed), *heads

@@ -1,0 +1,145 @@
+"""Fits the general figures to ink drawn in any number and order of strokes, and judges the fit."""
+
+import cmath
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import shapely
+
+from sketchapp.beautify.forms import DIAMOND, RECTANGLE, Form
+from sketchapp.ink.geometry import Box, Points, as_line, as_xy, distances_to, from_xy, resample
+from sketchapp.render import curves
+
+_LEVEL = math.radians(13)  # a figure tilted by less than this was meant to be level
+_STRAY = 0.16  # of the figure's size: how far ink and outline may part
+
+
+def ink_cloud(paths: Sequence[Points]) -> tuple[Points, Points]:
+    """Evenly spaced points of the ink, and the step from each to the next."""
+    step = Box.around(np.concatenate(paths)).diagonal / 50 + 1e-9
+    even = [resample(path, step, most=400) for path in paths]
+    return np.concatenate([(path[1:] + path[:-1]) / 2 for path in even]), np.concatenate(
+        [np.diff(path) for path in even]
+    )
+
+
+def misfit(form: Form, points: Points) -> float:
+    return float(np.sqrt((distances_to(form.outline, points) ** 2).mean()))
+
+
+def strays(outline: Points, paths: Sequence[Points], others: Sequence[Points] = (), tolerance: float = _STRAY) -> bool:
+    """Whether ink lies far from the outline, or outline far from ink. `others` may supply a shared side."""
+    box = Box.around(outline)
+    limit = tolerance * math.sqrt(max(box.width, box.height) * max(min(box.width, box.height), box.diagonal / 8))
+    if not limit or np.quantile(distances_to(outline, ink_cloud(paths)[0]), 0.93) > limit:
+        return True
+    ink = shapely.MultiLineString([as_line(path) for path in (*paths, *others)])
+    bare = shapely.distance(ink, shapely.points(as_xy(resample(outline, 1, least=40, most=40))))
+    return bool(np.quantile(bare, 0.9) > limit)
+
+
+def _sides(points: Points) -> Box:
+    """The box whose each side runs through the middle of the ink nearest it."""
+    sides = np.array(Box.around(points))
+    coordinates = np.stack([points.real, points.imag] * 2)
+    for _ in range(3):
+        nearest = np.abs(coordinates - sides[:, None]).argmin(axis=0)
+        for side in range(4):
+            if (nearest == side).sum() > len(points) / 25:
+                sides[side] = np.median(coordinates[side, nearest == side])
+    return Box(*sides.tolist())
+
+
+def _squared(box: Box, within: float) -> Box:
+    side = (box.width + box.height) / 2
+    return Box.at(box.centre, side, side) if max(box.width, box.height) < within * min(box.width, box.height) else box
+
+
+def _rectangle(points: Points, steps: Points) -> Form:
+    angle = cmath.phase(complex((steps**4 / (np.abs(steps) ** 3 + 1e-18)).sum())) / 4
+    turn = cmath.rect(1, angle if abs(angle) > _LEVEL else 0)
+    box = _squared(_sides(points / turn), 1.08)
+    return Form("rectangle", Box.at(box.centre * turn, box.width, box.height), curves.polygon(RECTANGLE), turn=turn)
+
+
+def _rounded_rectangle(points: Points, steps: Points) -> Form:
+    plain = _rectangle(points, steps)
+    options = (replace(plain, figure="rounded-rectangle", pattern=None, rounding=share) for share in (0.15, 0.28, 0.5))
+    return min(options, key=lambda form: misfit(form, points))
+
+
+def _parallelogram(points: Points, steps: Points) -> Form:
+    middle = points.imag.mean()
+
+    def leaning(shear: float) -> Form:
+        box = _sides(points + shear * (points.imag - middle))
+        overhang = abs(shear) * box.height
+        whole = Box.at(box.centre - shear * (box.centre.imag - middle), box.width + overhang, box.height)
+        lean = overhang / (whole.width + 1e-9)
+        corners = (lean, 1, 1 - lean + 1j, 1j) if shear > 0 else (0, 1 - lean, 1 + 1j, lean + 1j)
+        return Form("parallelogram", whole, curves.polygon(corners))
+
+    return min(map(leaning, (0.3, 0.5, 0.8, 1.2, -0.3, -0.5, -0.8, -1.2)), key=lambda form: misfit(form, points))
+
+
+def _diamond(points: Points, steps: Points) -> Form:
+    box = Box.around(points)
+    shares = box.shares(points) - 0.5 - 0.5j
+    fullness = float(np.median(2 * (np.abs(shares.real) + np.abs(shares.imag))))
+    scale = min(max(fullness, 0.9), 1.15)
+    return Form("diamond", Box.at(box.centre, box.width * scale, box.height * scale), curves.polygon(DIAMOND))
+
+
+def _hull(points: Points, count: int) -> Points:
+    hull = shapely.MultiPoint(as_xy(points)).convex_hull
+    return resample(from_xy(shapely.get_coordinates(hull)), 1, least=count + 1, most=count + 1)[:-1]
+
+
+def _triangle(points: Points, steps: Points) -> Form:
+    trios = _hull(points, 36)[np.array(list(combinations(range(36), 3)))]
+    corners = trios[np.abs(((trios[:, 1] - trios[:, 0]) * (trios[:, 2] - trios[:, 0]).conj()).imag).argmax()]
+    corners = corners.mean() + 1.05 * (corners - corners.mean())  # hands round corners off
+    box = Box.around(corners)
+    shares = box.shares(corners)
+    across, down = (
+        np.where(np.abs(part - np.rint(2 * part) / 2) < 0.17, np.rint(2 * part) / 2, part)
+        for part in (shares.real, shares.imag)
+    )
+    return Form("triangle", box, curves.polygon(across + 1j * down))
+
+
+def _ellipse(points: Points, steps: Points) -> Form:
+    ring = _hull(points, 48)
+    centre = Box.around(ring).centre
+    angle = cmath.phase(complex(((ring - centre) ** 2).sum())) / 2
+    options = []
+    roundish = 1.16 if Box.around(ring).diagonal > 90 else 1.4  # small circles are drawn less well
+    for turn in (1 + 0j, cmath.rect(1, angle)):
+        box = Box.around(ring / turn)
+        scale = float(np.median(2 * np.abs(box.shares(points / turn) - 0.5 - 0.5j)))
+        box = _squared(Box.at(box.centre * turn, box.width * scale, box.height * scale), roundish)
+        options.append(Form("ellipse", box, turn=turn if box.width != box.height else 1))
+    tilted = abs(math.remainder(angle, math.pi / 2)) > _LEVEL
+    tilted &= max(options[1].box.width, options[1].box.height) > 1.4 * min(options[1].box.width, options[1].box.height)
+    return options[tilted and misfit(options[1], points) < 0.55 * misfit(options[0], points)]
+
+
+FITTERS: dict[str, Callable[[Points, Points], Form]] = {
+    "rectangle": _rectangle, "rounded-rectangle": _rounded_rectangle, "ellipse": _ellipse,
+    "triangle": _triangle, "diamond": _diamond, "parallelogram": _parallelogram,
+}  # fmt: skip
+
+
+def fit(figures: Sequence[str], paths: Sequence[Points]) -> Form | None:
+    """The best of these figures for the ink; None if the ink has no area."""
+    box = Box.around(np.concatenate(paths))
+    if min(box.width, box.height) <= 1e-3 * box.diagonal or not (
+        known := [name for name in figures if name in FITTERS]
+    ):
+        return None
+    points, steps = ink_cloud(paths)
+    forms = [form for name in known if min((form := FITTERS[name](points, steps)).box.width, form.box.height) > 0]
+    return forms[0] if len(forms) == 1 else min(forms, key=lambda form: misfit(form, points), default=None)

@@ -1,0 +1,59 @@
+"""The clean outline of a node."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from sketchapp.ink.geometry import Box, Points, as_xy
+from sketchapp.render import curves
+
+DIAMOND = (0.5 + 0j, 1 + 0.5j, 0.5 + 1j, 0.5j)
+RECTANGLE = (0j, 1 + 0j, 1 + 1j, 1j)
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    figure: str
+    box: Box  # before turning
+    pattern: Points | None = None  # the outline in shares of the box; None for an ellipse or a rounded rectangle
+    rounding: float = 0.0  # a rounded rectangle's radius, as a share of its shorter side
+    turn: complex = 1 + 0j  # about the centre
+
+    @cached_property
+    def curve(self) -> Points:
+        if self.pattern is not None:
+            level = self.box.places(self.pattern)
+        elif self.rounding:
+            radius = self.rounding * min(self.box.width, self.box.height)
+            level = curves.rounded_box(self.box, radius, radius)
+        else:
+            level = curves.ellipse(self.box)
+        return level if self.turn == 1 else (level - self.box.centre) * self.turn + self.box.centre
+
+    @cached_property
+    def outline(self) -> Points:
+        return curves.flattened(self.curve)
+
+    @cached_property
+    def bounds(self) -> Box:
+        return Box.around(self.outline)
+
+    @cached_property
+    def area(self) -> shapely.Geometry:
+        return shapely.make_valid(shapely.Polygon(as_xy(self.outline)))
+
+    def holds(self, point: complex) -> bool:
+        return bool(shapely.contains_xy(self.area, point.real, point.imag))
+
+    def room(self, centre: complex, width: float, height: float) -> float:
+        """By how much a block of this size could be scaled about this centre and still lie inside."""
+        starts, spans = self.outline[:-1] - centre, np.diff(self.outline)
+        normals = 1j * spans[np.abs(spans) > 1e-9]
+        clearance = np.abs((starts[np.abs(spans) > 1e-9] * normals.conj()).real)
+        return float(
+            (clearance / (np.abs(normals.real) * width / 2 + np.abs(normals.imag) * height / 2 + 1e-12)).min(
+                initial=np.inf
+            )
+        )

@@ -1,0 +1,148 @@
+"""Finds a connector's shaft and heads in its strokes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchapp.ink.geometry import Points, distances_along, distances_to, heading, path_length, points_at, resample
+
+_HEAD_REACH = 80.0  # pixels: the largest that a head is expected to be
+
+
+class Trace(NamedTuple):
+    shaft: Points  # from tip to tip
+    heads: tuple[str | None, str | None]  # at the start and at the end
+    head_ink: tuple[float, float]  # how much ink each has
+    dashed: bool
+    stray: bool  # whether there is ink that is neither shaft nor head
+
+    def reversed(self) -> "Trace":
+        return self._replace(shaft=self.shaft[::-1], heads=self.heads[::-1], head_ink=self.head_ink[::-1])
+
+
+def end_heading(path: Points, reach: float) -> complex:
+    """Which way the path is going over its last stretch."""
+    return heading(path[-1] - points_at(path, np.array([max(1 - reach / (path_length(path) + 1e-9), 0)]))[0])
+
+
+def _without_turn_back(path: Points, reach: float) -> tuple[Points, Points]:
+    """The path up to where it first doubles back near its end, as a hook or a head in the same stroke does; and the rest."""
+    lag = 4
+    if len(path) <= 2 * lag:
+        return path, path[:0]
+    before, after = (
+        path[lag:-1] - path[: -lag - 1],
+        path[np.minimum(np.arange(2 * lag, len(path) + lag - 1), len(path) - 1)] - path[lag:-1],
+    )
+    cosines = (after * before.conj()).real / (np.abs(after * before) + 1e-12)
+    along = distances_along(path)
+    for at in np.flatnonzero(cosines < -0.3) + lag:
+        if np.abs(path[at:] - path[at]).max() < min(reach, 0.8 * along[at]):
+            tip = at + int((path[at : at + lag + 1] / before[at - lag]).real.argmax())
+            return path[: tip + 1], path[tip:]
+    return path, path[:0]
+
+
+def _continues(shaft: Points, path: Points, pixel: float) -> float | None:
+    """The gap, if this stroke carries the shaft on from its end."""
+    length, span, onward = path_length(path), path[-1] - path[0], end_heading(shaft, 20 * pixel)
+    gap = path[0] - shaft[-1]
+    nearest = distances_along(path)[np.abs(path - shaft[-1]).argmin()]
+    turn = (heading(span) / onward).real
+    sides = ((path - shaft[-1]) / onward).imag
+    if abs(span) < 0.9 * length < 3 * _HEAD_REACH * pixel and min(sides.max(), -sides.min()) > max(
+        0.12 * np.ptp(sides), 3 * pixel
+    ):
+        return None  # it wraps round the end, as a head does
+    if length < 32 * pixel:
+        aside = abs((gap / onward).imag)
+        fits = (
+            abs(span) > 0.8 * length
+            and (span / onward).real + (gap / onward).real > 0.4 * length
+            and abs(gap) < 36 * pixel
+        )
+        fits = fits and turn > 0.72 and aside < 3 * pixel + 0.4 * abs(gap)
+    else:
+        simple = abs(span) > (0.85 if length < _HEAD_REACH * pixel else 0.3) * length
+        fits = simple and nearest < 0.4 * length and turn > -0.45 and np.abs(path - shaft[-1]).min() < 30 * pixel
+    return abs(gap) if fits else None
+
+
+def _head(ink: Points, length: float, shaft: Points, pixel: float) -> tuple[str | None, Points]:
+    """The kind of head that this ink makes at the shaft's end, and the shaft run on to its tip."""
+    onward = end_heading(shaft, 35 * pixel)
+    local = (ink - shaft[-1]) / onward
+    if len(ink) < 3 or np.ptp(local.imag) < 4 * pixel or min(local.imag.max(), -local.imag.min()) < 0.5 * pixel:
+        return None, shaft
+    front, depth, width = local.real.max(), np.ptp(local.real) + 1e-9, np.ptp(local.imag)
+    left, right = local[local.imag.argmin()], local[local.imag.argmax()]
+    if front > 0:
+        hook = min(round(0.15 * len(shaft)), 4)
+        shaft = np.append(
+            shaft[: len(shaft) - hook],
+            shaft[len(shaft) - hook - 1]
+            + (front + ((shaft[-1] - shaft[len(shaft) - hook - 1]) / onward).real) * onward,
+        )
+    filled = "filled " if length > 2.1 * (depth + width) * 1.5 else ""
+    if (
+        0.25 < (front - (left + right).real / 2) / depth < 0.68
+        and min(left.real, right.real) > front - 0.8 * depth
+        and depth > 0.9 * width
+        and length > 1.8 * abs(complex(depth, width))
+    ):
+        return filled + "diamond", shaft
+    base = left + (right - left) * np.array([0.28, 0.72])
+    closed = np.abs(local[:, None] - base).min(axis=0).max() < 0.11 * width + 0.6 * pixel and depth > 0.5 * width
+    return filled + "triangle" if closed else "open", shaft
+
+
+def trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
+    step = 2 * pixel
+    rest = [resample(path, step, most=1000) for path in paths]
+    shaft = rest.pop(max(range(len(rest)), key=lambda at: _shaft_likeness(rest[at], pixel)))
+    spare: list[Points] = []
+    gaps = []
+    for _ in range(2):
+        while True:
+            options = [
+                (gap, at, way)
+                for at, path in enumerate(rest)
+                for way in (1, -1)
+                if (gap := _continues(shaft, path[::way], pixel)) is not None
+            ]
+            if not options:
+                trimmed, tail = _without_turn_back(shaft, (_HEAD_REACH if headed else 10) * pixel)
+                spare += [tail] * (len(tail) > 1)
+                shaft = trimmed
+                break
+            gap, at, way = min(options)
+            path = rest.pop(at)[::way]
+            gaps.append(gap)
+            shaft = np.concatenate([shaft, path[np.abs(path - shaft[-1]).argmin() :]])
+        shaft = shaft[::-1]
+    at_ends: tuple[list[Points], list[Points]] = ([], [])
+    stray = False
+    for path in rest + spare:
+        off = distances_to(shaft[:: max(len(shaft) // 200, 1)], path).max()
+        reaches = [float(np.abs(path - end).max()) for end in (shaft[0], shaft[-1])]
+        if headed and min(reaches) < 1.5 * _HEAD_REACH * pixel and off > 1.5 * pixel:
+            at_ends[int(np.abs(path - shaft[-1]).min() < np.abs(path - shaft[0]).min())].append(path)
+        else:
+            stray |= off > 9 * pixel
+    lengths = sum(map(path_length, at_ends[0])), sum(map(path_length, at_ends[1]))
+    first, shaft = _head(np.concatenate([shaft[:0], *at_ends[0]]), lengths[0], shaft[::-1], pixel)
+    last, shaft = _head(np.concatenate([shaft[:0], *at_ends[1]]), lengths[1], shaft[::-1], pixel)
+    return Trace(
+        shaft,
+        (first, last),
+        lengths,
+        len(gaps) >= 2 and float(np.median(gaps)) > 3 * pixel and path_length(shaft) / len(gaps) < 60 * pixel,
+        stray,
+    )
+
+
+def _shaft_likeness(path: Points, pixel: float) -> float:
+    """Long strokes win, and among short ones the straight ones, so that a head is not taken for a dash."""
+    reach, length = float(np.abs(path - path[0]).max()), path_length(path) + 1e-9
+    return reach * (reach / length) ** (2 if reach < _HEAD_REACH * pixel else 0.3)

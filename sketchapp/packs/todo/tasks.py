@@ -1,0 +1,75 @@
+"""Reads rows of bullets, text, ticks and strike-throughs as nested tasks, and draws their marks clean."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchapp.beautify import fitting
+from sketchapp.beautify.diagram import Diagram
+from sketchapp.ink.geometry import Box, path_length
+from sketchapp.recognition.handwriting.lines import rows_of
+from sketchapp.recognition.reading import Item
+from sketchapp.render import curves
+from sketchapp.render.scene import SOLID, Mark
+
+
+class Task(NamedTuple):
+    text: str
+    depth: int
+    done: bool
+    heading: bool
+
+
+class TodoDiagram(Diagram):
+    def shape_marks(self, item: Item) -> tuple[Mark, ...] | None:
+        box, pixel, paths = self.box(item), self.pixel(item), self.paths(item)
+        if item.label == "strike":
+            struck = [typed.box for other in self.near(box) if other.is_text and (typed := self.typed(other))]
+            span = Box.union(struck).grown(3 * pixel) if struck else box
+            return (self.line(item, curves.polyline(span.places([0.55j, 1 + 0.55j]))),)
+        if item.label == "tick":
+            side = min(max(box.width, box.height), 26 * pixel)
+            return (
+                self.line(item, curves.polyline(Box.at(box.centre, side, 0.8 * side).places([0.55j, 0.35 + 1j, 1]))),
+            )
+        if item.label != "bullet":
+            return None
+        if box.width > 3 * box.height and box.width > 6 * pixel:
+            return (self.line(item, curves.polyline(box.places([0.5j, 1 + 0.5j]))),)
+        form = fitting.fit(self.symbol(item).figures, paths)
+        if not form or box.diagonal < 11 * pixel or sum(map(path_length, paths)) > 4.5 * box.diagonal:
+            return (self.line(item, curves.disc(box.centre, 2.5 * pixel), SOLID),)
+        side = 9 * pixel * max(round((box.width + box.height) / (18 * pixel)), 2)
+        radius = side / 2 if form.figure == "ellipse" else side / 7
+        return (self.line(item, curves.rounded_box(Box.at(box.centre, side, side), radius, radius)),)
+
+    def tasks(self) -> list[Task]:
+        texts = [item for item in self.reading if item.text]
+        rows = [[texts[at] for at in row] for row in rows_of([self.box(text) for text in texts])]
+        if not rows:
+            return []
+        boxes = [Box.union(map(self.box, row)) for row in rows]
+        levels = np.array([box.centre.imag for box in boxes])
+        marks: list[list[Item]] = [[] for _ in rows]
+        for mark in self.labelled("bullet", "tick", "strike"):
+            at = int(np.abs(levels - self.box(mark).centre.imag).argmin())
+            if abs(levels[at] - self.box(mark).centre.imag) < boxes[at].height + self.box(mark).height:
+                marks[at].append(mark)
+        step = 0.7 * float(np.median([box.height for box in boxes]))
+        bulleted = any(mark.label == "bullet" for own in marks for mark in own)
+        tasks: list[Task] = []
+        margins: list[float] = []
+        for row, box, own in zip(rows, boxes, marks, strict=True):
+            text, done = " ".join(item.text or "" for item in row), any(mark.label != "bullet" for mark in own)
+            left = min([self.box(mark).centre.real for mark in own if mark.label == "bullet"], default=box.left)
+            if bulleted and not any(mark.label == "bullet" for mark in own):
+                if margins and left > margins[-1] + step / 2:  # the task above runs on
+                    tasks[-1] = tasks[-1]._replace(text=f"{tasks[-1].text} {text}", done=tasks[-1].done or done)
+                    continue
+                if not done:
+                    tasks.append(Task(text, 0, False, True))
+                    margins = []
+                    continue
+            margins = [margin for margin in margins if margin < left - step] + [left]
+            tasks.append(Task(text, len(margins) - 1, done, False))
+        return tasks

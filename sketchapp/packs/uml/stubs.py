@@ -1,0 +1,140 @@
+"""A class model as Python and Java that compile, whatever was written in it."""
+
+import builtins
+import keyword
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from sketchapp.packs.escaping import identifier
+from sketchapp.packs.uml.boxes import UmlDiagram
+from sketchapp.packs.uml.model import Class, Member, model_of, references
+
+_JAVA_WORDS = """abstract assert boolean break byte case catch char class const continue default do double else enum extends
+false final finally float for goto if implements import instanceof int interface long native new null package permits
+private protected public record return sealed short static strictfp super switch synchronized this throw throws transient
+true try var void volatile while yield Object String List UnsupportedOperationException java clone equals finalize
+getClass hashCode notify notifyAll toString wait""".split()  # noqa: SIM905
+_PYTHON_WORDS = [
+    *keyword.kwlist,
+    *(name for name in dir(builtins) if name[0].isupper()),
+    "self",
+    "annotations",
+    "list",
+    "mro",
+]
+_TYPES = {
+    "int": ("int", "int"), "integer": ("int", "int"), "long": ("int", "long"), "float": ("float", "float"),
+    "double": ("float", "double"), "str": ("str", "String"), "string": ("str", "String"),
+    "bool": ("bool", "boolean"), "boolean": ("bool", "boolean"),
+}  # fmt: skip
+Typed = tuple[str, str]  # a name and its type
+
+
+class _Method(NamedTuple):
+    name: str
+    parameters: list[Typed]
+    returns: str | None
+
+
+class _Stubs:
+    """Legal names and known types for one language: 0 is Python, 1 is Java."""
+
+    def __init__(self, diagram: UmlDiagram, language: int, reserved: Collection[str]) -> None:
+        self.model, self.language, self.reserved = model_of(diagram), language, reserved
+        taken: set[str] = set()
+        self.names = {own: identifier(own.name, taken, reserved, "Unnamed") for own in self.model.classes.values()}
+        self.types: Mapping[str, str] = {own.name.lower(): name for own, name in self.names.items() if own.name} | {
+            word: names[language] for word, names in _TYPES.items()
+        }
+        self.in_order = sorted(self.names, key=lambda own: len(own.lineage()))
+
+    def _typed(self, members: list[Member], taken: set[str]) -> list[Typed]:
+        unknown = ("object", "Object")[self.language]
+        return [
+            (identifier(member.name, taken, self.reserved, "value"), self.types.get(member.type.lower(), unknown))
+            for member in members
+        ]
+
+    def members(self, own: Class) -> tuple[list[Typed], list[_Method]]:
+        taken: set[str] = set()
+        methods = [
+            _Method(
+                identifier(member.name, taken, self.reserved, "method"),
+                self._typed(member.parameters, set()),
+                self.types.get(member.type.lower()),
+            )
+            for member in own.members
+            if member.parameters is not None
+        ]
+        fields = self._typed([member for member in own.members if member.parameters is None], taken)
+        for end, other in references(self.model, own):
+            many = end.multiplicity.split(".")[-1] not in ("", "0", "1")
+            name = end.role or self.names[other][0].lower() + self.names[other][1:] + "s" * many
+            kind = (
+                ("list[{}]", "java.util.List<{}>")[self.language].format(self.names[other])
+                if many
+                else self.names[other]
+            )
+            fields.append((identifier(name, taken, self.reserved, "value"), kind))
+        return fields, methods
+
+
+def as_python(diagram: UmlDiagram) -> str:
+    stubs, blocks = _Stubs(diagram, 0, _PYTHON_WORDS), ["from __future__ import annotations"]
+    built: dict[Class, type] = {}
+    for own in stubs.in_order:
+        bases: list[Class] = []
+        built[own] = type("Stub", (), {})
+        for parent in sorted(own.parents, key=stubs.in_order.index, reverse=True):
+            try:  # Python refuses bases that it cannot put in one order
+                built[own] = type("Stub", tuple(built[base] for base in (*bases, parent)), {})
+                bases.append(parent)
+            except TypeError:
+                continue
+        fields, methods = stubs.members(own)
+        parts = ["\n".join(f"    {name}: {kind}" for name, kind in fields)] * bool(fields)
+        for method in methods:
+            parameters = "".join(f", {name}: {kind}" for name, kind in method.parameters)
+            parts.append(
+                f"    def {method.name}(self{parameters}) -> {method.returns}:\n        raise NotImplementedError"
+            )
+        inherits = f"({', '.join(stubs.names[base] for base in bases)})" if bases else ""
+        blocks.append(f"class {stubs.names[own]}{inherits}:\n" + "\n\n".join(parts or ["    pass"]))
+    return "\n\n\n".join(blocks) + "\n"
+
+
+def as_java(diagram: UmlDiagram) -> str:
+    stubs, blocks = _Stubs(diagram, 1, _JAVA_WORDS), []
+    returns: dict[tuple[str, ...], str] = {}  # an override must agree with what it overrides, so the first said stands
+    for own in stubs.in_order:
+        fields, methods = stubs.members(own)
+        interfaces = [parent for parent in own.parents if parent.is_interface]
+        if not own.is_interface:
+            methods += [
+                method
+                for parent in interfaces
+                for above in parent.lineage()
+                if above.is_interface
+                for method in stubs.members(above)[1]
+            ]
+        lines = [] if own.is_interface else [f"    {kind} {name};" for name, kind in fields]
+        for signature, method in {
+            (method.name, *(kind for _, kind in method.parameters)): method for method in methods
+        }.items():
+            head = f"{returns.setdefault(signature, method.returns or 'void')} {method.name}({', '.join(f'{kind} {name}' for name, kind in method.parameters)})"
+            lines.append(
+                f"    {head};"
+                if own.is_interface
+                else f"\n    public {head} {{\n        throw new UnsupportedOperationException();\n    }}"
+            )
+        extended = interfaces if own.is_interface else [parent for parent in own.parents if not parent.is_interface][:1]
+        clauses = (("extends", extended), ("implements", [] if own.is_interface else interfaces))
+        inherits = "".join(
+            f" {word} {', '.join(stubs.names[parent] for parent in parents)}" for word, parents in clauses if parents
+        )
+        blocks.append(
+            "\n".join(
+                [f"{'interface' if own.is_interface else 'class'} {stubs.names[own]}{inherits} {{", *lines, "}"]
+            ).replace("{\n\n", "{\n")
+        )
+    return "\n\n".join(blocks) + "\n"
