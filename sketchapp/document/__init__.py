@@ -1,0 +1,1 @@
+"""The sketch, its undo history and its file."""

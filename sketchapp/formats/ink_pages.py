@@ -1,0 +1,153 @@
+"""Ink pages: one JSON page a line, with strokes and the items that they form."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from sketchapp.document.records import Note
+from sketchapp.document.sketch import Sketch
+from sketchapp.errors import SketchError
+from sketchapp.files import blaming, interpreting
+from sketchapp.formats.page import Page
+from sketchapp.ink.stroke import Stroke, Style, box_around, checked_colour
+from sketchapp.recognition.handwriting.lines import rows_of
+from sketchapp.recognition.reading import Item, Reading
+from sketchapp.recognition.vocabulary import OTHER, SHAPE, TEXT
+
+Json = dict[str, Any]
+_ENDS = {"from": "source", "to": "target", "of": "of"}
+
+
+def stroke_from(record: Mapping[str, Any], number: int) -> Stroke:
+    with blaming(f"stroke {number}"), interpreting():
+        if not isinstance(record, Mapping) or not {"x", "y"} <= record.keys():
+            raise SketchError('it needs "x" and "y"')
+        style = Style(
+            checked_colour(record.get("colour")),
+            float(record.get("width", Style.width)),
+            bool(record.get("highlighter")),
+        )
+        return Stroke.from_xy(
+            record["x"], record["y"], record.get("t"), record.get("p"), number, style, float(record.get("zoom", 1))
+        )
+
+
+def _labels(record: Json, count: int) -> Reading:
+    groups = [tuple(sorted(set(item["strokes"]))) for item in record.get("items", ())]
+    if not all(type(stroke) is int and 0 <= stroke < count for group in groups for stroke in group):
+        raise SketchError("an item names a stroke that is not on the page")
+    links: dict[int, list[int]] = {}
+    for first, second in record.get("links") or ():
+        links.setdefault(first, []).extend(groups[second][:1])
+    items = []
+    for at, (item, strokes) in enumerate(zip(record.get("items", ()), groups, strict=True)):
+        ends = {
+            name: groups[item[key]][0] for key, name in _ENDS.items() if item.get(key) is not None and groups[item[key]]
+        }
+        label, text = (None, item.get("text")) if item["kind"] == TEXT else (str(item.get("label", OTHER)), None)
+        if strokes:
+            items.append(
+                replace(
+                    Item(SHAPE if label else TEXT, strokes, label, text and str(text), links=tuple(links.get(at, ()))),
+                    **ends,
+                )
+            )
+    return Reading(items)
+
+
+def page_from(record: Any, number: int) -> Page:
+    if not isinstance(record, dict) or not isinstance(record.get("strokes"), list):
+        raise SketchError('a page must be an object with a list of "strokes"')
+    strokes = [stroke_from(stroke, at) for at, stroke in enumerate(record["strokes"])]
+    notes = [
+        Note(str(note["text"]), complex(note["x"], note["y"]), float(note["size"]), checked_colour(note.get("colour")))
+        for note in record.get("typed", ())
+    ]
+    name, writer = record.get("id", number), record.get("writer")
+    labels = _labels(record, len(strokes))
+    return Page(
+        name if isinstance(name, int) else str(name),
+        Sketch(strokes, notes),
+        labels,
+        None if writer is None else str(writer),
+    )
+
+
+def parse_pages(text: str) -> Iterator[Page]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            with blaming(f"line {number}"), interpreting():
+                page = page_from(json.loads(line), number)
+            yield page
+
+
+def stroke_record(stroke: Stroke) -> Json:
+    style, times, pressures = stroke.style, stroke.at_points(stroke.times), stroke.at_points(stroke.pressures)
+    extras = {
+        "t": None if times is None else times.tolist(), "p": None if pressures is None else pressures.tolist(), "colour": style.colour,
+        "width": style.width != Style.width and style.width, "highlighter": style.highlighter, "zoom": stroke.pixel != 1 and 1 / stroke.pixel,
+    }  # fmt: skip
+    return {"x": stroke.points.real.tolist(), "y": stroke.points.imag.tolist()} | {
+        name: value for name, value in extras.items() if value
+    }
+
+
+def in_reading_order(reading: Reading, strokes: Mapping[int, Stroke]) -> list[Item]:
+    """Drawing order, except that the lines that name one thing are in the order in which they are read."""
+    items = list(reading)
+    blocks: dict[int | None, list[int]] = {}
+    for at, item in enumerate(items):
+        if item.is_text:
+            blocks.setdefault(named.key if (named := reading.item_of(item.of)) else None, []).append(at)
+    ordered = list(items)
+    for places in blocks.values():
+        rows = rows_of([box_around(strokes[stroke] for stroke in items[at].strokes) for at in places])
+        for place, line in zip(places, (line for row in rows for line in row), strict=True):
+            ordered[place] = items[places[line]]
+    return ordered
+
+
+def reading_record(reading: Reading, strokes: Mapping[int, Stroke]) -> Json:
+    """`items` and `links`, with strokes named by their place in drawing order."""
+    place = {stroke: at for at, stroke in enumerate(sorted(strokes))}
+    items = in_reading_order(reading, strokes)
+    number = {stroke: at for at, item in enumerate(items) for stroke in item.strokes}
+    records, links = [], set()
+    for at, item in enumerate(items):
+        record: Json = {"kind": item.kind} | {
+            name: value for name, value in (("label", item.label), ("text", item.text)) if value is not None
+        }
+        record["strokes"] = [place[stroke] for stroke in item.strokes]
+        record |= {key: number[anchor] for key, name in _ENDS.items() if (anchor := getattr(item, name)) in number}
+        record["confidence"] = item.confidence
+        if item.alternatives:
+            record["alternatives"] = item.alternatives
+        if item.words:
+            record["words"] = [
+                {"text": word.text, "strokes": [place[stroke] for stroke in word.strokes]} for word in item.words
+            ]
+        records.append(record)
+        links |= {tuple(sorted((at, number[anchor]))) for anchor in item.links if number.get(anchor, at) != at}
+    return {"items": records, "links": sorted(map(list, links))}
+
+
+def page_record(page: Page, reading: Reading) -> Json:
+    sketch = page.sketch
+    typed = [
+        {"text": note.text, "x": note.corner.real, "y": note.corner.imag, "size": note.size, "colour": note.colour}
+        for note in sketch.notes.values()
+    ]
+    extras = {
+        name: value for name, value in (("writer", page.writer), ("pack", sketch.pack), ("typed", typed)) if value
+    }
+    return {
+        "id": page.id,
+        **extras,
+        "strokes": list(map(stroke_record, sketch.in_order())),
+        **reading_record(reading, sketch.strokes),
+    }
+
+
+def as_line(record: Json) -> str:
+    return json.dumps(record, separators=(",", ":")) + "\n"

@@ -1,0 +1,77 @@
+"""What every reader gives: pages of ink, with any labels that came with them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from sketchapp.document.sketch import Sketch
+from sketchapp.ink.geometry import Box
+from sketchapp.ink.stroke import Placement, Stroke
+from sketchapp.recognition.reading import Item, Reading, Word
+
+_PAGE_GAP = 160.0
+_EVERYDAY_STROKE = (14.0, 160.0)  # pixels: the median size of strokes as people see them while drawing
+
+
+@dataclass
+class Page:
+    id: str | int
+    sketch: Sketch
+    labels: Reading = field(default_factory=Reading)
+    writer: str | None = None
+    sheet: Box | None = None  # the paper's edges, where the format has them
+    left_out: Counter[str] = field(default_factory=Counter)  # things that could not be brought in, by kind
+
+
+def as_seen(strokes: list[Stroke]) -> list[Stroke]:
+    """Files do not say at what zoom their ink was drawn, so ink of unusual size is taken as drawn at another."""
+    sizes = [stroke.box.diagonal for stroke in strokes if stroke.box.diagonal]
+    usual = float(np.median(sizes)) if len(sizes) > 5 else _EVERYDAY_STROKE[0]
+    if _EVERYDAY_STROKE[0] <= usual <= _EVERYDAY_STROKE[1]:
+        return strokes
+    zoom = float(np.clip((22 if usual < _EVERYDAY_STROKE[0] else 50) / usual, 1e-3, 1e3))
+    return [
+        replace(stroke, zoom=zoom, style=replace(stroke.style, width=max(stroke.width * zoom, 0.8)))
+        for stroke in strokes
+    ]
+
+
+def renumbered(item: Item, new_id: dict[int, int]) -> Item:
+    def ids(strokes: Sequence[int]) -> tuple[int, ...]:
+        return tuple(new_id[stroke] for stroke in strokes if stroke in new_id)
+
+    source, target, of = (
+        None if anchor is None else new_id.get(anchor) for anchor in (item.source, item.target, item.of)
+    )
+    words = tuple(Word(word.text, ids(word.strokes)) for word in item.words)
+    return replace(
+        item, strokes=ids(item.strokes), source=source, target=target, of=of, links=ids(item.links), words=words
+    )
+
+
+def stacked(pages: Sequence[Page]) -> Page:
+    """One page on which these run down the canvas."""
+    if len(pages) == 1:
+        return pages[0]
+    whole = Page(pages[0].id if pages else "", Sketch(), left_out=sum((page.left_out for page in pages), Counter()))
+    sketch, labels, top = whole.sketch, [], None
+    for page in pages:
+        own = page.sketch
+        boxes = [stroke.box for stroke in own.strokes.values()] + [
+            Box.at(note.corner, 0, 2.6 * note.size * (1 + note.text.count("\n"))) for note in own.notes.values()
+        ]
+        box = Box.union(boxes + [page.sheet] * (page.sheet is not None) or [Box(0, 0, 0, 0)])  # type: ignore[list-item]
+        move = Placement(1, 0j if top is None else 1j * (top - box.top))
+        top = box.bottom + move.shift.imag + _PAGE_GAP
+        new_id = {key: sketch.new_id() for key in sorted(own.strokes)}
+        sketch.strokes |= {new: replace(own.strokes[key], id=new).moved(move).checked() for key, new in new_id.items()}
+        sketch.notes |= {sketch.new_id(): note.moved(move) for note in own.notes.values()}
+        labels += [renumbered(item, new_id) for item in page.labels]
+    whole.labels = Reading(labels)
+    return whole
+
+
+def describe_left_out(left_out: Counter[str]) -> str:
+    return ", ".join(f"{count} {kind}{'s' * (count > 1)}" for kind, count in sorted(left_out.items()))

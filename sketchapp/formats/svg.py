@@ -1,0 +1,91 @@
+"""SVG: a group for each item, real text, and paths in short relative steps."""
+
+import cmath
+import math
+
+import numpy as np
+
+from sketchapp.formats.markup import DECLARATION, escaped, quoted, short
+from sketchapp.formats.picture import Picture
+from sketchapp.ink.geometry import Points, as_xy, simplify
+from sketchapp.ink.stroke import Stroke
+from sketchapp.render import curves, nib
+from sketchapp.render.fonts import FAMILY
+from sketchapp.render.palette import HIGHLIGHTER_OPACITY, PRINT, channels, ink_colour, visible
+from sketchapp.render.scene import DASHES, SOLID, Line, Mark, Text
+
+
+def _steps(points: Points, pixel: float) -> str:
+    places = max(1, math.ceil(1 - math.log10(pixel)))
+    start, *steps = np.diff(as_xy(simplify(points, 0.08 * pixel)).round(places), axis=0, prepend=[[0, 0]]).tolist()
+    text = f"M{short(start[0], places)} {short(start[1], places)}l" + " ".join(
+        short(part, places) for step in steps for part in step
+    )
+    return text.replace(" -", "-")
+
+
+def curve_data(curve: Points) -> str:
+    def pair(point: complex) -> str:
+        return f"{short(point.real)} {short(point.imag)}"
+
+    moves = "".join(
+        ("L" if len(segment) == 1 else "C") + " ".join(map(pair, segment)) for segment in curves.segments(curve)
+    )
+    return f"M{pair(curve[0])}{moves}" + "Z" * (len(curve) > 4 and curve[0] == curve[-1])
+
+
+def _ink(stroke: Stroke) -> str:
+    by_width: dict[float, list[str]] = {}
+    for points, width in nib.runs_of(stroke):
+        by_width.setdefault(width, []).append(_steps(points, stroke.pixel))
+    looks = f' stroke="{ink_colour(stroke.style, PRINT)}"' * (
+        stroke.style.colour is not None or stroke.style.highlighter
+    )
+    looks += f' opacity="{HIGHLIGHTER_OPACITY}"' * stroke.style.highlighter
+    paths = [f' d="{"".join(runs)}" stroke-width="{short(width)}"' for width, runs in by_width.items()]
+    return (
+        f"<path{paths[0]}{looks}/>"
+        if len(paths) == 1
+        else f"<g{looks}>{''.join(f'<path{path}/>' for path in paths)}</g>"
+    )
+
+
+def _line(line: Line) -> str:
+    colour = visible(line.colour, PRINT)
+    looks = f' stroke="{colour}"' * (line.colour is not None)
+    if line.fill:
+        looks += (
+            f' fill="{colour}"'
+            if line.fill == SOLID
+            else f' fill="{line.fill[:7]}" fill-opacity="{short(channels(line.fill)[3] / 255)}"'
+        )
+    looks += f' stroke-dasharray="{" ".join(short(length * line.width) for length in DASHES)}"' * line.dashed
+    return f'<path d="{curve_data(line.curve)}" stroke-width="{short(line.width)}"{looks}/>'
+
+
+def _text(text: Text) -> str:
+    x, y = short(text.origin.real), short(text.origin.imag)
+    looks = (
+        ' font-weight="600"' * text.bold
+        + f' transform="rotate({short(math.degrees(cmath.phase(text.turn)))} {x} {y})"' * (text.turn != 1)
+    )
+    # The length keeps the text within its node in a viewer that lacks the font.
+    fitted = f' textLength="{short(text.length)}" lengthAdjust="spacingAndGlyphs"' * (len(text.text) > 2)
+    return f'<text x="{x}" y="{y}" font-size="{short(text.size)}" fill="{visible(text.colour, PRINT)}" stroke="none"{looks}{fitted}>{escaped(text.text)}</text>'
+
+
+def element(mark: Mark) -> str:
+    return _ink(mark) if isinstance(mark, Stroke) else _text(mark) if isinstance(mark, Text) else _line(mark)
+
+
+def write(picture: Picture) -> bytes:
+    box = picture.box
+    x, y, width, height = map(short, (box.left, box.top, box.width, box.height))
+    groups = "".join(
+        f"<g class={quoted(group.name)}>{''.join(map(element, group.marks))}</g>\n" for group in picture.scene
+    )
+    return (
+        f'{DECLARATION}<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}" '
+        f'fill="none" stroke="{PRINT.ink}" stroke-linecap="round" stroke-linejoin="round" font-family="{FAMILY}" xml:space="preserve">\n'
+        f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{PRINT.paper}" stroke="none"/>\n{groups}</svg>\n'
+    ).encode()
