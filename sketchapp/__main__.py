@@ -1,0 +1,5 @@
+import sys
+
+from sketchapp.cli.main import main
+
+sys.exit(main())

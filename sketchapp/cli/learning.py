@@ -1,0 +1,103 @@
+"""The learn and train commands."""
+
+import argparse
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from sketchapp.cli.progress import progress
+from sketchapp.engine.loading import LoadedPack, load_pack
+from sketchapp.errors import SketchError
+from sketchapp.formats.page import Page
+from sketchapp.ink.geometry import Floats
+from sketchapp.learning.ensemble import ensemble_chances, fit_ensemble
+from sketchapp.learning.examples import save_example
+from sketchapp.learning.pack_file import PackFile, checked_name, save_pack
+from sketchapp.learning.teaching import Sample, base_for, measured, samples_in, taught
+from sketchapp.packs import bundled_packs
+from sketchapp.workbench.project import labelled_pages
+
+_FOLDS = 4
+
+
+def _pages(paths: Sequence[Path]) -> list[Page]:
+    return [page for path in paths for page in labelled_pages(path)]
+
+
+def _share_right(loaded: LoadedPack, pages: Sequence[Page]) -> float:
+    right = []
+    for page in pages:
+        reading = loaded.recognize(page.sketch.in_order())
+        right += [
+            bool((found := reading.item_of(stroke)) and found.label == item.label)
+            for item in page.labels
+            for stroke in item.strokes
+        ]
+    return 100 * float(np.mean(right))
+
+
+def run_learn(options: argparse.Namespace) -> None:
+    loaded, pages = load_pack(options.pack), _pages(options.data)
+    if (
+        unknown := {item.label for page in pages for item in page.labels if item.label}
+        - loaded.pack.vocabulary.symbols.keys()
+    ):
+        raise SketchError(
+            f"{options.data[0]}: the {options.pack} pack has no {', '.join(sorted(unknown))}; choose another with --pack, or use 'sketchapp train'"
+        )
+    before = _share_right(loaded, pages)
+    for page in progress(pages, "pages"):
+        save_example(options.pack, page)
+    print(
+        f"Learnt {len(pages)} pages for {options.pack}. Their strokes were {before:.1f}% right, and are now {_share_right(load_pack(options.pack), pages):.1f}%."
+    )
+
+
+def _report(samples: list[Sample], table: Floats, recogniser: str | None) -> None:
+    """Each writer is tested on a model that saw none of their ink; with one writer, each example is."""
+    writers = [sample.writer or "unknown" for sample in samples]
+    by_writer = len(set(writers)) > 1
+    _, truths = np.unique([sample.label for sample in samples], return_inverse=True)
+    folds = (
+        np.unique(writers, return_inverse=True)[1] if by_writer else np.argsort(np.argsort(truths, kind="stable"))
+    ) % _FOLDS
+    if len(set(folds.tolist())) < 2:
+        return
+    right = np.zeros(len(samples), bool)
+    for fold in progress(np.unique(folds), "folds"):
+        held = folds == fold
+        if recogniser:
+            from sketchapp.learning.classic import symbol_chances
+
+            chances = symbol_chances(recogniser, table[~held], truths[~held])(table[held])
+        else:
+            chances = ensemble_chances(fit_ensemble(table[~held], truths[~held]), table[held])
+        right[held] = chances.argmax(axis=1) == truths[held]
+    print(
+        "Accuracy on each writer, held out of training:"
+        if by_writer
+        else "Accuracy on examples held out of training (one writer, so others will score lower):"
+    )
+    for writer, count in sorted(Counter(writers).items()) if by_writer else ():
+        print(f"  {writer:<20}{100 * right[np.array(writers) == writer].mean():6.1f}%  of {count}")
+    print(f"  {'all':<20}{100 * right.mean():6.1f}%  of {len(right)}")
+
+
+def run_train(options: argparse.Namespace) -> None:
+    if checked_name(options.name) in bundled_packs():
+        raise SketchError(
+            f"{options.name!r} is a bundled pack: choose another name, or correct it with 'sketchapp learn'"
+        )
+    pages = _pages(options.data)
+    samples, table = list(samples_in(pages)), None
+    if not samples and not options.divider:
+        raise SketchError(f"{options.data[0]}: it has no labelled symbols")
+    if samples:
+        with progress(None, "symbols", len(samples)) as bar:
+            table = measured(samples, bar.update)
+        _report(samples, table, options.recogniser)
+    source = PackFile(options.name, base_for(pages), pages, options.recogniser, options.divider)
+    labels = taught(source, source.packed(), table).labels
+    print(f"Saved the pack {options.name}, with {len(labels)} symbols, as {save_pack(source)}")

@@ -1,0 +1,31 @@
+"""The packs command."""
+
+import argparse
+from pathlib import Path
+
+from sketchapp.errors import SketchError
+from sketchapp.files import blaming, write_whole
+from sketchapp.learning.pack_file import install_pack, pack_path, read_pack, user_pack_names
+from sketchapp.packs import bundled_packs
+
+
+def run_packs(options: argparse.Namespace) -> None:
+    if options.add:
+        print(f"Added the pack {install_pack(options.add)}")
+    elif options.export:
+        name, target = options.export
+        if name not in user_pack_names():
+            raise SketchError(f"you have no pack called {name!r}")
+        with blaming(target):
+            write_whole(Path(target), pack_path(name).read_bytes())
+    else:
+        for name, pack in bundled_packs().items():
+            print(f"{name:<12}{pack.summary} Exports {' '.join(pack.exports)}")
+        for name in user_pack_names():
+            try:
+                labels = sorted(
+                    {item.label for page in read_pack(pack_path(name)).pages for item in page.labels if item.label}
+                )
+                print(f"{name:<11} Your own symbols: {', '.join(labels)}")
+            except SketchError as error:
+                print(f"{name:<11} Cannot be used: {error}")

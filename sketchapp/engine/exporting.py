@@ -1,0 +1,86 @@
+"""Writes a sketch in any format, by the file's extension."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from sketchapp.beautify.tidy import tidy
+from sketchapp.document.sketch_file import whole_file
+from sketchapp.engine.loading import LoadedPack
+from sketchapp.errors import SketchError
+from sketchapp.files import blaming, write_whole
+from sketchapp.formats import drawio, excalidraw, inkml, painted, svg, xournal
+from sketchapp.formats.ink_pages import as_line, page_record
+from sketchapp.formats.page import Page
+from sketchapp.formats.picture import Picture
+from sketchapp.packs import bundled_packs
+from sketchapp.packs.pack import Pack
+from sketchapp.recognition.reading import Reading
+
+INK, CLEAN = "ink", "clean"
+PICTURES: dict[str, Callable[[Picture], bytes]] = {
+    ".svg": svg.write, ".pdf": painted.write_pdf, ".png": painted.write_png,
+    ".drawio": drawio.write, ".excalidraw": excalidraw.write, ".xopp": xournal.write,
+}  # fmt: skip
+# These hold the ink as it was drawn, with its reading, so they have no clean view.
+RECORDS: dict[str, Callable[[Page], bytes]] = {
+    ".sketch": lambda page: whole_file(page.sketch),
+    ".jsonl": lambda page: as_line(page_record(page, page.sketch.reading)).encode(),
+    ".inkml": lambda page: inkml.write(Picture(page.sketch)),
+}
+
+
+def export_formats(pack: Pack) -> list[str]:
+    return [*PICTURES, *pack.exports, *RECORDS]
+
+
+def check_format(suffix: str, pack: Pack) -> None:
+    if suffix not in export_formats(pack):
+        others = [name for name, other in bundled_packs().items() if suffix in other.exports]
+        cause = (
+            f"{suffix} needs the pack {' or '.join(others)}, not {pack.name}"
+            if others
+            else f"sketchapp does not write {suffix or 'files with no extension'}"
+        )
+        raise SketchError(f"{cause}; this pack writes {', '.join(export_formats(pack))}")
+
+
+def usual_view(suffix: str) -> str:
+    """Ink cannot be wrong, so it is the default wherever the format has a use for it."""
+    return CLEAN if suffix in (".drawio", ".excalidraw") else INK
+
+
+def needs_reading(suffix: str, view: str) -> bool:
+    return suffix not in PICTURES or suffix == ".pdf" or view == CLEAN
+
+
+def exported(page: Page, loaded: LoadedPack, suffix: str, view: str, best_guess: bool) -> bytes:
+    """The page must have been read if `needs_reading`. With `best_guess` all is made clean and tidy, however unsure."""
+    check_format(suffix, loaded.pack)
+    if suffix in RECORDS:
+        return RECORDS[suffix](page)
+    if suffix in loaded.pack.exports:
+        return loaded.pack.exports[suffix](loaded.diagram(page.sketch, best_guess=True)).encode()
+    diagram = loaded.diagram(page.sketch, best_guess) if view == CLEAN else None
+    if diagram and best_guess:
+        tidy(diagram)
+    return PICTURES[suffix](Picture(page.sketch, diagram))
+
+
+def read_for_export(page: Page, loaded: LoadedPack, suffix: str, view: str) -> Page:
+    """Labels that came with the ink are passed on to formats that hold labels; otherwise the ink is recognised."""
+    sketch = page.sketch.copy()
+    if sketch.pack not in (None, loaded.pack.name):
+        sketch.reading, sketch.tweaks = Reading(), {}
+    if suffix in (".jsonl", ".inkml") and len(page.labels) and not len(page.sketch.reading):
+        sketch.reading = page.labels
+    else:
+        sketch.facts["pack"] = loaded.pack.name
+        if needs_reading(suffix, view):
+            sketch.reading = loaded.read_sketch(sketch)
+    return replace(page, sketch=sketch)
+
+
+def write_export(path: Path, data: bytes) -> None:
+    with blaming(path):
+        write_whole(path, data)

@@ -1,0 +1,190 @@
+"""Loads a pack with what the user has taught it, and recognises whole pages with it."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sketchapp.beautify.diagram import Diagram
+from sketchapp.document.sketch import Sketch
+from sketchapp.errors import SketchError
+from sketchapp.files import blaming
+from sketchapp.formats.ink_pages import stroke_from
+from sketchapp.ink.stroke import Stroke
+from sketchapp.learning.pack_file import pack_path, read_pack, user_pack_names
+from sketchapp.learning.personal import personalised
+from sketchapp.packs import DEFAULT, bundled_packs
+from sketchapp.packs.pack import Pack
+from sketchapp.recognition.handwriting.interface import Context, Reader
+from sketchapp.recognition.handwriting.lines import split_lines
+from sketchapp.recognition.handwriting.reader import StrokeReader
+from sketchapp.recognition.labelling import label_chances
+from sketchapp.recognition.network import LiveNetwork
+from sketchapp.recognition.reading import Alternative, Item, Reading
+from sketchapp.recognition.recogniser import Knowledge, Recogniser
+from sketchapp.recognition.scores import Scores, log_softmax
+from sketchapp.recognition.transcriber import as_written, with_transcription
+from sketchapp.recognition.vocabulary import OTHER, SHAPE, TEXT
+
+AnyStroke = Stroke | Mapping[str, Any] | Sequence[Sequence[float]]
+_GENERAL_HANDICAP = 1.0  # nats: the general pack fits anything, so another need only be about as likely
+
+
+class LiveRun(NamedTuple):
+    reading: Reading
+    pen_up: list[str | None]  # each stroke's kind before later strokes existed
+    milliseconds: list[float]
+
+
+def as_strokes(strokes: Iterable[AnyStroke]) -> list[Stroke]:
+    """Strokes that are not Stroke objects with distinct ids are numbered from 0, in the order given."""
+    made = []
+    for at, given in enumerate(strokes):
+        record = (
+            given
+            if isinstance(given, Stroke | Mapping)
+            else {"x": [point[0] for point in given], "y": [point[1] for point in given]}
+        )
+        made.append(record if isinstance(record, Stroke) else stroke_from(record, at))
+    return (
+        made
+        if len({stroke.id for stroke in made}) == len(made)
+        else [replace(stroke, id=at) for at, stroke in enumerate(made)]
+    )
+
+
+@dataclass(frozen=True)
+class LoadedPack:
+    pack: Pack
+    knowledge: Knowledge
+    classify: Callable[[Sequence[Stroke]], Mapping[str, float]] | None = None  # among a user's own symbols
+
+    def recognize(self, strokes: Iterable[AnyStroke]) -> Reading:
+        """A stroke is a list of (x, y) points, a mapping as in an ink page, or a Stroke."""
+        return self.read_sketch(Sketch(as_strokes(strokes)))
+
+    def read_sketch(self, sketch: Sketch) -> Reading:
+        """The sketch's corrections hold, and what it has read already stands."""
+        recogniser = Recogniser(self.knowledge)
+        recogniser.restore(sketch.in_order(), sketch.reading, sketch.corrections.values())
+        recogniser.read_text()
+        return recogniser.reading
+
+    def recognize_live(self, strokes: Iterable[AnyStroke]) -> LiveRun:
+        recogniser, kinds, times = Recogniser(self.knowledge), [], []
+        for stroke in as_strokes(strokes):
+            started = time.perf_counter()
+            recogniser.update([stroke])
+            times.append(round(1000 * (time.perf_counter() - started), 2))
+            kinds.append(item.kind if (item := recogniser.reading.item_of(stroke.id)) else None)
+        recogniser.read_text()
+        return LiveRun(recogniser.reading, kinds, times)
+
+    def recognize_text(self, strokes: Iterable[AnyStroke]) -> Reading:
+        """Takes all the ink as handwriting: an item for each line."""
+        ink, items = as_strokes(strokes), []
+        for line in split_lines([stroke.points for stroke in ink]) if ink else ():
+            own = [ink[at] for at in line]
+            read = self.knowledge.reader.read(as_written(own), Context())
+            items.append(with_transcription(Item(TEXT, tuple(stroke.id for stroke in own)), read))
+        return Reading(items)
+
+    def recognize_symbol(self, strokes: Iterable[AnyStroke]) -> Reading:
+        """Takes all the ink as one of the pack's symbols."""
+        if not (ink := as_strokes(strokes)):
+            return Reading()
+        chances = self.classify(ink) if self.classify else self._symbol_chances(ink)
+        ranked = tuple(
+            Alternative(label, round(chances[label] / sum(chances.values()), 3))
+            for label in sorted(chances, key=chances.__getitem__, reverse=True)[:4]
+        )
+        return Reading(
+            [
+                Item(
+                    SHAPE,
+                    tuple(stroke.id for stroke in ink),
+                    ranked[0].value,
+                    confidence=ranked[0].probability,
+                    alternatives=ranked,
+                )
+            ]
+        )
+
+    def _symbol_chances(self, ink: list[Stroke]) -> dict[str, float]:
+        if self.knowledge.spotter:
+            for places, chances in self.knowledge.spotter.spot(ink, [False] * len(ink)):
+                if len(places) == len(ink):
+                    return dict(chances)
+        scores = Scores(LiveNetwork(), self.knowledge.vocabulary, self.knowledge.adapter)
+        scores.refresh(scores.network.update(ink)[1])
+        group = scores.of(np.arange(len(ink)))
+        by_label = label_chances(group._replace(labels=log_softmax(group.labels[:, 1:])))
+        return {
+            label: chance + 1e-12
+            for label, chance in zip(self.knowledge.vocabulary.symbols, by_label.tolist(), strict=True)
+            if label != OTHER
+        }
+
+    def diagram(self, sketch: Sketch, best_guess: bool = False) -> Diagram:
+        """The clean geometry of a sketch that has been read."""
+        return self.pack.diagram(sketch.strokes, sketch.reading, self.pack.vocabulary, sketch.tweaks, best_guess)
+
+
+def pack_names() -> list[str]:
+    return list(dict.fromkeys([*bundled_packs(), *user_pack_names()]))
+
+
+def _reader(language: str | None) -> Reader:
+    if language in (None, "", "en"):
+        return StrokeReader()
+    from sketchapp.recognition.handwriting.tesseract import TesseractReader
+
+    return TesseractReader(str(language))
+
+
+def load_pack(name: str = DEFAULT, language: str | None = None, personal: bool = True) -> LoadedPack:
+    """`language` is a Tesseract code such as "deu"; without it the built-in reader is used.
+
+    With `personal`, the user's corrections count.
+    """
+    if name not in pack_names():
+        raise SketchError(f"there is no pack called {name!r}; there are {', '.join(pack_names())}")
+    identity, classify = b"", None
+    if name in user_pack_names():
+        from sketchapp.features.symbols import symbol_table
+        from sketchapp.learning.teaching import taught
+
+        source = replace(read_pack(path := pack_path(name)), name=name)
+        with blaming(path):
+            pack, labels, chances, adapter, spotter = taught(source, identity := path.read_bytes())
+        knowledge = Knowledge(pack.vocabulary, _reader(language), adapter, spotter)
+        if chances and name not in bundled_packs():
+
+            def classify(strokes: Sequence[Stroke]) -> Mapping[str, float]:
+                return dict(zip(labels, chances(symbol_table([strokes]))[0].tolist(), strict=True))
+    else:
+        pack = bundled_packs()[name]
+        knowledge = Knowledge(pack.vocabulary, _reader(language))
+    return LoadedPack(pack, personalised(name, knowledge, identity) if personal else knowledge, classify)
+
+
+def pack_chances(network: LiveNetwork, strokes: Sequence[int]) -> dict[str, float]:
+    """How well each bundled pack fits these strokes. Shapes say far more about that than text does."""
+    rows = np.array([network.graph.row_of[stroke] for stroke in strokes])
+    weights = 1.05 - np.exp(log_softmax(network.scores(DEFAULT, rows)[0])[:, 0])
+    scores = weights @ log_softmax(network.scores("auto", rows)[0]).clip(min=-6) / weights.sum()
+    scores[list(bundled_packs()).index(DEFAULT)] -= _GENERAL_HANDICAP * (weights.max() > 0.5)
+    return dict(zip(bundled_packs(), np.exp(log_softmax(scores)).tolist(), strict=True))
+
+
+def best_pack(strokes: Sequence[Stroke]) -> str:
+    """Judged on the first thousand strokes."""
+    ink = [stroke for stroke in strokes if not stroke.style.highlighter][:1000]
+    if not ink:
+        return DEFAULT
+    network = LiveNetwork()
+    network.update(ink)
+    chances = pack_chances(network, [stroke.id for stroke in ink])
+    return max(chances, key=chances.__getitem__)

@@ -1,0 +1,98 @@
+"""A whole symbol as one row of numbers, in blocks that different recognisers use."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+import numpy as np
+
+from sketchapp.features.library import FEATURES, stroke_table
+from sketchapp.ink.geometry import Box, Floats, Points, resample, unit
+from sketchapp.ink.stroke import Placement, Stroke
+from sketchapp.recognition.network import STATE_WIDTH, LiveNetwork
+
+PATH_POINTS = 64
+_CELLS = np.linspace(-1.5, 1.5, 8)
+_SIZES = {
+    "features": 118,
+    "joined": 70,
+    "picture": 5 * len(_CELLS) ** 2,
+    "path": 2 * PATH_POINTS,
+    "embedding": 2 * STATE_WIDTH,
+}
+BLOCKS = {
+    name: slice(end - size, end) for (name, size), end in zip(_SIZES.items(), accumulate(_SIZES.values()), strict=True)
+}
+_CONTEXT = ("spatial context", "temporal context", "divider results", "second pass")
+# Fixed now, so that features added by plug-ins do not shift the blocks.
+STANDARD = tuple(FEATURES)[: _SIZES["features"]]
+OWN = tuple(name for name in STANDARD if FEATURES[name].category not in _CONTEXT)
+
+
+def picture(paths: Sequence[Points]) -> Floats:
+    """Blurred maps of the ink in four directions and of its ends, which the order and direction of strokes leave alone."""
+    step = Box.around(np.concatenate(paths)).diagonal / 45 + 1e-9
+    even = [resample(path, step, least=3, most=400) for path in paths]
+    points = np.concatenate(even)
+    centre = points.mean()
+    across, down = points.real.std() + 1e-9, points.imag.std() + 1e-9
+    across, down = (max(side, 0.45 * max(across, down)) for side in (across, down))
+
+    def spread(places: Points) -> Floats:
+        x, y = (
+            np.exp(-(((part[:, None] - _CELLS) / 0.55) ** 2))
+            for part in ((places - centre).real / across, (places - centre).imag / down)
+        )
+        return (x[:, :, None] * y[:, None]).reshape(len(places), -1)
+
+    doubled = np.concatenate([unit(np.gradient(path)) for path in even]) ** 2
+    directions = np.maximum([doubled.real, doubled.imag, -doubled.real, -doubled.imag], 0) + 0.05
+    ink, ends = (
+        np.sqrt(directions @ spread(points)).ravel(),
+        np.sqrt(spread(np.concatenate([path[[0, -1]] for path in paths])).sum(axis=0)),
+    )
+    return np.concatenate([ink / np.linalg.norm(ink), 0.3 * ends / (np.linalg.norm(ends) + 1e-9)])
+
+
+def path_of(paths: Sequence[Points]) -> Floats:
+    """The strokes joined and resampled, about their mean, in shares of their longer side."""
+    points = resample(np.concatenate(paths), 1, least=PATH_POINTS, most=PATH_POINTS)
+    box = Box.around(points)
+    points = (points - points.mean()) / (max(box.width, box.height) + 1e-9)
+    return np.concatenate([points.real, points.imag])
+
+
+def _joined(strokes: Sequence[Stroke]) -> Stroke:
+    times = [stroke.at_points(stroke.times) for stroke in strokes]
+    whole = (
+        np.concatenate([each for each in times if each is not None])
+        if all(each is not None for each in times)
+        else None
+    )
+    return Stroke(0, np.concatenate([stroke.points for stroke in strokes]), whole, zoom=1 / strokes[0].pixel)
+
+
+def symbol_table(symbols: Sequence[Sequence[Stroke]]) -> Floats:
+    """Each symbol is taken alone: the mean of its strokes' features, those of its strokes joined, and the network's view."""
+    rows = []
+    for start in range(0, len(symbols), 200):
+        batch = symbols[start : start + 200]
+        apart = [
+            stroke.moved(Placement(1 / own[0].pixel, (1e5 * at - own[0].points[0] / own[0].pixel)))
+            for at, own in enumerate(batch)
+            for stroke in own
+        ]
+        network = LiveNetwork()
+        network.update([replace(stroke, id=at) for at, stroke in enumerate(apart)])
+        embeddings = np.split(network.embeddings(np.arange(len(apart))), np.cumsum([len(own) for own in batch])[:-1])
+        for own, embedded in zip(batch, embeddings, strict=True):
+            paths, features = [stroke.points for stroke in own], stroke_table(own, STANDARD)
+            whole = (
+                features[0, [STANDARD.index(name) for name in OWN]]
+                if len(own) == 1
+                else stroke_table([_joined(own)], OWN)[0]
+            )
+            rows.append(
+                np.concatenate([features.mean(axis=0), whole, picture(paths), path_of(paths), embedded.mean(axis=0)])
+            )
+    return np.array(rows, np.float32)

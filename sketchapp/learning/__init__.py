@@ -1,0 +1,1 @@
+"""Learning on the user's machine: from corrections, and from taught symbols."""

@@ -1,0 +1,66 @@
+"""Fitted models are plain arrays: scikit-learn fits them, and NumPy stores and runs them. No pickle is involved."""
+
+import contextlib
+import hashlib
+import io
+import zipfile
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from sketchapp.files import write_whole
+from sketchapp.ink.geometry import Floats
+from sketchapp.locations import MODELS, home
+
+Arrays = dict[str, np.ndarray]
+_RECIPE = b"1"  # raise this when fitting changes, so that cached models are rebuilt
+
+
+def squared_distances(rows: Floats, others: Floats) -> Floats:
+    return np.maximum((rows**2).sum(axis=1)[:, None] + (others**2).sum(axis=1) - 2 * rows @ others.T, 0)
+
+
+def prefixed(prefix: str, arrays: Arrays) -> Arrays:
+    return {f"{prefix}.{name}": values for name, values in arrays.items()}
+
+
+def part(prefix: str, arrays: Arrays) -> Arrays:
+    return {name.removeprefix(f"{prefix}."): values for name, values in arrays.items() if name.startswith(f"{prefix}.")}
+
+
+@cache
+def _models_digest() -> bytes:
+    digest = hashlib.sha256(_RECIPE)
+    for path in sorted(MODELS.rglob("*.onnx")):
+        digest.update(path.read_bytes())
+    return digest.digest()
+
+
+def _path(name: str) -> Path:
+    return home() / "cache" / f"{name}.npz"
+
+
+def cached_fit(name: str, sources: Iterable[bytes], fit: Callable[[Arrays], Arrays]) -> Arrays:
+    """The model for these examples. `fit` is given the last one if that is still usable, and runs if anything has changed."""
+    digest = hashlib.sha256(b"".join(hashlib.sha256(source).digest() for source in sources)).hexdigest()
+    earlier: Arrays = {}
+    with (
+        contextlib.suppress(OSError, ValueError, EOFError, KeyError, zipfile.BadZipFile),
+        np.load(_path(name)) as stored,
+    ):
+        earlier = dict(stored) if stored["models"].tobytes() == _models_digest() else {}
+    if earlier and str(earlier["digest"]) == digest:
+        return earlier
+    fitted = fit(earlier) | {"digest": np.array(digest), "models": np.frombuffer(_models_digest(), np.uint8)}
+    packed = io.BytesIO()
+    np.savez(packed, allow_pickle=False, **fitted)
+    with contextlib.suppress(OSError):  # without a cache it is only fitted again
+        _path(name).parent.mkdir(parents=True, exist_ok=True)
+        write_whole(_path(name), packed.getvalue())
+    return fitted
+
+
+def forget_fit(name: str) -> None:
+    _path(name).unlink(missing_ok=True)

@@ -1,0 +1,91 @@
+"""A user's pack as one file of data: a header, then its labelled examples as ink pages."""
+
+import gzip
+import io
+import json
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from sketchapp.document.sketch_file import check_version
+from sketchapp.errors import SketchError
+from sketchapp.files import blaming, interpreting, read_limited, write_whole
+from sketchapp.formats.ink_pages import as_line, page_record, parse_pages
+from sketchapp.formats.page import Page
+from sketchapp.locations import home
+from sketchapp.packs import AUTO, bundled_packs
+
+SUFFIX = ".sketchpack"
+FORMAT, VERSION = "sketchapp pack", 1
+
+
+@dataclass(frozen=True)
+class PackFile:
+    name: str  # a bundled pack's name adds symbols to that pack
+    base: str
+    pages: list[Page] = field(default_factory=list)
+    recogniser: str | None = None  # a workbench recogniser to use for its symbols, in place of the ensemble
+    divider: str | None = None  # and one to tell text from shape
+
+    def packed(self) -> bytes:
+        header = {
+            "format": FORMAT,
+            "version": VERSION,
+            "name": self.name,
+            "base": self.base,
+            "recogniser": self.recogniser,
+            "divider": self.divider,
+        }
+        return gzip.compress(
+            "".join(map(as_line, [header, *(page_record(page, page.labels) for page in self.pages)])).encode(),
+            4,
+            mtime=0,
+        )
+
+
+def checked_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w -]{0,59}", name) or name == AUTO:
+        raise SketchError(
+            f"{name!r} cannot name a pack: use up to 60 letters, digits, spaces and hyphens, other than '{AUTO}'"
+        )
+    return name
+
+
+def pack_path(name: str) -> Path:
+    return home() / "packs" / f"{checked_name(name)}{SUFFIX}"
+
+
+def user_pack_names() -> list[str]:
+    return sorted(path.stem for path in (home() / "packs").glob(f"*{SUFFIX}"))
+
+
+def read_pack(path: Path) -> PackFile:
+    with blaming(path), interpreting():
+        data = path.read_bytes()
+        first, _, rest = read_limited(gzip.GzipFile(fileobj=io.BytesIO(data)), len(data)).partition(b"\n")
+        check_version(header := json.loads(first), FORMAT, VERSION)
+        if header["base"] not in bundled_packs():
+            raise SketchError(f"it builds on the pack {header['base']!r}, which this sketchapp lacks")
+        recogniser, divider = (header.get(key) and str(header[key]) for key in ("recogniser", "divider"))
+        return PackFile(
+            checked_name(header["name"]), header["base"], list(parse_pages(rest.decode())), recogniser, divider
+        )
+
+
+def save_pack(pack: PackFile) -> Path:
+    path = pack_path(pack.name)
+    with blaming(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, pack.packed())
+    return path
+
+
+def install_pack(path: Path) -> str:
+    """Returns its name here, which is a new one if its own is taken."""
+    pack = read_pack(path)
+    taken, name, count = {*bundled_packs(), *user_pack_names()}, pack.name, 1
+    while name in taken:
+        count += 1
+        name = f"{pack.name[:55]}-{count}"
+    save_pack(replace(pack, name=name))
+    return name

@@ -1,0 +1,108 @@
+"""A local amendment to a network's scores, which fades to nothing away from the user's examples.
+
+It is kernel ridge regression on how far each example's scores must move to be right. Since it acts only near its
+examples, one wrong correction can do only local harm.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchapp.ink.geometry import Floats, Ints
+from sketchapp.learning.arrays import Arrays, squared_distances
+from sketchapp.locations import MODELS
+
+FLOOR = -9.0  # log probabilities below this count as this
+_MARGIN = 4.0  # nats by which a corrected label is made to win
+_SHARPNESS = (4.0, 8.0, 16.0, 64.0)  # tried in turn: a sharper kernel reaches less far
+_MOST_ANCHORS = 1500
+_GUARD_LOSS = 0.002
+
+
+class Cases(NamedTuple):
+    vectors: Floats  # of unit length
+    scores: Floats  # the bundled network's log probabilities
+    truths: Ints
+
+    def pick(self, rows: Ints | slice) -> "Cases":
+        return Cases(*(column[rows] for column in self))
+
+    @classmethod
+    def joined(cls, *parts: "Cases") -> "Cases":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def guard_set(name: str, columns: int) -> Cases:
+    """Other people's ink, as the network sees it."""
+    with np.load(MODELS / "guard.npz") as stored:
+        vectors, scores, truths = (stored[f"{name}.{field}"] for field in Cases._fields)
+    return Cases(
+        vectors.astype(np.float32),
+        np.pad(scores.astype(np.float32), ((0, 0), (0, columns - scores.shape[1])), constant_values=FLOOR),
+        truths,
+    )
+
+
+def amended(model: Arrays, vectors: Floats, scores: Floats) -> Floats:
+    if not model:
+        return scores
+    shift = np.exp(-model["sharpness"] * squared_distances(vectors, model["centres"])) @ model["weights"]
+    return np.where(shift > 0.5, scores.clip(min=FLOOR), scores) + shift
+
+
+def accuracy(model: Arrays, cases: Cases) -> float:
+    return (
+        float((amended(model, cases.vectors, cases.scores).argmax(axis=1) == cases.truths).mean())
+        if len(cases.truths)
+        else 1.0
+    )
+
+
+def _shortfall(cases: Cases) -> Floats:
+    """Raises each true label, and lowers its rivals, until it leads by the margin."""
+    rows, scores = np.arange(len(cases.truths)), cases.scores.clip(min=FLOOR)
+    own = scores[rows, cases.truths]
+    lead = np.maximum(scores - own[:, None] + _MARGIN, 0)
+    lead[rows, cases.truths] = 0
+    lift = lead.max(axis=1) / 2
+    wanted = -np.maximum(lead - lift[:, None], 0)
+    wanted[rows, cases.truths] = lift
+    return wanted
+
+
+def _candidates(cases: Cases, anchors: Cases) -> Iterator[Arrays]:
+    from sklearn.kernel_ridge import KernelRidge
+
+    wanted = _shortfall(cases)
+    needy = wanted.any(axis=1)
+    if not needy.any():
+        yield {}
+        return
+    # What is right already holds the amendment down; only the cases nearest to those that need it matter.
+    settled = Cases.joined(cases.pick(np.flatnonzero(~needy)), anchors).vectors
+    trust = np.concatenate([np.ones((~needy).sum()), np.full(len(anchors.truths), 0.1)])
+    needed = np.flatnonzero(needy)[-2 * _MOST_ANCHORS :]
+    nearest = np.argsort(squared_distances(settled, cases.vectors[needed]).min(axis=1), kind="stable")[:_MOST_ANCHORS]
+    centres = np.concatenate([cases.vectors[needed], settled[nearest]])
+    targets = np.concatenate([wanted[needed], np.zeros((len(nearest), wanted.shape[1]))])
+    for sharpness in _SHARPNESS:
+        fitted = KernelRidge(alpha=0.02, kernel="rbf", gamma=sharpness).fit(
+            centres.astype(float), targets, np.concatenate([np.ones(len(needed)), trust[nearest]])
+        )
+        yield {
+            "centres": centres,
+            "weights": fitted.dual_coef_.astype(np.float32),
+            "sharpness": np.float32(sharpness) * np.ones(1, np.float32),
+        }
+
+
+def fit_residual(cases: Cases, guard: Cases, current: Arrays, earlier: Ints) -> Arrays:
+    """The first candidate that is no worse than `current` on the `earlier` cases, nor than the bundled network on the guard set."""
+    anchors, trial, known = guard.pick(slice(0, None, 2)), guard.pick(slice(1, None, 2)), cases.pick(earlier)
+    for model in _candidates(cases, anchors):
+        if accuracy(model, trial) >= accuracy({}, trial) - _GUARD_LOSS and accuracy(model, known) >= accuracy(
+            current, known
+        ):
+            return model
+    return current

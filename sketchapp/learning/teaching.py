@@ -1,0 +1,164 @@
+"""Turns a user's examples into a pack that works like a bundled one."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchapp.beautify.connectors import course_of
+from sketchapp.errors import SketchError
+from sketchapp.features.symbols import BLOCKS, symbol_table
+from sketchapp.formats.page import Page
+from sketchapp.ink.geometry import Floats, Points, resample
+from sketchapp.ink.stroke import Stroke, box_around
+from sketchapp.learning.arrays import Arrays, cached_fit, part, prefixed, squared_distances
+from sketchapp.learning.ensemble import ensemble_chances, fit_ensemble
+from sketchapp.learning.pack_file import PackFile
+from sketchapp.learning.spotting import SymbolSpotter, fit_familiarity
+from sketchapp.learning.taught_head import TaughtHead, fit_head
+from sketchapp.packs import DEFAULT, bundled_packs
+from sketchapp.packs.pack import Pack
+from sketchapp.recognition.scores import Adapter
+from sketchapp.recognition.vocabulary import OTHER, TEXT, Role, Symbol, Vocabulary
+
+Progress = Callable[[int], object]
+
+
+class Sample(NamedTuple):
+    strokes: list[Stroke]
+    label: str
+    writer: str | None
+    alone: bool  # on a page of its own
+
+
+class Taught(NamedTuple):
+    pack: Pack
+    labels: list[str]
+    chances: Callable[[Floats], Floats] | None  # of `labels`, for rows of `symbol_table`
+    adapter: Adapter | None
+    spotter: SymbolSpotter | None
+
+
+def samples_in(pages: Sequence[Page]) -> Iterator[Sample]:
+    for page in pages:
+        for item in page.labels:
+            if item.label and item.label != OTHER:
+                yield Sample(
+                    [page.sketch.strokes[stroke] for stroke in item.strokes],
+                    item.label,
+                    page.writer,
+                    len(page.labels) == 1,
+                )
+
+
+def base_for(pages: Sequence[Page]) -> str:
+    """A bundled pack that already has every label of these whole diagrams, or else the default."""
+    labels = {sample.label for sample in samples_in(pages) if not sample.alone}
+    return next((name for name, pack in bundled_packs().items() if labels <= pack.vocabulary.symbols.keys()), DEFAULT)
+
+
+def measured(samples: Sequence[Sample], progress: Progress = lambda count: None) -> Floats:
+    tables = []
+    for start in range(0, len(samples), 100):
+        tables.append(symbol_table([sample.strokes for sample in samples[start : start + 100]]))
+        progress(len(tables[-1]))
+    return np.concatenate(tables)
+
+
+def _template(strokes: Sequence[Stroke]) -> list[Points]:
+    box = box_around(strokes)
+    return [
+        box.shares(course_of(resample(stroke.points, box.diagonal / 80 + 1e-9), box.diagonal / 220 + 1e-9).curve)
+        for stroke in strokes
+    ]
+
+
+def _roles(pages: Sequence[Page]) -> dict[str, Role]:
+    items = [item for page in pages for item in page.labels if item.label]
+    counts, joining = (
+        Counter(item.label for item in items),
+        Counter(item.label for item in items if item.target is not None),
+    )
+    return {str(label): Role.ARROW if joining[label] > count / 2 else Role.NODE for label, count in counts.items()}
+
+
+def _vocabulary(source: PackFile, model: Arrays) -> Vocabulary:
+    base, added = bundled_packs()[source.base].vocabulary, {}
+    for label, role in sorted(_roles(source.pages).items()):
+        if label not in base.symbols:
+            curves = (
+                part(f"template{model['labels'].tolist().index(label)}", model) if model and role is Role.NODE else {}
+            )
+            added[label] = Symbol(role, template=tuple(curves.values()), how="as you taught it")
+    return replace(base, symbols={**base.symbols, **added})
+
+
+def fit_pack(source: PackFile, table: Floats | None = None) -> Arrays:
+    samples = list(samples_in(source.pages))
+    if any(sample.label == TEXT for sample in samples):
+        raise SketchError(f"a symbol cannot be called {TEXT!r}")
+    labels, truths = np.unique([sample.label for sample in samples], return_inverse=True)
+    model: Arrays = {"labels": labels}
+    if samples:
+        table = measured(samples) if table is None else table
+        model |= (
+            {"table": table, "truths": truths}
+            if source.recogniser
+            else prefixed("ensemble", fit_ensemble(table, truths))
+        )
+        if any(sample.alone for sample in samples):
+            model |= prefixed("familiar", fit_familiarity(table, truths, [sample.strokes for sample in samples]))
+        for truth in range(len(labels)):
+            own = np.flatnonzero(truths == truth)[:300]
+            typical = own[
+                squared_distances(table[own, BLOCKS["picture"]], table[own, BLOCKS["picture"]]).sum(axis=1).argmin()
+            ]
+            model |= prefixed(
+                f"template{truth}", {str(at): curve for at, curve in enumerate(_template(samples[typical].strokes))}
+            )
+    diagrams = [page for page in source.pages if len(page.labels) > 1]
+    if len({item.label for page in diagrams for item in page.labels}) > 1:
+        model |= prefixed("head", fit_head(diagrams, _vocabulary(source, {})))
+    if source.divider:
+        from sketchapp.learning.classic import divider_examples
+
+        model |= prefixed("divider", divider_examples(source.pages))
+    return model
+
+
+def taught(source: PackFile, identity: bytes, table: Floats | None = None) -> Taught:
+    """`identity` is the pack's file; `table` saves measuring its samples again."""
+    return from_model(source, cached_fit(f"pack-{source.name}", [identity], lambda _: fit_pack(source, table)))
+
+
+def from_model(source: PackFile, model: Arrays) -> Taught:
+    pack, labels = (
+        replace(bundled_packs()[source.base], vocabulary=_vocabulary(source, model)),
+        model["labels"].tolist(),
+    )
+    if source.name != source.base:
+        pack = replace(
+            pack,
+            name=source.name,
+            rank=len(bundled_packs()),
+            title=source.name,
+            summary=f"Your own: {', '.join(labels)}.",
+        )
+    chances: Callable[[Floats], Floats] | None = partial(ensemble_chances, part("ensemble", model)) if labels else None
+    adapter: Adapter | None = TaughtHead(head) if (head := part("head", model)) else None
+    if source.recogniser or source.divider:
+        from sketchapp.learning import classic
+
+        chances = (
+            classic.symbol_chances(source.recogniser, model["table"], model["truths"])
+            if source.recogniser and labels
+            else chances
+        )
+        adapter = classic.Divider(source.divider, part("divider", model), adapter) if source.divider else adapter
+    familiar = part("familiar", model)
+    return Taught(
+        pack, labels, chances, adapter, SymbolSpotter(labels, chances, familiar) if familiar and chances else None
+    )
