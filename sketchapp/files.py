@@ -1,13 +1,14 @@
 """Reading and writing whole files safely."""
 
 import gzip
+import io
 import json
 import lzma
 import os
 import secrets
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -23,7 +24,7 @@ def text_of(data: bytes) -> str:
     return data.decode(json.detect_encoding(data))
 
 
-def read_limited(stream: IO[bytes], packed_size: int, already: int = 0) -> bytes:
+def read_limited(stream: IO[bytes] | io.BufferedIOBase, packed_size: int, already: int = 0) -> bytes:
     """`already` is how much has been unpacked from the same file before."""
     limit = min(MAX_BYTES, max(_RATIO_FROM, _MAX_RATIO * packed_size)) - already
     if packed_size > MAX_BYTES or len(data := stream.read(limit + 1)) > limit:
@@ -31,6 +32,11 @@ def read_limited(stream: IO[bytes], packed_size: int, already: int = 0) -> bytes
             f"it is too large: the limits are {MAX_BYTES >> 20} MB unpacked and {_MAX_RATIO} times its packed size"
         )
     return data
+
+
+def unpacked(data: bytes, opener: Callable[[io.BytesIO], IO[bytes] | io.BufferedIOBase]) -> bytes:
+    with opener(io.BytesIO(data)) as stream:
+        return read_limited(stream, len(data))
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from sketchapp.recognition.vocabulary import CONNECTORS
 Edges = list[tuple[int, int]]
 Sizes = dict[int, complex]
 Places = dict[int, complex]
-_GAP = 64.0  # pixels between nodes
+_GAP = 80.0  # pixels between nodes
 
 
 def _onward(edges: Edges) -> dict[int, list[int]]:
@@ -123,7 +123,7 @@ def _spread(
 
 
 def tree(sizes: Sizes, edges: Edges, gap: float) -> Places:
-    xs, depths, _ = _spread(spanning_tree(_roots(sizes, edges)[0], edges), lambda node: sizes[node].real + gap / 2)
+    xs, depths, _ = _spread(spanning_tree(_roots(sizes, edges)[0], edges), lambda node: sizes[node].real + 0.7 * gap)
     ys = _heights(sizes, depths, gap)
     return {node: complex(xs[node], ys[node]) for node in sizes}
 
@@ -158,7 +158,7 @@ def arrange(diagram: Diagram, layout: str) -> list[Stroke]:
     if not boxes:
         return []
     pixel = diagram.pixel(diagram.reading.items[min(boxes)])
-    corner, shifts = Box.union(boxes.values()).corner, {}
+    corner, shifts = Box.union(boxes.values()).corner, dict[int, complex]()
     for graph in components(list(boxes), joined.__getitem__):
         sizes = {key: complex(boxes[key].width, boxes[key].height) for key in graph}
         places = LAYOUTS[layout](sizes, [edge for edge in edges if edge[0] in sizes], _GAP * pixel)

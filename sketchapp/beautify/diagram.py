@@ -225,11 +225,13 @@ class Diagram:
             line = line._replace(centre=line.centre + tweak.shift * line.pixel)
         if named is None:
             return typesetting.in_place(line, self.leaning(item))
-        if self.owner(item):
+        if layout.form.holds(line.centre) if layout else self.owner(item):
             return typesetting.in_place(line, line.centre)
         typed = typesetting.in_place(
             line, complex(nearest_on(np.concatenate(self.paths(named)), np.array([line.centre]))[0])
         )
+        if layout:
+            return typesetting.clear_of(typed, layout.form.outline)
         # A connector that ends on text depends on where text is set, so text cannot depend on it in turn.
         connector = None if any(end and end.is_text for end in self.ends(named)) else self.connector(named)
         return typesetting.clear_of(typed, curves.flattened(connector.course.curve)) if connector else typed

@@ -84,7 +84,7 @@ class Rerouter:
     def _reroute(self, item: Item, afresh: bool) -> None:
         diagram, pixel = self.diagram, self.diagram.pixel(item)
         source, target = diagram.ends(item)
-        old = diagram.traced(item).shaft
+        old = resample(diagram.traced(item).shaft, 2 * pixel, most=1500)
         if self._move(source) == self._move(target) and (source is target or not afresh):
             for carried in (item, *diagram.reading.texts_of(item)):
                 self.strokes |= {stroke.id: stroke.moved(self._move(source)) for stroke in diagram.ink(carried)}
@@ -92,7 +92,10 @@ class Rerouter:
         course = course_of(old, pixel)
         aims = [self._box(end).centre if end else complex(tip) for end, tip in ((source, old[0]), (target, old[-1]))]
         new = np.array(
-            [self._edge(end, other) if end else own for end, own, other in ((source, *aims), (target, *aims[::-1]))]
+            [
+                self._edge(end, other) if end else own
+                for end, own, other in zip((source, target), aims, aims[::-1], strict=True)
+            ]
         )
         if course.style not in (STRAIGHT, ELBOWED) and not afresh and abs(old[-1] - old[0]) > pixel:
             new = new[0] + (old - old[0]) * (new[1] - new[0]) / (old[-1] - old[0])
@@ -117,9 +120,9 @@ class Rerouter:
             stroke.id: stroke.bent_to(bend(stroke.points, old, new, pixel)) for stroke in diagram.ink(item)
         }
         for text in diagram.reading.texts_of(item):
-            self._carry_label(text, old, new)
+            self._carry_label(text, old, new, obstacles)
 
-    def _carry_label(self, text: Item, old: Points, new: Points) -> None:
+    def _carry_label(self, text: Item, old: Points, new: Points, obstacles: list[Box]) -> None:
         box, pixel = self.diagram.box(text), self.diagram.pixel(text)
         along = distances_along(old)
         share = along[np.abs(old - box.centre).argmin()] / (along[-1] + 1e-9)
@@ -127,7 +130,8 @@ class Rerouter:
         aside = 1j * heading(place - before)
         aside *= 1 if ((box.centre - nearest_on(old, np.array([box.centre]))[0]) / aside).real >= 0 else -1
         reach = abs(aside.real) * box.width / 2 + abs(aside.imag) * box.height / 2 + 6 * pixel
-        move = Placement(1, complex(place + aside * reach - box.centre))
+        shifts = (complex(place + side * reach - box.centre) for side in (aside, -aside))
+        move = Placement(1, min(shifts, key=lambda shift: any(box.moved(shift).meets(other) for other in obstacles)))
         self.strokes |= {stroke.id: stroke.moved(move) for stroke in self.diagram.ink(text)}
 
     def _stretch(self, net: Item) -> None:

@@ -109,7 +109,13 @@ def square_route(
     start, goal = (box.centre for box in ends)
     round_about = (corner for box in ends for corner in box.grown(margin).places([0, 1 + 1j]))
     between = Box.around(np.concatenate([box.places([0, 1 + 1j]) for box in ends])).centre
-    grid = Grid([start, goal, (start + goal) / 2, between, *round_about], obstacles, margin, guide)
+    quarters = [
+        Box.around(box.places([0.5 + 0.5j, corner])).grown(-0.1 * margin)
+        for box in ends
+        for corner in (0, 1, 1j, 1 + 1j)
+        if box.diagonal
+    ]
+    grid = Grid([start, goal, (start + goal) / 2, between, *round_about], [*obstacles, *quarters], margin, guide)
     corners = grid.corners(grid.route(grid.node(start), 0j, {grid.node(goal)}))
     for box in ends:
         outside = (

@@ -15,7 +15,7 @@ from sketchapp.beautify.diagram import Diagram
 from sketchapp.beautify.typesetting import stepped
 from sketchapp.document.records import Tweak
 from sketchapp.ink.clusters import components
-from sketchapp.ink.geometry import Box, as_line, nearest_on
+from sketchapp.ink.geometry import Box, as_line, as_xy, nearest_on
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import CONNECTORS, Role
 from sketchapp.render import curves
@@ -92,8 +92,14 @@ def _is_movable(diagram: Diagram, node: Item) -> bool:
     return True
 
 
-def footprint(diagram: Diagram, item: Item) -> shapely.Geometry | None:
-    """The ground that a node or a free text covers in the clean view."""
+def footprint(diagram: Diagram, item: Item, as_drawn: bool) -> shapely.Geometry | None:
+    """The ground that a node or a free text covers, in the clean view or as ink."""
+    if as_drawn and (clean := footprint(diagram, item, False)) is not None and clean.area:
+        return (
+            shapely.box(*diagram.box(item))
+            if item.is_text
+            else shapely.MultiPoint(as_xy(np.concatenate(diagram.paths(item)))).convex_hull
+        )
     if item.is_text:
         named = diagram.reading.item_of(item.of)
         if named and (layout := diagram.layout(named)) and item.key in layout.texts:
@@ -106,9 +112,11 @@ def footprint(diagram: Diagram, item: Item) -> shapely.Geometry | None:
     return layout.form.area if layout else shapely.MultiLineString([as_line(path) for path in diagram.paths(item)])
 
 
-def contacts(diagram: Diagram) -> set[tuple[int, int, str]]:
+def contacts(diagram: Diagram, as_drawn: bool = False) -> set[tuple[int, int, str]]:
     """Each pair of footprints that are all but touching, and how."""
-    grounds = {item.key: ground for item in diagram.reading if (ground := footprint(diagram, item)) is not None}
+    grounds = {
+        item.key: ground for item in diagram.reading if (ground := footprint(diagram, item, as_drawn)) is not None
+    }
     keys, shapes = list(grounds), np.array(list(grounds.values()), object)
     first, second = (
         shapely.STRtree(shapes).query(shapes, "dwithin", [8 * diagram.strokes[key].pixel for key in keys])

@@ -133,6 +133,8 @@ def trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
     lengths = sum(map(path_length, at_ends[0])), sum(map(path_length, at_ends[1]))
     first, shaft = _head(np.concatenate([shaft[:0], *at_ends[0]]), lengths[0], shaft[::-1], pixel)
     last, shaft = _head(np.concatenate([shaft[:0], *at_ends[1]]), lengths[1], shaft[::-1], pixel)
+    for head, ink, end in zip((first, last), at_ends, shaft[[0, -1]], strict=True):
+        stray |= not head and any(np.abs(path - end).max() > 0.5 * _HEAD_REACH * pixel for path in ink)
     return Trace(
         shaft,
         (first, last),

@@ -1,6 +1,7 @@
 """Sets typed text where the handwriting was, or centred in its node."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -48,9 +49,16 @@ def writing_of(text: str, strokes: Sequence[Stroke]) -> Writing:
     axis = nearest_axis(frame.direction)
     turn = axis if (frame.direction / axis).real > math.cos(0.25) else frame.direction
     level = Box.around(np.concatenate(paths) / turn)
-    size = stepped(max(4 * frame.spread, 14 * pixel if len(text) < 3 else 0), pixel)
+    rises, falls = bool(re.search(r"[^acegmnopqrsuvwxyz .,:=+-]", text)), bool(re.search("[gjpqy]", text))
+    size = stepped(
+        max(frame.spread / (0.175 + 0.065 * rises + 0.05 * falls), 14 * pixel if len(text) < 3 else 0), pixel
+    )
     if len(text) > 2:
         size = min(size, stepped(1.2 * level.width / (text_width(text, 1) + 1e-9), pixel, down=True))
+    else:
+        size = min(
+            size, stepped(max(1.3 * level.width / (text_width(text, 1) + 1e-9), 1.1 * level.height), pixel, down=True)
+        )
     centre = complex(level.centre.real, (frame.centre / turn).imag) * turn
     return Writing(
         text, Box.around(np.concatenate(paths)), centre, level.width, turn, size, pixel, strokes[0].style.colour

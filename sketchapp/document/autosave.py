@@ -124,7 +124,7 @@ class Autosave:
         path = self.path
         if path.exists() and path.stat().st_size:  # another window or program has it now
             path = unused_name(path.parent, f"{path.stem} (copy)", SUFFIX)
-        write_whole(path, whole_file(self._sketch))
+        write_whole(path, whole_file(self._sketch, still_open=True))
         if path != self.path:
             self.diverted_from = self.path
         self.path, self._stamp = path, Stamp.of(path)

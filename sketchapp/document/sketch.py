@@ -1,7 +1,7 @@
 """A sketch, and the edits that change it."""
 
 import uuid
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -29,8 +29,13 @@ class Edit:
     def __bool__(self) -> bool:
         return any(getattr(self, table) for table in TABLES)
 
-    def then(self, later: "Edit") -> "Edit":
-        return Edit(self.name, *({**getattr(self, table), **getattr(later, table)} for table in TABLES))
+    @classmethod
+    def merged(cls, edits: Sequence["Edit"]) -> "Edit":
+        """One edit that does what these do in turn."""
+        tables: list[Any] = [
+            {key: value for edit in edits for key, value in getattr(edit, table).items()} for table in TABLES
+        ]
+        return cls(edits[0].name, *tables)
 
 
 class Sketch:
@@ -98,7 +103,7 @@ class History:
         """A `joined` edit is undone together with the one before it."""
         if edit:
             reverse = self._apply(edit)
-            self.undos.append(reverse.then(self.undos.pop()) if joined and self.undos else reverse)
+            self.undos.append(Edit.merged([reverse, self.undos.pop()]) if joined and self.undos else reverse)
             self.redos.clear()
 
     def undo(self) -> None:

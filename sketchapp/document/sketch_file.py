@@ -61,8 +61,11 @@ def reading_line(change: Change) -> bytes:
     return _line(_encoded("items", dict.fromkeys(change.removed) | {item.key: item for item in change.items}))
 
 
-def whole_file(sketch: Sketch) -> bytes:
-    """A line for each record, so that damage to one costs only that one."""
+def whole_file(sketch: Sketch, still_open: bool = False) -> bytes:
+    """A line for each record, so that damage to one costs only that one.
+
+    Corrections of erased ink are kept only while the sketch is still open, since undo may bring the ink back.
+    """
 
     def lines() -> Iterator[bytes]:
         yield HEADER
@@ -71,7 +74,9 @@ def whole_file(sketch: Sketch) -> bytes:
             *((name, getattr(sketch, name)) for name in TABLES[:-1]),
             ("items", sketch.reading.items),
         ):
-            yield from (_line(_encoded(table, {key: records[key]})) for key in sorted(records))
+            for key, record in sorted(records.items()):
+                if still_open or table in ("strokes", "notes") or not sketch.strokes.keys().isdisjoint(record.strokes):
+                    yield _line(_encoded(table, {key: record}))
 
     return b"".join(lines())
 

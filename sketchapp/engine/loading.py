@@ -9,11 +9,10 @@ import numpy as np
 
 from sketchapp.beautify.diagram import Diagram
 from sketchapp.document.sketch import Sketch
-from sketchapp.errors import SketchError
 from sketchapp.files import blaming
 from sketchapp.formats.ink_pages import stroke_from
 from sketchapp.ink.stroke import Stroke
-from sketchapp.learning.pack_file import pack_path, read_pack, user_pack_names
+from sketchapp.learning.pack_file import check_pack, pack_path, read_pack, user_pack_names
 from sketchapp.learning.personal import personalised
 from sketchapp.packs import DEFAULT, bundled_packs
 from sketchapp.packs.pack import Pack
@@ -132,10 +131,6 @@ class LoadedPack:
         return self.pack.diagram(sketch.strokes, sketch.reading, self.pack.vocabulary, sketch.tweaks, best_guess)
 
 
-def pack_names() -> list[str]:
-    return list(dict.fromkeys([*bundled_packs(), *user_pack_names()]))
-
-
 def _reader(language: str | None) -> Reader:
     if language in (None, "", "en"):
         return StrokeReader()
@@ -149,8 +144,7 @@ def load_pack(name: str = DEFAULT, language: str | None = None, personal: bool =
 
     With `personal`, the user's corrections count.
     """
-    if name not in pack_names():
-        raise SketchError(f"there is no pack called {name!r}; there are {', '.join(pack_names())}")
+    check_pack(name)
     identity, classify = b"", None
     if name in user_pack_names():
         from sketchapp.features.symbols import symbol_table

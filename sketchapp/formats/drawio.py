@@ -7,6 +7,8 @@ import zlib
 from collections.abc import Sequence
 from urllib.parse import quote
 
+import numpy as np
+
 from sketchapp.beautify.connectors import CURVED, ELBOWED
 from sketchapp.formats.editable import Caption, Join, Shape, objects_of
 from sketchapp.formats.markup import DECLARATION, quoted, short
@@ -16,8 +18,6 @@ from sketchapp.ink.stroke import Stroke
 from sketchapp.render import curves
 from sketchapp.render.palette import HIGHLIGHTER_OPACITY, PRINT, ink_colour, visible
 from sketchapp.render.scene import SOLID, Line, Mark, Text
-
-import numpy as np
 
 _NATIVE = {
     "rectangle": "rounded=0;",
@@ -37,7 +37,7 @@ def _font(caption: Caption | Text | None) -> str:
 
 
 def _turned(turn: complex) -> str:
-    return f"rotation={short(math.degrees(cmath.phase(turn)))};" * (turn != 1)
+    return f"rotation={short(math.degrees(cmath.phase(turn)))};" * bool(turn != 1)
 
 
 def _vertex(name: str, style: str, box: Box, text: str = "") -> str:
@@ -68,7 +68,7 @@ def _shape(shape: Shape) -> str:
         lean = max(corners[0].real, 1 - corners[1].real)
         style = (
             f"shape=parallelogram;perimeter=parallelogramPerimeter;fixedSize=1;size={short(lean * box.width)};"
-            + "flipH=1;" * (corners[0] == 0)
+            + "flipH=1;" * bool(corners[0] == 0)
         )
     elif shape.plain and form.figure == "triangle":
         noses = {0.5: "north", 0.5 + 1j: "south", 1 + 0.5j: "east", 0.5j: "west"}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sketchapp.document.sketch_file import parse_sketch
 from sketchapp.errors import SketchError
-from sketchapp.files import blaming, interpreting, read_limited, text_of
+from sketchapp.files import blaming, interpreting, read_limited, text_of, unpacked
 from sketchapp.formats import excalidraw, inkml, office, research, xournal
 from sketchapp.formats.archive import Archive
 from sketchapp.formats.ink_pages import parse_pages
@@ -27,7 +27,7 @@ _XML_ROOTS = {
 
 def _xml(data: bytes) -> Iterable[Page]:
     if data.startswith(b"\x1f\x8b"):
-        data = read_limited(gzip.GzipFile(fileobj=io.BytesIO(data)), len(data))
+        data = unpacked(data, gzip.open)
     elif data.startswith(b"PK"):
         data = Archive(data).read("content.xml")
     root = parse_xml(data)
@@ -44,7 +44,7 @@ def _sketch(data: bytes) -> Iterable[Page]:
 READERS: dict[str, Callable[[bytes], Iterable[Page]]] = {
     ".sketch": _sketch,
     ".jsonl": lambda data: parse_pages(text_of(data)),
-    ".jsonl.xz": lambda data: parse_pages(text_of(read_limited(lzma.LZMAFile(io.BytesIO(data)), len(data)))),
+    ".jsonl.xz": lambda data: parse_pages(text_of(unpacked(data, lzma.open))),
     ".xopp": _xml, ".xoj": _xml, ".inkml": _xml, ".xml": _xml,
     ".pptx": lambda data: office.parse_slides(Archive(data)),
     ".docx": lambda data: office.parse_document(Archive(data)),

@@ -8,7 +8,7 @@ import numpy as np
 
 from sketchapp.document.sketch import Sketch
 from sketchapp.ink.geometry import Box
-from sketchapp.ink.stroke import Placement, Stroke
+from sketchapp.ink.stroke import Placement, Stroke, Style
 from sketchapp.recognition.reading import Item, Reading, Word
 
 _PAGE_GAP = 160.0
@@ -23,6 +23,7 @@ class Page:
     writer: str | None = None
     sheet: Box | None = None  # the paper's edges, where the format has them
     left_out: Counter[str] = field(default_factory=Counter)  # things that could not be brought in, by kind
+    label_paths: dict[int, str] = field(default_factory=dict)  # each item's place in a project's tree of labels, by key
 
 
 def as_seen(strokes: list[Stroke]) -> list[Stroke]:
@@ -32,9 +33,12 @@ def as_seen(strokes: list[Stroke]) -> list[Stroke]:
     if _EVERYDAY_STROKE[0] <= usual <= _EVERYDAY_STROKE[1]:
         return strokes
     zoom = float(np.clip((22 if usual < _EVERYDAY_STROKE[0] else 50) / usual, 1e-3, 1e3))
+    widths = (
+        Style.width if stroke.style.width == Style.width else stroke.width * zoom for stroke in strokes
+    )  # if the file gave one
     return [
-        replace(stroke, zoom=zoom, style=replace(stroke.style, width=max(stroke.width * zoom, 0.8)))
-        for stroke in strokes
+        replace(stroke, zoom=zoom, style=replace(stroke.style, width=width))
+        for stroke, width in zip(strokes, widths, strict=True)
     ]
 
 

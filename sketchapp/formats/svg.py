@@ -31,7 +31,7 @@ def curve_data(curve: Points) -> str:
     moves = "".join(
         ("L" if len(segment) == 1 else "C") + " ".join(map(pair, segment)) for segment in curves.segments(curve)
     )
-    return f"M{pair(curve[0])}{moves}" + "Z" * (len(curve) > 4 and curve[0] == curve[-1])
+    return f"M{pair(curve[0])}{moves}" + "Z" * bool(len(curve) > 4 and curve[0] == curve[-1])
 
 
 def _ink(stroke: Stroke) -> str:
@@ -59,7 +59,7 @@ def _line(line: Line) -> str:
             if line.fill == SOLID
             else f' fill="{line.fill[:7]}" fill-opacity="{short(channels(line.fill)[3] / 255)}"'
         )
-    looks += f' stroke-dasharray="{" ".join(short(length * line.width) for length in DASHES)}"' * line.dashed
+    looks += f' stroke-dasharray="{" ".join(short(length * line.width) for length in DASHES)}"' * bool(line.dashed)
     return f'<path d="{curve_data(line.curve)}" stroke-width="{short(line.width)}"{looks}/>'
 
 
@@ -67,7 +67,7 @@ def _text(text: Text) -> str:
     x, y = short(text.origin.real), short(text.origin.imag)
     looks = (
         ' font-weight="600"' * text.bold
-        + f' transform="rotate({short(math.degrees(cmath.phase(text.turn)))} {x} {y})"' * (text.turn != 1)
+        + f' transform="rotate({short(math.degrees(cmath.phase(text.turn)))} {x} {y})"' * bool(text.turn != 1)
     )
     # The length keeps the text within its node in a viewer that lacks the font.
     fitted = f' textLength="{short(text.length)}" lengthAdjust="spacingAndGlyphs"' * (len(text.text) > 2)

@@ -1,6 +1,7 @@
 """Xournal++ and Xournal notebooks."""
 
 import gzip
+import textwrap
 from collections import Counter
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
@@ -46,6 +47,11 @@ def _stroke(element: Element, key: int) -> Stroke:
     return Stroke.from_xy(values[::2], values[1::2], None, pressures, key, style)
 
 
+def _wrapped(element: Element) -> str:
+    letters = round(2 * number(element, "wrap", 0) / max(number(element, "size", 12), 1))
+    return "\n".join(textwrap.fill(line, letters) if letters > 0 else line for line in (element.text or "").split("\n"))
+
+
 def parse(root: Element) -> Iterator[Page]:
     for count, page in enumerate(root.iter("page"), 1):
         strokes: list[Stroke] = []
@@ -62,7 +68,7 @@ def parse(root: Element) -> Iterator[Page]:
                 elif element.tag == "text" and (element.text or "").strip():
                     corner = complex(number(element, "x"), number(element, "y")) * _PIXELS
                     notes.append(
-                        Note(element.text or "", corner, number(element, "size", 12) * _PIXELS, _colour(element))
+                        Note(_wrapped(element), corner, number(element, "size", 12) * _PIXELS, _colour(element))
                     )
                 elif element.tag in _UNSUPPORTED:
                     left_out[_UNSUPPORTED[element.tag]] += 1

@@ -1,15 +1,16 @@
 """Plane geometry. A point is the complex number x + yj, with y down, and a path is an array of them."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-Points = NDArray[np.complex128]
-Floats = NDArray[np.floating]
-Ints = NDArray[np.integer]
+# NumPy's stubs lose the element type in mixed arithmetic, so these names are for readers more than for the checker.
+Points = NDArray[Any]  # complex
+Floats = NDArray[Any]
+Ints = NDArray[Any]
 
 
 class Box(NamedTuple):

@@ -34,7 +34,7 @@ def fit_ensemble(table: Floats, truths: Ints) -> Arrays:
     from sklearn.kernel_ridge import KernelRidge
 
     kept = np.random.default_rng(0).permutation(len(table))[:_MOST_EXAMPLES]
-    targets, model = np.eye(truths.max() + 1, dtype=np.float32)[truths[kept]], {}
+    targets, model = np.eye(truths.max() + 1, dtype=np.float32)[truths[kept]], Arrays()
     for name, view in _views(table[kept]).items():
         scale = view.std(axis=0) + 0.05 if name == "features" else np.ones(1, np.float32)
         scale = scale * np.sqrt(2 * (view / scale).var(axis=0).sum() + 1e-6)

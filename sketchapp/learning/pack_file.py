@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sketchapp.document.sketch_file import check_version
 from sketchapp.errors import SketchError
-from sketchapp.files import blaming, interpreting, read_limited, write_whole
+from sketchapp.files import blaming, interpreting, unpacked, write_whole
 from sketchapp.formats.ink_pages import as_line, page_record, parse_pages
 from sketchapp.formats.page import Page
 from sketchapp.locations import home
@@ -61,8 +61,7 @@ def user_pack_names() -> list[str]:
 
 def read_pack(path: Path) -> PackFile:
     with blaming(path), interpreting():
-        data = path.read_bytes()
-        first, _, rest = read_limited(gzip.GzipFile(fileobj=io.BytesIO(data)), len(data)).partition(b"\n")
+        first, _, rest = unpacked(path.read_bytes(), gzip.open).partition(b"\n")
         check_version(header := json.loads(first), FORMAT, VERSION)
         if header["base"] not in bundled_packs():
             raise SketchError(f"it builds on the pack {header['base']!r}, which this sketchapp lacks")
@@ -89,3 +88,9 @@ def install_pack(path: Path) -> str:
         name = f"{pack.name[:55]}-{count}"
     save_pack(replace(pack, name=name))
     return name
+
+
+def check_pack(name: str) -> None:
+    names = list(dict.fromkeys([*bundled_packs(), *user_pack_names()]))
+    if name not in names:
+        raise SketchError(f"there is no pack called {name!r}; there are {', '.join(names)}")

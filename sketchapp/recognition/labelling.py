@@ -42,10 +42,7 @@ def describe(scores: Scores, group: GroupScores, chances: Floats, correction: Co
         else np.isin(group.neighbours, group.rows)
     )
     ranked = np.argsort(-chances, kind="stable").tolist()
-    if correction:
-        allowed = _allowed(scores, correction)
-    else:
-        allowed = [0] if chances[0] > 0.5 else list(range(1, len(chances)))
+    allowed = _allowed(scores, correction or Correction(strokes, TEXT if chances[0] > 0.5 else SHAPE))
     best = next(at for at in ranked if at in allowed)
     label, role = vocabulary.labels[best], vocabulary.role(vocabulary.labels[best])
     confidence = 1.0 if correction else float(chances[best]) * _cohesion(group, inside)

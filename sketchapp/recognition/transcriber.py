@@ -15,6 +15,7 @@ from sketchapp.recognition.reading import Alternative, Item, Reading, Word
 from sketchapp.recognition.vocabulary import OVERBAR, Vocabulary
 
 _BARRED_ALREADY = set("TIJF5E7=ij")
+_STEMS = set("1lI|!/Lt+kEFJj)5Ssb-_i")  # what those can look like without their top stroke
 
 
 def barred(text: str) -> str:
@@ -44,7 +45,7 @@ class Transcriber:
         self._strokes, self._reading, self._graph = strokes, reading, graph
         self._vocabulary, self._reader = vocabulary, reader
         self._read: dict[int, tuple[tuple[int, ...], Transcription]] = {}  # by key
-        self._lines: dict[int, tuple[tuple[int, ...], list[tuple[int, ...]]]] = {}
+        self._lines: dict[int, tuple[list[Stroke], list[tuple[int, ...]]]] = {}
         self._pending: set[int] = set()
         self._words: set[str] = set()
 
@@ -64,9 +65,10 @@ class Transcriber:
         self._note_words(item.text or "", item.confidence)
 
     def lines_in(self, strokes: tuple[int, ...]) -> list[tuple[int, ...]]:
-        if self._lines.get(strokes[0], (None,))[0] != strokes:
-            lines = split_lines([self._strokes[stroke].points for stroke in strokes])
-            self._lines[strokes[0]] = strokes, [tuple(strokes[at] for at in line) for line in lines]
+        ink = [self._strokes[stroke] for stroke in strokes]
+        if self._lines.get(strokes[0], (None,))[0] != ink:
+            lines = split_lines([stroke.points for stroke in ink])
+            self._lines[strokes[0]] = ink, [tuple(strokes[at] for at in line) for line in lines]
         return self._lines[strokes[0]][1]
 
     def with_known_text(self, item: Item) -> Item:
@@ -97,7 +99,7 @@ class Transcriber:
         read = self._reader.read(ink, context)
         if self._vocabulary.overbars and (bar := overbar_in(ink)) is not None:
             under = self._reader.read(ink[:bar] + ink[bar + 1 :], context)
-            if not (read.text in _BARRED_ALREADY and read.confidence > under.confidence / 2):
+            if not (read.text in _BARRED_ALREADY and (under.text in _STEMS or under.confidence < 0.4)):
                 alternatives = tuple(Alternative(barred(text), chance) for text, chance in under.alternatives)
                 return Transcription(
                     barred(under.text),

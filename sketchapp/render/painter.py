@@ -75,14 +75,19 @@ def _ink_pen(colour: str, opacity: float, pixel: float) -> skia.Paint:
 
 
 def paint_ink(
-    canvas: skia.Canvas, stroke: Stroke, palette: Palette, opacity: float = 1, tint: str | None = None
+    canvas: skia.Canvas,
+    stroke: Stroke,
+    palette: Palette,
+    opacity: float = 1,
+    tint: str | None = None,
+    cache: bool = True,
 ) -> None:
     """`tint` stands in for the theme's ink; ink that the user coloured keeps its colour."""
     style = stroke.style
     colour = tint if tint and style.colour is None else ink_colour(style, palette)
     opacity *= HIGHLIGHTER_OPACITY if style.highlighter else 1
     paint = skia.Paint(_ink_pen(colour, opacity, stroke.pixel)) if stroke.box.diagonal else pen(colour, 1, opacity)
-    for path, width in _ink_paths(stroke):
+    for path, width in _ink_paths(stroke) if cache else _ink_paths.__wrapped__(stroke):
         paint.setStrokeWidth(width)
         canvas.drawPath(path, paint)
 

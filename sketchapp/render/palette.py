@@ -15,11 +15,12 @@ class Palette(NamedTuple):
     rules: str
     text_tint: str  # blue against amber stays distinct in every common kind of colour blindness
     shape_tint: str
+    accent: str
     dark: bool = False
 
 
-LIGHT = Palette("#fdfcfa", "#1f2430", "#d9dce3", "#1d4f9c", "#8a4b08")
-DARK = Palette("#191b21", "#e9ebf0", "#363a46", "#a3c7ff", "#f3c27d", dark=True)
+LIGHT = Palette("#fdfcfa", "#1f2430", "#d9dce3", "#1d4f9c", "#8a4b08", "#3b5bdb")
+DARK = Palette("#191b21", "#e9ebf0", "#363a46", "#a3c7ff", "#f3c27d", "#8da2fb", dark=True)
 PRINT = LIGHT._replace(paper="#ffffff")
 HIGHLIGHTER_OPACITY = 0.35
 

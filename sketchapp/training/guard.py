@@ -46,11 +46,11 @@ def main() -> None:
                 cases.pick(np.array(random.sample(range(len(cases.truths)), min(len(cases.truths), 16))))
             )
     found["handwriting"] = [
-        cases
+        frames
         for page in random.sample(sets["words"], 1200)
-        if (cases := letter_cases(page.paths, page.items[0]["text"]))
+        if (frames := letter_cases(page.paths, page.items[0]["text"]))
     ]
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for name, parts in found.items():
         whole = Cases.joined(*parts)
         kept = whole.pick(

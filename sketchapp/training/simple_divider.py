@@ -18,7 +18,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--out", type=Path, default=Path("models"))
     options = parser.parse_args()
-    tables, kinds = [], []
+    tables, kinds = [], list[bool]()
     for page in (
         page for name in ("flowchart", "circuits", "coursework", "statics") for page in load_set(options.corpus, name)
     ):

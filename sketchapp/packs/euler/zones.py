@@ -22,7 +22,7 @@ _SLIVER = 0.004  # of the smallest set's area: less than this is a slip of the p
 _MOST_SETS = 12  # that are fitted together; more keep their drawn curves
 
 
-def zones_of(areas: dict[int, shapely.Geometry]) -> dict[Zone, shapely.Geometry]:
+def zones_of(areas: dict[int, shapely.Geometry], sliver: float = _SLIVER) -> dict[Zone, shapely.Geometry]:
     zones: dict[Zone, shapely.Geometry] = {}
     for key, area in areas.items():
         rest = area
@@ -36,7 +36,7 @@ def zones_of(areas: dict[int, shapely.Geometry]) -> dict[Zone, shapely.Geometry]
         zones[frozenset({key})] = rest
         zones = {zone: ground for zone, ground in zones.items() if ground.area > 0}
     return {
-        zone: ground for zone, ground in zones.items() if ground.area > _SLIVER * min(areas[key].area for key in zone)
+        zone: ground for zone, ground in zones.items() if ground.area > sliver * min(areas[key].area for key in zone)
     }
 
 
@@ -96,8 +96,10 @@ class EulerDiagram(Diagram):
 
         def faults(candidate: dict[int, Form]) -> int:
             areas = {key: form.area for key, form in candidate.items()}
-            return len(zones ^ set(zones_of(areas))) + sum(
-                zone_at(areas, thing) != home for thing, home in zip(things, homes, strict=True)
+            return (
+                len(zones - set(zones_of(areas)))
+                + len(set(zones_of(areas, 0)) - zones)
+                + sum(zone_at(areas, thing) != home for thing, home in zip(things, homes, strict=True))
             )
 
         random, fitted, fewest = Random(0), dict(forms), faults(forms)

@@ -57,7 +57,7 @@ def as_mermaid(diagram: UmlDiagram) -> str:
         ]
         lines.append(f'class c{own.key}["{for_mermaid(own.name)}"]' + " {" * bool(body))
         lines += [f"  {line}" for line in body] + ["}"] * bool(body)
-    about = {}
+    about: dict[int, str] = {}
     for relation in model.relations:
         ends = (relation.source.key, relation.target.key)
         if all(end in model.classes for end in ends):

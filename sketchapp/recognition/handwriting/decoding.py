@@ -65,7 +65,7 @@ def beam_search(frames: Floats, prior: Prior) -> list[Candidate]:
         if tidy and (tidy not in merged or merged[tidy].score < score):
             merged[tidy] = Candidate(tidy, score, sum(ends))
     if not merged:  # ink that is known to be writing says something
-        frame, index = np.unravel_index(frames[:, 2:].argmax(), frames[:, 2:].shape)
+        frame, index = divmod(int(frames[:, 2:].argmax()), frames.shape[1] - 2)
         return [Candidate(ALPHABET[index + 1], 0.0, float(chances[frame, index + 2]))]
     return sorted(merged.values(), key=lambda candidate: -candidate.score)
 

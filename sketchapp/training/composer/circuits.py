@@ -143,10 +143,10 @@ def _draw_circuit(sheet: Sheet) -> list[_Net]:
         nets += made
     for net in nets:
         if not net.ways:
-            end = net.start + letter * random.uniform(1, 2.5)
-            _wire(sheet, net, end, end.real, dots)
+            stop = net.start + letter * random.uniform(1, 2.5)
+            _wire(sheet, net, stop, stop.real, dots)
             if net is nets[-1]:
-                net.meets.append(terminal(end, 1))
+                net.meets.append(terminal(stop, 1))
         assert net.item is not None
         links += [[net.item, other] for other in net.meets]
     sheet.page.links = links

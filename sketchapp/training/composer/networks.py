@@ -152,7 +152,10 @@ def tree(sheet: Sheet) -> None:
             tops = [sheet.box(child).places([0.5])[0] - 3j for child in parents]
             y = (above.bottom + tops[0].imag) / 2
             sheet.shape(
-                [hand.stroke([above.places([0.5 + 1j])[0], complex(above.centre.real, y)])], "line", **{"from": parent}
+                [hand.stroke([above.places([0.5 + 1j])[0], complex(above.centre.real, y)])],
+                "line",
+                "other",
+                **{"from": parent},
             )
             sheet.shape([hand.stroke([complex(tops[0].real, y), complex(tops[-1].real, y)])], "line", loose=True)
             for child, top in zip(parents, tops, strict=True):

@@ -133,7 +133,7 @@ class Sheet:
             centre = first.places([random.choice((1, 1 + 1j, 0) if style == "elbowed" else (0.5, 1 + 0.5j, 0.5 + 1j))])[
                 0
             ]
-            inward = unit(np.array(start - centre))
+            inward = complex(unit(np.array(start - centre)))
             if style == "elbowed":
                 inward = complex(np.sign(inward.real), np.sign(inward.imag))
                 way = centre + min(radius, first.height / 2) * inward * np.array([1, 1.3j, -1.3, -1.3j, 1])

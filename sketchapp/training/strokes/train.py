@@ -32,7 +32,7 @@ def loss_of(network: nn.Module, batch: Batch) -> Tensor:
     neighbours = torch.where(torch.rand(neighbours.shape) < 0.04, own, neighbours)
     labels, related = network(strokes + 0.03 * torch.randn_like(strokes), neighbours, pairs)
     scores, among = labels.float()[:, None], _SEGMENTS[nn.functional.pad(packs, (0, 1), value=len(PACKS))]
-    right_kind = _IS_TEXT == (allowed & _IS_TEXT).any(-1, keepdim=True)
+    right_kind = (allowed & _IS_TEXT).any(-1, keepdim=True) == _IS_TEXT
     each = _surprise(scores, among, allowed) * torch.tensor([1, 1, 0.03]) + _surprise(
         scores, among, right_kind
     ) * torch.tensor([1.5, 0.5, 0])

@@ -1,0 +1,111 @@
+"""How time and memory grow with the sketch, outside the window."""
+
+import subprocess
+import sys
+import tempfile
+import tracemalloc
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import sketchapp
+from benchmarks.common import Corpus, row, run, timed
+from sketchapp.document.sketch import Sketch
+from sketchapp.document.sketch_file import whole_file
+from sketchapp.engine.exporting import PICTURES, RECORDS, exported, usual_view
+from sketchapp.features import stroke_table
+from sketchapp.formats.importing import READERS
+from sketchapp.formats.page import Page
+from sketchapp.ink.stroke import Placement, box_around
+from sketchapp.recognition.recogniser import Recogniser
+
+
+def _peak_megabytes(work: partial[object]) -> float:
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 2**20
+
+
+def updates(corpus: Corpus) -> None:
+    """The same 400 strokes, drawn one at a time just below a sketch of each size."""
+    knowledge, extra = sketchapp.load_pack().knowledge, corpus.tiled(400, ("coursework", "flowchart"))
+    row("strokes in the sketch", "median ms", "99th percentile")
+    for count in (100, 1000, 10_000):
+        ink, recogniser = corpus.tiled(count), Recogniser(knowledge)
+        recogniser.update(ink)
+        below = Placement(1, 1j * (box_around(ink).bottom + 60))
+        times = sorted(
+            1000 * timed(partial(recogniser.update, [replace(stroke, id=count + stroke.id).moved(below)]))
+            for stroke in extra
+        )
+        row(count, median(times), times[-4])
+
+
+def whole_pages(corpus: Corpus) -> None:
+    loaded = sketchapp.load_pack()
+    row("strokes", "ms a stroke, with handwriting", "kB a stroke")
+    for count in (500, 5000, 50_000):
+        work = partial(loaded.recognize, corpus.tiled(count))
+        row(count, 1000 * timed(work) / count, 1024 * _peak_megabytes(work) / count)
+
+
+def features(corpus: Corpus) -> None:
+    row("strokes", "ms a stroke for all 118")
+    for count in (200, 2000, 10_000):
+        row(count, 1000 * timed(partial(stroke_table, corpus.tiled(count))) / count)
+
+
+def formats(corpus: Corpus) -> None:
+    """Each export from a sketch that has been read, and each import of what was written. Seconds, then peak MB."""
+    loaded, figures = sketchapp.load_pack(), dict[str, list[float]]()
+    for count in (2000, 20_000):
+        page = Page("large", Sketch(corpus.tiled(count)))
+        page.sketch.reading = loaded.read_sketch(page.sketch)
+        for suffix in (*PICTURES, *RECORDS):
+            works = {
+                f"write {suffix} ({usual_view(suffix)})": partial(
+                    exported, page, loaded, suffix, usual_view(suffix), True
+                )
+            }
+            if suffix in READERS:
+                data = exported(page, loaded, suffix, "ink", True)
+                works[f"read {suffix}"] = partial(lambda parse, data: list(parse(data)), READERS[suffix], data)
+            for name, work in works.items():
+                figures.setdefault(name, []).extend((timed(work), _peak_megabytes(work)))
+    row("", "2,000: s", "MB", "20,000: s", "MB")
+    for name, values in figures.items():
+        row(name, *values)
+
+
+def commands(corpus: Corpus) -> None:
+    """Seconds from the shell, start-up included."""
+    figures: dict[str, list[float]] = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for count in (100, 5000):
+            (Path(folder) / "in.sketch").write_bytes(whole_file(Sketch(corpus.tiled(count))))
+            for command in (
+                "--version",
+                "packs",
+                "recognize in.sketch",
+                "convert in.sketch out.svg",
+                "convert in.sketch out.pdf --view clean",
+                "features in.sketch out.csv",
+            ):
+                call = partial(
+                    subprocess.run,
+                    [sys.executable, "-m", "sketchapp", *command.split()],
+                    cwd=folder,
+                    check=True,
+                    capture_output=True,
+                )
+                figures.setdefault(command, []).append(timed(call))
+    row("", "100 strokes", "5,000 strokes")
+    for command, values in figures.items():
+        row(command, *values)
+
+
+if __name__ == "__main__":
+    run(__doc__, updates, whole_pages, features, formats, commands)

@@ -1,0 +1,152 @@
+"""The features, evaluate, collect and label commands."""
+
+import argparse
+import fnmatch
+import json
+import shutil
+import time
+from typing import TYPE_CHECKING
+
+from sketchapp.cli.progress import progress
+from sketchapp.errors import SketchError
+from sketchapp.files import blaming, write_whole
+from sketchapp.workbench.project import STARTER, Project, labelled_pages, pages_in
+
+if TYPE_CHECKING:
+    from sketchapp.workbench.datasets import Dataset, Split, Unit
+    from sketchapp.workbench.results import Json, Section
+
+_QUICK = {"divider": ["simple", "forest", "mlp", "network"], "symbol": ["rubine", "dollar", "forest", "ensemble"]}
+
+
+def run_features(options: argparse.Namespace) -> None:
+    from sketchapp.workbench.tables import WRITERS, chosen_features, rows_of
+
+    if (write := WRITERS.get(options.target.suffix.lower())) is None:
+        raise SketchError(f"{options.target}: the table is written as .csv or .arff")
+    names = chosen_features(options.features)
+    pages = [
+        page for page in pages_in(options.source)
+        if page.writer in (options.participants or [page.writer]) and any(fnmatch.fnmatch(str(page.id), pattern) for pattern in options.drawings or ["*"])
+    ]  # fmt: skip
+    table = write(rows_of(progress(pages, "pages"), names), names)
+    with blaming(options.target):
+        write_whole(options.target, table.encode(errors="replace"))
+
+
+def _measured(units: list["Unit"], task: str) -> "Dataset":
+    import numpy as np
+
+    from sketchapp.workbench.datasets import Dataset, measure
+
+    if len({unit.truth for unit in units}) < 2:
+        raise SketchError(f"a {task} task needs ink of two classes or more; is --task right for this data?")
+    started, tables = time.perf_counter(), []
+    with progress(None, "rows", len(units)) as bar:
+        for start in range(0, len(units), 1000):
+            tables.append(measure(units[start : start + 1000], task))
+            bar.update(len(tables[-1]))
+    return Dataset(
+        task,
+        units,
+        np.concatenate(tables),
+        1000 * (time.perf_counter() - started) / sum(len(unit.strokes) for unit in units),
+    )
+
+
+def _compared(
+    data: "Dataset", splits: list["Split"], names: list[str], options: argparse.Namespace
+) -> tuple[list["Section"], "Json"]:
+    from sketchapp.workbench.results import summarise
+    from sketchapp.workbench.running import Job, run_jobs
+
+    manner = {"search": options.search, "select": options.select, "keep": options.keep}
+    # The bundled network has seen every kind of diagram in the study, so it cannot stand as a general model.
+    jobs = [
+        Job(name, split, manner)
+        for split in splits
+        for name in names
+        if (name, split.setting) != ("network", "general")
+    ]
+    with progress(None, "folds", len(jobs)) as bar:
+        outcomes = run_jobs(data, jobs, options.out.with_suffix(".folds"), options.jobs, options.cluster, bar.update)
+    return summarise(data, list(zip(jobs, outcomes, strict=True)))
+
+
+def run_evaluate(options: argparse.Namespace) -> None:
+    from sketchapp.classifiers.registry import build, names_for
+    from sketchapp.workbench import datasets, report, study
+
+    if options.folds < 2 or not 1 <= options.keep <= 100 or not options.jobs or options.out.suffix.lower() != ".html":
+        raise SketchError("--folds must be 2 or more, --keep from 1 to 100, --jobs not 0, and --out an .html file")
+    sections, curves = list["Section"](), dict[str, object]()
+    if options.study:
+        for task, sets in study.PARTS:
+            names = [
+                name
+                for name in names_for(task)
+                if name in (options.recognisers or [name]) or options.recognisers == ["all"]
+            ]
+            data = _measured(list(study.study_units(options.data[0], task, sets)), task)
+            sections += _compared(data, list(study.study_splits(data, sets)), names, options)[0]
+    else:
+        names = (
+            names_for(options.task) if options.recognisers == ["all"] else options.recognisers or _QUICK[options.task]
+        )
+        for name in names:
+            build(name, options.task)  # a wrong name is better told now than after the measuring
+        units = [
+            unit
+            for path in options.data
+            for page in labelled_pages(path)
+            for unit in datasets.units_in(page, options.task, path.resolve().name.split(".")[0])
+        ]
+        data = _measured(units, options.task)
+        splits = datasets.splits(data, options.split, options.folds) + (
+            datasets.curve_splits(data, options.split == "writers") if options.curve else []
+        )
+        sections, curves = _compared(data, splits, names, options)
+    with blaming(options.out):
+        write_whole(options.out, report.as_html(sections, curves, study.PUBLISHED if options.study else ()).encode())
+        write_whole(
+            options.out.with_suffix(".json"),
+            json.dumps({"sections": [section.figures for section in sections], "curves": curves}, indent=1).encode(),
+        )
+    shutil.rmtree(options.out.with_suffix(".folds"))
+    for figures in (section.figures for section in sections):
+        print(
+            f"{figures['task']}, {figures['setting']}\n{'':<14}"
+            + "".join(f"{name[:13]:>14}" for name in (*figures["sets"], "mean"))
+        )
+        for name, own in figures["recognisers"].items():
+            print(f"{name:<14}" + "".join(f"{value:14.2f}" for value in (*own["accuracy"].values(), own["mean"])))
+    print(f"The report is {options.out}")
+
+
+def run_collect(options: argparse.Namespace) -> None:
+    if not (listing := options.project / "project.toml").exists():
+        with blaming(listing):
+            options.project.mkdir(parents=True, exist_ok=True)
+            write_whole(listing, STARTER.encode())
+        print(f"Made {listing}. Put your own tasks and labels in it, then run this again.")
+        return
+    from sketchapp.ui.collecting import CollectingApp
+    from sketchapp.ui.window import Window
+
+    project = Project(options.project)
+    participant = options.participant or max(project.participants(), default=0) + 1
+    window = Window(not options.windowed)
+    window.run(CollectingApp(project, abs(participant), window.notify))
+
+
+def run_label(options: argparse.Namespace) -> None:
+    from sketchapp.ui.labelling import LabellingApp
+    from sketchapp.ui.window import Window
+
+    drawings = [
+        drawing for drawing in Project(options.project).finished() if options.participant in (None, drawing.participant)
+    ]
+    if not drawings:
+        raise SketchError(f"{options.project}: it has no finished drawings to label")
+    window = Window(not options.windowed)
+    window.run(LabellingApp(drawings, window.notify))

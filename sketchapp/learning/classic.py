@@ -1,0 +1,71 @@
+"""A workbench recogniser at work in a user's pack. It is fitted again from stored features at each load."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from sketchapp.classifiers.registry import DIVIDER, SYMBOL, build
+from sketchapp.errors import SketchError
+from sketchapp.features.library import stroke_table
+from sketchapp.features.symbols import STANDARD
+from sketchapp.formats.page import Page
+from sketchapp.ink.geometry import Floats, Ints
+from sketchapp.ink.stroke import Stroke
+from sketchapp.learning.arrays import Arrays
+from sketchapp.packs import DEFAULT
+from sketchapp.recognition.network import LiveNetwork
+from sketchapp.recognition.scores import Adapter, log_softmax
+
+
+def _fitted(name: str, task: str, table: Floats, truths: Ints) -> Any:
+    if len(set(truths.tolist())) < 2:
+        raise SketchError(
+            f"{name} needs examples of {'both text and shapes' if task == DIVIDER else 'two symbols or more'}"
+        )
+    with warnings.catch_warnings(action="ignore"):
+        return build(name, task).fit(table, truths)
+
+
+def symbol_chances(name: str, table: Floats, truths: Ints) -> Callable[[Floats], Floats]:
+    model = _fitted(name, SYMBOL, table, truths)
+    return lambda rows: model.predict_proba(rows) @ np.eye(truths.max() + 1)[model.classes_]
+
+
+@lru_cache(maxsize=20_000)
+def _features(stroke: Stroke, neighbourhood: tuple[Stroke, ...]) -> Floats:
+    return stroke_table(neighbourhood, STANDARD, [neighbourhood.index(stroke)])[0]
+
+
+def _table(network: LiveNetwork, rows: Ints) -> Floats:
+    """A stroke's context is just its neighbours in the graph, so that it changes only when they do."""
+    ids, table = network.graph.ids, []
+    for row in rows.tolist():
+        around = sorted({int(ids[row]), *ids[network.graph.neighbours[row]].tolist()})
+        table.append(_features(network.strokes[int(ids[row])], tuple(network.strokes[key] for key in around)))
+    return np.column_stack([table, np.exp(log_softmax(network.scores(DEFAULT, rows)[0])[:, 0])])
+
+
+def divider_examples(pages: Sequence[Page]) -> Arrays:
+    tables, truths = [], []
+    for page in pages:
+        network = LiveNetwork()
+        network.update(page.sketch.in_order())
+        tables.append(
+            _table(network, np.array([network.graph.row_of[stroke] for item in page.labels for stroke in item.strokes]))
+        )
+        truths += [int(item.is_text) for item in page.labels for _ in item.strokes]
+    return {"table": np.concatenate(tables), "truths": np.array(truths)}
+
+
+class Divider:
+    def __init__(self, name: str, examples: Arrays, base: Adapter | None) -> None:
+        self._model, self._base = _fitted(name, DIVIDER, examples["table"], examples["truths"]), base
+
+    def adjust(self, network: LiveNetwork, rows: Ints, labels: Floats, relations: Floats) -> None:
+        if self._base:
+            self._base.adjust(network, rows, labels, relations)
+        shape, text = np.log(self._model.predict_proba(_table(network, rows)).clip(1e-4).T)
+        labels[:, 0], labels[:, 1:] = text, log_softmax(labels[:, 1:]) + shape[:, None]

@@ -1,0 +1,128 @@
+"""The canvas: a session seen through a viewport."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import skia
+
+from sketchapp.document.sketch import Edit
+from sketchapp.engine.editing import Selection
+from sketchapp.engine.session import Session
+from sketchapp.formats.picture import note_marks
+from sketchapp.ink.geometry import Box
+from sketchapp.ink.stroke import Placement
+from sketchapp.render import painter
+from sketchapp.render.palette import DARK, LIGHT
+from sketchapp.render.scene import extent
+from sketchapp.settings import Settings
+from sketchapp.ui.stage import Stage
+from sketchapp.ui.tiles import Tiles
+from sketchapp.ui.viewport import Viewport
+
+_RULING = 32.0  # world units between the paper's dots or lines
+_ZOOM_REST = 0.1  # seconds after a zoom before tiles are painted at the new size
+
+
+class Board:
+    def __init__(self, session: Session, view: Viewport, settings: Settings, plain: bool = False) -> None:
+        self.session, self.sketch, self.view, self.settings = session, session.sketch, view, settings
+        self.now = 0.0
+        self.tiles = Tiles(self._paint_region)
+        self.stage = Stage(self.sketch, self.tiles.invalidate)
+        self.stage.plain = plain
+        self.selection, self.selection_box = Selection(), Box(0, 0, 0, 0)
+        self.drag = Placement()  # of the lifted selection
+        self._sprite: Tiles | None = None
+        self._zoom = view.scale, -_ZOOM_REST
+        session.history.listeners.append(self._edited)
+        session.reading_listeners.append(self.stage.read)
+        session.on_pieces = lambda pieces: self.stage.offer(pieces, self.now)
+        self.restyle()
+
+    def restyle(self) -> None:
+        self.stage.palette = DARK if self.settings.theme == "dark" else LIGHT
+        self.stage.view = "ink" if self.stage.plain else self.settings.view
+        self.tiles.invalidate()
+
+    def do(self, edit: Edit, joined: bool = False) -> None:
+        self.session.history.do(edit, joined)
+
+    def select(self, selection: Selection) -> None:
+        self.selection = selection
+        if selection:
+            self.selection_box = selection.box(self.sketch)
+
+    def bounds(self) -> Box | None:
+        boxes = [
+            *filter(None, [self.sketch.index.bounds()]),
+            *(extent(note_marks(note)) for note in self.sketch.notes.values()),
+        ]
+        return Box.union(boxes) if boxes else None
+
+    def lift(self) -> None:
+        self.stage.lifted, self.drag = self.selection, Placement()
+        self._sprite = Tiles(lambda canvas, box, _: self.stage.paint_region(canvas, box, lifted=True), opaque=False)
+        self.tiles.invalidate(self.selection_box.grown(40 / self.view.zoom))
+
+    def drop(self) -> None:
+        self.stage.lifted, self.drag, self._sprite = Selection(), Placement(), None
+        self.tiles.invalidate(self.selection_box.grown(40 / self.view.zoom))
+
+    def _edited(self, edit: Edit, reverse: Edit) -> None:
+        self.stage.edited(edit, reverse, self.now)
+        for stroke in filter(None, edit.strokes.values()) if edit.name == "Draw" else ():
+            self.tiles.stamp(extent([stroke]), lambda canvas: self.stage.paint_stroke(canvas, stroke))  # noqa: B023 - called at once
+        if self.selection:
+            self.select(self.selection.within(self.sketch))
+
+    def _dragged_view(self) -> Viewport:
+        view, (scale, shift) = self.view, self.drag
+        return Viewport(view.size, view.density, view.zoom * scale, (view.corner - shift) / scale)
+
+    def tick(self, now: float, seconds: float) -> bool:
+        """Works for at most about this long. Returns whether the picture is changing."""
+        self.now, easing = now, bool(self.stage.easings)
+        self.stage.tick(now, self.view.box)
+        if self._zoom[0] != self.view.scale:
+            self._zoom = self.view.scale, now
+        if now - self._zoom[1] < _ZOOM_REST:
+            return True
+        dragging = self._sprite and self.drag.scale == 1 and self._sprite.work(self._dragged_view(), seconds / 2)
+        return self.tiles.work(self.view, seconds) or bool(dragging) or easing or bool(self.stage.easings)
+
+    def _paint_region(self, canvas: skia.Canvas, box: Box, scale: float) -> Iterator[None]:
+        palette = self.stage.palette
+        canvas.clear(painter.packed(palette.paper))
+        if self.settings.paper != "plain":
+            pixel = self.view.density / scale
+            step = _RULING * 4 ** max(math.ceil(math.log(14 * pixel / _RULING, 4)), 0)
+            xs, ys = (
+                (step * np.arange(math.floor(low / step), high / step + 1)).tolist()
+                for low, high in ((box.left, box.right), (box.top, box.bottom))
+            )
+            if self.settings.paper == "dotted":
+                canvas.drawPoints(
+                    skia.Canvas.kPoints_PointMode,
+                    [(x, y) for x in xs for y in ys],
+                    painter.pen(palette.rules, 2 * pixel),
+                )
+            else:
+                ends = [
+                    *(end for x in xs for end in ((x, box.top - 1), (x, box.bottom + 1))),
+                    *(end for y in ys for end in ((box.left - 1, y), (box.right + 1, y))),
+                ]
+                canvas.drawPoints(skia.Canvas.kLines_PointMode, ends, painter.pen(palette.rules, pixel, 0.55))
+        yield from self.stage.paint_region(canvas, box, lifted=False)
+
+    def look_at_world(self, canvas: skia.Canvas) -> None:
+        painter.look_at(canvas, self.view.offset / self.view.scale, self.view.scale)
+
+    def paint(self, canvas: skia.Canvas) -> None:
+        self.tiles.paint(canvas, self.view, self.stage.palette.paper)
+        if self._sprite:
+            self._sprite.paint(canvas, self._dragged_view())
+        with skia.AutoCanvasRestore(canvas):
+            self.look_at_world(canvas)
+            for easing, _ in self.stage.easings.values():
+                easing.paint(canvas, self.stage.palette, self.now)

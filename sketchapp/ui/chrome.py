@@ -1,0 +1,245 @@
+"""The toolbars, the menu and the help sheet."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from sketchapp.engine import editing
+from sketchapp.ink.geometry import Box
+from sketchapp.render.fonts import text_width
+from sketchapp.render.palette import visible
+from sketchapp.settings import CHOICES, COLOURS
+from sketchapp.ui.commands import COMMANDS, TOOLS
+from sketchapp.ui.panels.preferences import COLOUR_NAMES, Nibs
+from sketchapp.ui.shell import Notice, Panel, Shell
+from sketchapp.ui.tools.lasso import frame_of
+from sketchapp.ui.widgets import TARGET, Widgets, box_at, columns, wrapped
+
+EDGE = 14.0  # between a bar and the window's side
+_BAR = TARGET + 10
+_MENU = (
+    "new",
+    "library",
+    "open",
+    "export",
+    "paste",
+    "all",
+    "layered",
+    "tree",
+    "radial",
+    "teach",
+    "learnt",
+    "settings",
+    "diagnostics",
+    "fullscreen",
+    "quit",
+)
+_GESTURES = (
+    ("Write or draw anywhere", "Shapes and text turn clean once the pen moves on."),
+    ("Scribble over ink", "Erases it. So do the pen's other end and its button."),
+    ("Hold at a stroke's end", "Snaps it at once."),
+    ("Long-press, tap with a finger or right-click", "Corrects an item, and the app learns from it."),
+    ("Lasso", "Moves, resizes and copies; merges or splits items."),
+    ("Fingers, or the wheel", "Pan. Pinch, or hold Ctrl, to zoom."),
+    ("There is no Save", "Every stroke is kept as you draw it."),
+)
+
+
+def command_button(ui: Widgets, app: Shell, box: Box, name: str, chosen: bool = False) -> None:
+    command = COMMANDS[name]
+    ui.button(
+        box,
+        command.bound(app),
+        icon=command.icon,
+        tip=command.title + f"  ({command.shortcut})" * bool(command.keys),
+        chosen=chosen,
+        flat=True,
+    )
+
+
+def _bar(ui: Widgets, corner: complex, widths: Sequence[float]) -> list[Box]:
+    ui.card(box_at(corner.real, corner.imag, sum(widths) + 10, _BAR))
+    return [
+        box_at(corner.real + 5 + sum(widths[:at]), corner.imag + 5, width, TARGET) for at, width in enumerate(widths)
+    ]
+
+
+def beside(ui: Widgets, app: Shell, width: float, far: bool) -> float:
+    """The left of something at the window's side: the tools keep clear of the writing hand, and the rest is `far` from them."""
+    return EDGE if (app.settings.hand == "right") != far else ui.screen.right - EDGE - width
+
+
+def paint_tools(ui: Widgets, app: Shell, tools: Sequence[str] = tuple(TOOLS)) -> None:
+    step = min(TARGET + 2, (ui.screen.height - 100) / (len(tools) + 3))
+    height = step * (len(tools) + 3) + 18
+    bar = box_at(beside(ui, app, _BAR, far=False), max(ui.screen.centre.imag - height / 2, 76), _BAR, height)
+    ui.card(bar)
+    slots = [
+        box_at(bar.left + 5, bar.top + 5 + step * at + 10 * (at > len(tools)), TARGET, step - 2)
+        for at in range(len(tools) + 3)
+    ]
+    for slot, tool in zip(slots, tools, strict=False):
+        if tool == app.tool and tool in ("pen", "highlighter", "eraser"):
+            ui.button(
+                slot,
+                partial(app.show, Nibs(app, slot)),
+                icon=TOOLS[tool],
+                tip=f"{tool.capitalize()} options",
+                chosen=True,
+                flat=True,
+            )
+        else:
+            command_button(ui, app, slot, tool, tool == app.tool)
+    colour = (
+        app.settings.marker
+        if app.tool == "highlighter"
+        else visible(app.settings.colour or None, app.board.stage.palette)
+    )
+    ui.swatch(
+        slots[-3], colour, partial(app.show, Nibs(app, slots[-3])), "Colour and width", radius=6 + app.settings.width
+    )
+    ui.fill(box_at(bar.left + 12, slots[-2].top - 6, _BAR - 24, 1), ui.theme.edge, 0)
+    command_button(ui, app, slots[-2], "undo")
+    command_button(ui, app, slots[-1], "redo")
+
+
+def paint_zoom(ui: Widgets, app: Shell) -> None:
+    widths = (TARGET, 60, TARGET, TARGET)
+    out, level, closer, fit = _bar(
+        ui, complex(beside(ui, app, sum(widths) + 10, far=False), ui.screen.bottom - EDGE - _BAR), widths
+    )
+    ui.button(level, COMMANDS["actual size"].bound(app), f"{app.board.view.zoom:.0%}", tip="Actual size", flat=True)
+    for box, name in ((out, "zoom out"), (closer, "zoom in"), (fit, "fit")):
+        command_button(ui, app, box, name)
+
+
+def paint_top(ui: Widgets, app: Shell) -> None:
+    title = app.board.session.pack.title
+    widths = (TARGET, min(text_width(title, 15), 150) + 62)
+    menu, pack = _bar(ui, complex(beside(ui, app, sum(widths) + 10, far=False), EDGE), widths)
+    ui.button(menu, partial(app.show, Menu(app)), icon="menu", tip="Menu", flat=True)
+    ui.button(pack, COMMANDS["packs"].bound(app), title, "shapes", "Packs", flat=True)
+    sizes = (58, 58, 62, 8, *[TARGET] * 5)
+    slots = _bar(ui, complex(beside(ui, app, sum(sizes) + 10, far=True), EDGE), sizes)
+    for slot, view in zip(slots, CHOICES["view"], strict=False):
+        ui.button(slot, partial(app.change, view=view), view.capitalize(), chosen=app.settings.view == view, flat=True)
+    ui.fill(Box.at(slots[3].centre + 1, 1, 24), ui.theme.edge, 0)
+    for slot, name in zip(slots[4:], ("tidy", "unsure", "meaning", "search"), strict=False):
+        command_button(ui, app, slot, name, name == "meaning" and app.showing_meaning)
+    ui.button(slots[-1], partial(app.show, Help(app)), icon="circle-help", tip="Help  (F1)", flat=True)
+
+
+def paint_selection(ui: Widgets, app: Shell, editable: bool = True) -> None:
+    board = app.board
+    frame = board.view.logical(frame_of(board))
+    near = ui.screen.grown(50)
+    ui.outline(
+        Box(
+            max(frame.left, near.left),
+            max(frame.top, near.top),
+            min(frame.right, near.right),
+            min(frame.bottom, near.bottom),
+        ),
+        ui.theme.accent,
+        6,
+        1.5,
+        dashed=True,
+    )
+    if not editable:
+        return
+    ui.fill(Box.at(complex(frame.right, frame.bottom), 14, 14), ui.theme.accent, 7)
+    if board.stage.lifted:
+        return
+    names = ("duplicate", "copy", "picture", "export selection", "group", "delete")
+    widths = [TARGET] * len(names) + [34] * len(COLOURS)
+    place = ui.kept_on_screen(
+        Box.at(
+            complex(frame.centre.real, frame.top - 38 if frame.top > 146 else frame.bottom + 44), sum(widths) + 10, _BAR
+        )
+    )
+    slots = _bar(ui, place.corner, widths)
+    for slot, name in zip(slots, names, strict=False):
+        command_button(ui, app, slot, name)
+    for slot, colour in zip(slots[len(names) :], COLOURS, strict=True):
+        recolour = partial(
+            lambda chosen: board.do(editing.recolour(board.sketch, board.selection, chosen or None)), colour
+        )
+        ui.swatch(slot, visible(colour or None, board.stage.palette), recolour, COLOUR_NAMES[colour], radius=9)
+
+
+def paint_notice(ui: Widgets, notice: Notice, bottom: float) -> float:
+    """Returns its top."""
+    offer = text_width(notice.offer[0], 15) + 32 if notice.offer else 0
+    lines = wrapped(notice.text, 15, min(620, ui.screen.width - 120 - offer))
+    inset = 48 if notice.warning else 18
+    width, height = max(text_width(line, 15) for line in lines) + inset + 20 + offer, max(_BAR, 22.5 * len(lines) + 24)
+    box = box_at(ui.screen.centre.real - width / 2, bottom - height, width, height)
+    ui.card(box)
+    if notice.warning:
+        ui.icon(complex(box.left + 26, box.centre.imag), "triangle-alert", ui.theme.warning)
+    ui.paragraph(
+        Box(box.left + inset, box.centre.imag - 11.25 * len(lines), box.right - offer - 19, box.bottom), notice.text
+    )
+    if notice.offer:
+        ui.button(
+            Box.at(complex(box.right - offer / 2 - 5, box.centre.imag), offer, TARGET),
+            notice.offer[1],
+            notice.offer[0],
+            primary=True,
+        )
+    return box.top
+
+
+def paint_welcome(ui: Widgets) -> None:
+    box = Box.at(ui.screen.centre, min(ui.screen.width - 180, 620), 120)
+    ui.label(box._replace(bottom=box.top + 40), "Write or draw anywhere", 28, ui.theme.quiet, centred=True)
+    ui.paragraph(
+        box._replace(top=box.top + 52),
+        "Try two boxes with a word in each, and an arrow between them. Scribble to erase, and long-press to correct.",
+        16,
+        ui.theme.quiet,
+        centred=True,
+    )
+
+
+class Menu(Panel):
+    def paint(self, ui: Widgets) -> None:
+        across = 1 if ui.screen.height > TARGET * len(_MENU) + 100 else 2
+        rows = -(-len(_MENU) // across)
+        room = self.popup(
+            ui, box_at(beside(ui, self.app, 290 * across, far=False), EDGE + _BAR + 6, 290 * across, TARGET * rows + 16)
+        )
+        for at, command in enumerate(COMMANDS[name] for name in _MENU):
+            row, action = (
+                columns(box_at(room.left, room.top + TARGET * (at % rows), room.width, TARGET), across)[at // rows],
+                command.bound(self.app),
+            )
+            ui.button(row, action and self.then_close(action), command.title, command.icon, flat=True)
+            ui.label(
+                row._replace(left=row.right - 12 - text_width(command.shortcut, 12)),
+                command.shortcut,
+                12,
+                ui.theme.quiet,
+            )
+
+
+class Help(Panel):
+    def paint(self, ui: Widgets) -> None:
+        room = self.sheet(ui, "Help", 980, 520)
+        shortcuts = [command for command in COMMANDS.values() if command.keys]
+        rows = -(-len(shortcuts) // 2)
+        with ui.scrolling("help", room, max(58 * len(_GESTURES), 27 * rows)) as top:
+            for at, (gesture, effect) in enumerate(_GESTURES):
+                line = box_at(room.left, top + 58 * at, 0.44 * room.width, 24)
+                ui.label(line, gesture, 15, bold=True)
+                ui.label(line.moved(23j), effect, 14, ui.theme.quiet)
+            for at, command in enumerate(shortcuts):
+                cell = columns(
+                    box_at(room.left + 0.46 * room.width, top + 27 * (at % rows), 0.54 * room.width, 24), 2, 20
+                )[at // rows]
+                ui.label(cell._replace(right=cell.right - text_width(command.shortcut, 13) - 6), command.title, 14)
+                ui.label(
+                    cell._replace(left=cell.right - text_width(command.shortcut, 13) - 1),
+                    command.shortcut,
+                    13,
+                    ui.theme.quiet,
+                )

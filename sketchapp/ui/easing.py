@@ -1,0 +1,95 @@
+"""One look turning smoothly into another."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import skia
+
+from sketchapp.ink.geometry import nearest_on, resample
+from sketchapp.ink.stroke import Placement, Stroke
+from sketchapp.render import curves, painter
+from sketchapp.render.palette import Palette
+from sketchapp.render.scene import Line, Mark, Text
+
+SECONDS = 0.28
+_POINTS = 48
+
+
+def moved(mark: Mark, by: Placement) -> Mark:
+    if isinstance(mark, Line):
+        return mark._replace(curve=mark.curve * by.scale + by.shift, width=mark.width * by.scale)
+    return (
+        mark._replace(origin=mark.origin * by.scale + by.shift, size=mark.size * by.scale)
+        if isinstance(mark, Text)
+        else mark.moved(by)
+    )
+
+
+def _alike(first: Mark, second: Mark) -> bool:
+    if isinstance(first, Line) and isinstance(second, Line):
+        return len(first.curve) == len(second.curve)
+    if isinstance(first, Text) and isinstance(second, Text):
+        return first.text == second.text
+    return isinstance(first, Stroke) and isinstance(second, Stroke)
+
+
+def same_look(first: Sequence[Mark] | None, second: Sequence[Mark] | None) -> bool:
+    if first is None or second is None or len(first) != len(second):
+        return first is second
+    return all(
+        _alike(a, b)
+        and (
+            a[1:] == b[1:] and np.allclose(a.curve, b.curve, 0, 0.01)
+            if isinstance(a, Line) and isinstance(b, Line)
+            else a == b
+        )
+        for a, b in zip(first, second, strict=True)
+    )
+
+
+def _coarse(stroke: Stroke) -> Stroke:
+    return stroke.bent_to(resample(stroke.points, 1, _POINTS, _POINTS))
+
+
+def _between(first: Mark, second: Mark, share: float) -> Mark:
+    if isinstance(first, Line) and isinstance(second, Line):
+        return second._replace(curve=first.curve + share * (second.curve - first.curve))
+    if isinstance(first, Text) and isinstance(second, Text):
+        return second._replace(
+            origin=first.origin + share * (second.origin - first.origin),
+            size=first.size + share * (second.size - first.size),
+        )
+    assert isinstance(first, Stroke) and isinstance(second, Stroke)
+    return second.bent_to(first.points + share * (second.points - first.points))
+
+
+class Easing:
+    """Like marks glide into each other. Otherwise the new fade in, while ink is drawn towards them as it fades."""
+
+    def __init__(self, before: Sequence[Mark], after: Sequence[Mark], start: float) -> None:
+        self.start, self._arriving = start, after
+        if len(before) == len(after) and all(map(_alike, before, after)):
+            self._pairs = [
+                (_coarse(a), _coarse(b)) if isinstance(a, Stroke) and isinstance(b, Stroke) else (a, b)
+                for a, b in zip(before, after, strict=True)
+            ]
+            self._arriving = ()
+            return
+        lines = [curves.flattened(mark.curve) for mark in after if isinstance(mark, Line)]
+        self._pairs = []
+        for mark in before:
+            if isinstance(mark, Stroke) and lines:
+                ink = _coarse(mark)
+                options = np.array([nearest_on(line, ink.points) for line in lines])
+                self._pairs.append(
+                    (ink, ink.bent_to(options[np.abs(options - ink.points).argmin(axis=0), np.arange(_POINTS)]))
+                )
+            else:
+                self._pairs.append((mark, mark))
+
+    def paint(self, canvas: skia.Canvas, palette: Palette, now: float) -> None:
+        progress = min(max((now - self.start) / SECONDS, 0), 1)
+        share = progress * progress * (3 - 2 * progress)
+        marks = [first if first is second else _between(first, second, share) for first, second in self._pairs]
+        painter.paint_marks(canvas, marks, palette, 1 - share**2 if self._arriving else 1)
+        painter.paint_marks(canvas, self._arriving, palette, share**2)

@@ -1,0 +1,1 @@
+"""Pen, finger and mouse input from each system, behind one interface."""

@@ -1,0 +1,53 @@
+"""The events that the app takes."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple, Protocol
+
+
+class Device(Enum):
+    PEN = auto()
+    ERASER = auto()  # the pen's other end
+    MOUSE = auto()
+    FINGER = auto()
+
+
+class Sample(NamedTuple):
+    """The state of one pointer. Touching down and lifting are told from changes in `down`."""
+
+    device: Device
+    place: complex  # in the window's pixels
+    down: bool
+    time: float  # milliseconds, by the device's own clock where it has one
+    pressure: float | None = None
+    barrel: bool = False  # a pen's side button, or the right mouse button
+    middle: bool = False
+    finger: int = 0
+
+
+class Wheel(NamedTuple):
+    place: complex
+    notches: complex  # right and down are positive
+    zooming: bool
+
+
+class Key(NamedTuple):
+    name: str  # such as "z", "ctrl+shift+z" or "escape"
+
+
+class Typed(NamedTuple):
+    text: str
+    composing: bool = False  # an input method's text so far
+
+
+Event = Sample | Wheel | Key | Typed
+Emit = Callable[[Event], None]
+
+
+class PenSource(Protocol):
+    name: str
+
+    def covers(self, device: Device) -> bool:
+        """Whether the toolkit's events for this kind of device would now be duplicates."""
+
+    def close(self) -> None: ...

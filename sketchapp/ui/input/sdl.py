@@ -1,0 +1,83 @@
+"""Keys, wheels, and whatever pointers no native source covers, from pygame's events."""
+
+import sys
+import time
+from pathlib import Path
+
+import pygame
+
+from sketchapp.ui.input.events import Device, Emit, Event, Key, PenSource, Sample, Typed, Wheel
+
+
+def native_source(window: pygame.Window, emit: Emit) -> PenSource | None:
+    """Raises if the system has one and it cannot be opened."""
+    driver = pygame.display.get_driver()
+    if driver == "x11":
+        from sketchapp.ui.input.xinput import XInputSource
+
+        return XInputSource(window.handle, emit)
+    if driver == "windows":
+        from sketchapp.ui.input.windows import WindowsSource
+
+        return WindowsSource.open(Path(pygame.__file__).parent, emit)
+    if driver == "cocoa":
+        from AppKit import NSEvent
+
+        from sketchapp.ui.input.macos import MacSource
+
+        return MacSource(NSEvent, emit)
+    return None
+
+
+def _commanding(modifiers: int) -> bool:
+    return bool(modifiers & (pygame.KMOD_CTRL | pygame.KMOD_GUI))
+
+
+class Translator:
+    def __init__(self, source: PenSource | None) -> None:
+        self._source, self._held = source, set[int]()
+
+    def _covered(self, device: Device) -> bool:
+        return bool(self._source and self._source.covers(device))
+
+    def translate(self, event: pygame.Event, size: complex, density: float) -> Event | None:
+        """`size` is the window's in pixels, and `density` is pixels to each of the toolkit's points."""
+        now = 1000 * time.monotonic()
+        if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            (self._held.add if event.type == pygame.MOUSEBUTTONDOWN else self._held.discard)(event.button)
+        if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEMOTION):
+            if not self._covered(Device.MOUSE) and not getattr(event, "touch", False):
+                return Sample(
+                    Device.MOUSE,
+                    complex(*event.pos) * density,
+                    1 in self._held,
+                    now,
+                    None,
+                    3 in self._held,
+                    2 in self._held,
+                )
+        elif event.type in (pygame.FINGERDOWN, pygame.FINGERMOTION, pygame.FINGERUP):
+            if not self._covered(Device.FINGER) and sys.platform != "darwin":  # there they are a trackpad's
+                return Sample(
+                    Device.FINGER,
+                    complex(event.x * size.real, event.y * size.imag),
+                    event.type != pygame.FINGERUP,
+                    now,
+                    finger=event.finger_id,
+                )
+        elif event.type == pygame.MOUSEWHEEL:
+            modifiers, notches = pygame.key.get_mods(), complex(event.precise_x, -event.precise_y)
+            return Wheel(
+                complex(*pygame.mouse.get_pos()) * density,
+                notches * (-1j if modifiers & pygame.KMOD_SHIFT else 1),
+                _commanding(modifiers),
+            )
+        elif event.type == pygame.KEYDOWN:
+            return Key(
+                "ctrl+" * _commanding(event.mod)
+                + "shift+" * bool(event.mod & pygame.KMOD_SHIFT)
+                + pygame.key.name(event.key)
+            )
+        elif event.type in (pygame.TEXTINPUT, pygame.TEXTEDITING):
+            return Typed(event.text, event.type == pygame.TEXTEDITING)
+        return None

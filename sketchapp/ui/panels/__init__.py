@@ -1,0 +1,1 @@
+"""Menus, sheets and dialogs."""

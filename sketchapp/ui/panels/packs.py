@@ -1,0 +1,86 @@
+"""Choosing a pack, with a card that shows what to draw in it."""
+
+from functools import cache, partial
+from pathlib import Path
+
+from sketchapp.document.sketch import Edit
+from sketchapp.files import blaming, write_whole
+from sketchapp.ink.geometry import Box
+from sketchapp.ink.stroke import Stroke
+from sketchapp.learning.pack_file import SUFFIX, pack_path, user_pack_names
+from sketchapp.packs import bundled_packs
+from sketchapp.packs.demo_pen import DemoPen
+from sketchapp.render.scene import Line
+from sketchapp.ui.panels.files import SaveAs
+from sketchapp.ui.panels.pad import paint_fitted
+from sketchapp.ui.shell import Panel, Shell
+from sketchapp.ui.widgets import TARGET, Widgets, box_at, columns
+
+
+def switch_pack(app: Shell, name: str) -> None:
+    if name != app.board.session.pack_name:
+        app.board.do(Edit("Switch pack", facts={"pack": name}))
+
+
+@cache
+def _example(name: str) -> list[Stroke]:
+    pen = DemoPen()
+    bundled_packs()[name].demo(pen)
+    return pen.strokes
+
+
+class Packs(Panel):
+    def __init__(self, app: Shell) -> None:
+        super().__init__(app)
+        self._own = user_pack_names()
+        self._titles = {name: name for name in self._own} | {name: pack.title for name, pack in bundled_packs().items()}
+
+    def _share(self, name: str, target: Path) -> None:
+        with blaming(target):
+            write_whole(target, pack_path(name).read_bytes())
+        self.app.say(f"Saved {target.name}. It holds the examples that you drew.")
+
+    def paint(self, ui: Widgets) -> None:
+        app, pack = self.app, self.app.board.session.pack
+        room = self.sheet(ui, "Packs", 960, 640)
+        names = list(dict.fromkeys([*bundled_packs(), *self._own]))
+        with ui.scrolling("packs", room._replace(right=room.left + 190), 48 * len(names)) as top:
+            for at, name in enumerate(names):
+                ui.button(
+                    box_at(room.left, top + 48 * at, 190, TARGET),
+                    partial(switch_pack, app, name),
+                    self._titles[name],
+                    chosen=name == app.board.session.pack_name,
+                    flat=True,
+                    left=True,
+                )
+        card, palette = room._replace(left=room.left + 214), app.board.stage.palette
+        ui.label(card._replace(bottom=card.top + 26), pack.summary)
+        ui.label(
+            box_at(card.left, card.top + 26, card.width, 22),
+            "Also exports " + ", ".join(pack.exports),
+            13,
+            ui.theme.quiet,
+        )
+        picture = box_at(card.left, card.top + 56, card.width, 0.44 * card.height)
+        ui.fill(picture, palette.paper)
+        ui.outline(picture, ui.theme.edge)
+        taught = [symbol.template for symbol in pack.vocabulary.symbols.values() if symbol.template][:12]
+        drawn = [
+            Line(Box.at(complex(110 * (at % 6), 110 * (at // 6)), 70, 70).places(curve))
+            for at, template in enumerate(taught)
+            for curve in template
+        ]
+        paint_fitted(ui, picture.grown(-14), drawn or _example(pack.vocabulary.head), palette)
+        if pack.name in self._own:
+            share = partial(SaveAs, app, "Share this pack", pack.name, SUFFIX, partial(self._share, pack.name))
+            ui.button(box_at(card.right - 110, card.top, 110, TARGET), lambda: app.show(share()), "Share", "share-2")
+        symbols, listing = (
+            [(label, symbol.how) for label, symbol in pack.vocabulary.symbols.items() if symbol.how],
+            card._replace(top=picture.bottom + 12),
+        )
+        with ui.scrolling("symbols", listing, 46 * -(-len(symbols) // 2)) as top:
+            for at, (label, how) in enumerate(symbols):
+                cell = columns(box_at(card.left, top + 46 * (at // 2), card.width, 21), 2)[at % 2]
+                ui.label(cell, label.replace("-", " "), 14, bold=True)
+                ui.label(cell.moved(19j), how, 13, ui.theme.quiet)

@@ -1,0 +1,79 @@
+"""What panels and commands may use of the app."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from sketchapp.document.sketch import Sketch
+from sketchapp.engine.session import Opening
+from sketchapp.ink.geometry import Box
+from sketchapp.settings import Settings
+from sketchapp.ui.board import Board
+from sketchapp.ui.input.events import Key, Sample, Typed
+from sketchapp.ui.widgets import TARGET, Action, Region, Widgets, box_at
+
+
+class Notice(NamedTuple):
+    text: str
+    offer: tuple[str, Action] | None = None
+    warning: bool = False
+
+
+class Shell(Protocol):
+    board: Board
+    settings: Settings
+    panel: "Panel | None"
+    tool: str
+    clipboard: Sketch | None
+    fullscreen: bool
+    showing_meaning: bool
+    pen_source: str
+    last_samples: list[Sample]
+    spotlight: Box | None  # a part of the world that is being pointed out
+
+    def show(self, panel: "Panel | None") -> None: ...
+    def say(self, text: str, offer: tuple[str, Action] | None = None, warning: bool = False) -> None: ...
+    def change(self, **settings: object) -> None: ...
+    def pick(self, prompt: str, chosen: Callable[[complex], None]) -> None: ...
+    def open(self, source: Path | Callable[[], Opening]) -> None: ...
+    def quit(self) -> None: ...
+
+
+class Panel:
+    """Something in front of the canvas. A press outside it closes it."""
+
+    def __init__(self, app: Shell) -> None:
+        self.app = app
+
+    def paint(self, ui: Widgets) -> None:
+        raise NotImplementedError
+
+    def on_key(self, event: Key | Typed) -> None:
+        pass
+
+    def close(self) -> None:
+        self.app.show(None)
+
+    def then_close(self, action: Action) -> Action:
+        def run() -> None:
+            self.close()
+            action()
+
+        return run
+
+    def popup(self, ui: Widgets, box: Box) -> Box:
+        """Returns the room inside."""
+        ui.add(Region(ui.screen, action=self.close))
+        box = ui.kept_on_screen(box)
+        ui.card(box)
+        return box.grown(-8)
+
+    def sheet(self, ui: Widgets, title: str, width: float, height: float) -> Box:
+        """A titled card in the middle of the screen. Returns the room inside."""
+        ui.fill(ui.screen, "#000000", 0, 0.28)
+        ui.add(Region(ui.screen))  # a stray touch must not throw away what has been entered
+        box = Box.at(ui.screen.centre, min(width, ui.screen.width - 16), min(height, ui.screen.height - 16))
+        ui.card(box)
+        ui.label(box_at(box.left + 22, box.top + 10, box.width - 90, TARGET), title, 19, bold=True)
+        ui.button(box_at(box.right - 54, box.top + 10, TARGET, TARGET), self.close, icon="x", tip="Close", flat=True)
+        return Box(box.left + 22, box.top + 64, box.right - 22, box.bottom - 20)

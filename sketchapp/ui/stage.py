@@ -1,0 +1,265 @@
+"""What the canvas shows. The reading may change at every stroke; the stage changes only once the pen has moved on."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+
+import skia
+
+from sketchapp.beautify.diagram import is_sure
+from sketchapp.document.sketch import Edit, Sketch
+from sketchapp.engine.editing import Selection
+from sketchapp.engine.worker import Piece
+from sketchapp.formats.picture import note_marks
+from sketchapp.ink.geometry import Box
+from sketchapp.ink.index import SpatialIndex
+from sketchapp.ink.stroke import Placement, Stroke
+from sketchapp.recognition.reading import Item
+from sketchapp.recognition.vocabulary import OTHER
+from sketchapp.render import curves, painter
+from sketchapp.render.palette import LIGHT
+from sketchapp.render.scene import Line, Mark, extent
+from sketchapp.ui import easing
+from sketchapp.ui.easing import Easing
+
+SETTLE_SECONDS = 0.5  # that a reading must stand before it shows
+REST_SECONDS = 1.6  # after which a lifted, still pen counts as having moved on
+_NEAR = 70.0  # pixels from the pen within which nothing changes
+_MOST_EASINGS, _MOST_A_FRAME = 80, 60
+_FAINT = 0.28
+_DOUBT = "#d97706"
+
+
+def is_doubtful(item: Item) -> bool:
+    return not is_sure(item) and item.label != OTHER and (not item.is_text or item.text is not None)
+
+
+class Stage:
+    def __init__(self, sketch: Sketch, invalidate: Callable[[Box | None], None]) -> None:
+        self.sketch, self._invalidate = sketch, invalidate
+        self.palette, self.view, self.plain = LIGHT, "clean", False  # `plain` shows no sign of recognition
+        self.lifted = Selection()  # being dragged, and so painted apart
+        self.shown: dict[int, Piece] = {}
+        self.easings: dict[int, tuple[Easing, Box]] = {}  # by a piece's key, or by -1 minus a stroke's id
+        self._key_of: dict[int, int] = {}
+        self._index = SpatialIndex()
+        self._note_boxes = {key: extent(note_marks(note)) for key, note in sketch.notes.items()}
+        self._waiting: dict[int, tuple[Piece, float]] = {}
+        self._fresh: set[int] = set()  # strokes just drawn, whose first clean look is worth easing into
+        self._hurried: set[int] = set()
+        self._kinds: dict[int, str] = {}
+        self._pen: tuple[complex, float, bool] | None = None
+
+    def piece_of(self, stroke: int) -> Piece | None:
+        return self.shown.get(self._key_of.get(stroke, -1))
+
+    def pieces_in(self, box: Box) -> list[Piece]:
+        return [self.shown[key] for key in sorted(self._index.meeting(box))]
+
+    def notes_in(self, box: Box) -> list[int]:
+        return [key for key, own in self._note_boxes.items() if own.meets(box)]
+
+    def is_clean(self, stroke: int) -> bool:
+        return self.view != "ink" and bool((piece := self.piece_of(stroke)) and piece.marks)
+
+    def note_pen(self, place: complex, now: float, down: bool) -> None:
+        self._pen = place, now, down
+
+    def note_hover(self, place: complex, now: float) -> None:
+        """A pen that is on the move above the paper is not at rest."""
+        if self._pen and abs(place - self._pen[0]) > _NEAR / 4:
+            self._pen = place, now, False
+
+    def hurry(self, strokes: Iterable[int]) -> None:
+        """Show what these strokes become as soon as it is known, wherever the pen is."""
+        self._hurried.update(strokes)
+
+    def edited(self, edit: Edit, reverse: Edit, now: float) -> None:
+        """Erased ink takes its clean look with it. Changed ink keeps its look until the new one comes."""
+        self._hide({self._key_of[key] for key, stroke in edit.strokes.items() if not stroke and key in self._key_of})
+        if len(edit.strokes) > 400:
+            self._invalidate(None)
+        for key, stroke in edit.strokes.items():
+            before = reverse.strokes[key]
+            if edit.name == "Draw" and stroke and not stroke.style.highlighter:
+                self._fresh.add(key)
+                continue
+            for each in filter(None, (before, stroke)) if len(edit.strokes) <= 400 else ():
+                self._invalidate(extent([each]))
+            if before and stroke and edit.name == "Arrange" and len(edit.strokes) <= 400 and not self.is_clean(key):
+                self.easings[-1 - key] = Easing([before], [stroke], now), extent([stroke])
+        if edit.name != "Draw":
+            self._pen = None
+        for key, note in edit.notes.items():
+            self._invalidate(self._note_boxes.pop(key, Box(0, 0, 0, 0)))
+            if note:
+                self._note_boxes[key] = extent(note_marks(note))
+                self._invalidate(self._note_boxes[key])
+
+    def carry(self, selection: Selection, by: Placement) -> None:
+        """The clean looks of dragged ink go with it at once."""
+        pieces = [
+            self.shown[key] for key in {self._key_of[stroke] for stroke in selection.strokes if stroke in self._key_of}
+        ]
+        self._hide({piece.item.key for piece in pieces})
+        self._show([
+            piece._replace(marks=piece.marks and tuple(easing.moved(mark, by) for mark in piece.marks), box=piece.box.moved(by.shift, by.scale))
+            for piece in pieces if selection.strokes.issuperset(piece.item.strokes)
+        ])  # fmt: skip
+
+    def read(self, items: list[Item]) -> None:
+        for item in items:
+            for stroke in item.strokes:
+                if self._kinds.get(stroke) != item.kind and self.view == "ink":
+                    self._invalidate(extent([self.sketch.strokes[stroke]]))
+                self._kinds[stroke] = item.kind
+
+    def offer(self, pieces: list[Piece], now: float) -> None:
+        for piece in pieces:
+            fresh = not self._fresh.isdisjoint(piece.item.strokes)
+            earlier = self._waiting.pop(piece.item.key, None)
+            unchanged = (
+                earlier and earlier[0].item.strokes == piece.item.strokes and earlier[0].item.label == piece.item.label
+            )
+            self._waiting[piece.item.key] = (
+                piece,
+                earlier[1] if earlier and unchanged else now + SETTLE_SECONDS * (fresh or self._pen is not None),
+            )
+
+    def _under_pen(self, piece: Piece, now: float) -> bool:
+        if not self._pen or (not self._pen[2] and now - self._pen[1] > REST_SECONDS):
+            return False
+        return piece.box.grown(_NEAR * piece.ink[0].pixel * (2 if piece.item.is_text else 1)).holds(self._pen[0])
+
+    def _is_current(self, piece: Piece) -> bool:
+        item = self.sketch.reading.items.get(piece.item.key)
+        return (
+            item is not None
+            and item.strokes == piece.item.strokes
+            and all(self.sketch.strokes.get(stroke.id) is stroke for stroke in piece.ink)
+        )
+
+    def _keeps_its_look(self, piece: Piece) -> bool:
+        """A clean look is not given up for a mere dip in confidence, nor while its text is being read again."""
+        old, item = self.shown.get(piece.item.key), piece.item
+        if not old or not old.marks or piece.marks or item.keep_ink or old.ink != piece.ink:
+            return False
+        return old.item.label == item.label and old.item.text == (item.text or old.item.text) and item.confidence > 0.3
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._waiting or self.easings)
+
+    def tick(self, now: float, visible: Box) -> None:
+        for key, (each, box) in list(self.easings.items()):
+            if now - each.start > easing.SECONDS:
+                del self.easings[key]
+                self._invalidate(box)
+        due = (
+            piece for piece, when in self._waiting.values()
+            if not self._hurried.isdisjoint(piece.item.strokes) or (now >= when and not self._under_pen(piece, now))
+        )  # fmt: skip
+        for piece in list(itertools.islice(due, _MOST_A_FRAME)):
+            del self._waiting[piece.item.key]
+            if self._is_current(piece) and not self._keeps_its_look(piece):
+                self._replace(piece, now, visible)
+
+    def _replace(self, piece: Piece, now: float, visible: Box) -> None:
+        item = piece.item
+        old = [
+            self.shown[key]
+            for key in sorted({self._key_of[stroke] for stroke in item.strokes if stroke in self._key_of})
+        ]
+        before = [mark for each in old for mark in each.marks or ()] + [
+            stroke for stroke in piece.ink if not self.is_clean(stroke.id)
+        ]
+        worth_easing = bool(old) or not self._fresh.isdisjoint(item.strokes)
+        unchanged = (
+            len(old) == 1
+            and old[0].ink == piece.ink
+            and easing.same_look(old[0].marks, piece.marks)
+            and is_doubtful(old[0].item) == is_doubtful(item)
+        )
+        if unchanged:
+            self.shown[item.key] = piece._replace(box=old[0].box)
+        else:
+            self._hide({each.item.key for each in old})
+            self._show([piece])
+            if (
+                piece.marks
+                and worth_easing
+                and self.view != "ink"
+                and len(self.easings) < _MOST_EASINGS
+                and piece.box.meets(visible)
+            ):
+                self.easings[item.key] = Easing(before, piece.marks, now), piece.box
+        if item.text is not None or not item.is_text:
+            self._fresh.difference_update(item.strokes)
+            self._hurried.difference_update(item.strokes)
+
+    def _show(self, pieces: list[Piece]) -> None:
+        for piece in pieces:
+            self.shown[piece.item.key] = piece
+            self._key_of.update(dict.fromkeys(piece.item.strokes, piece.item.key))
+        self._index.update({piece.item.key: piece.box.grown(8 * piece.ink[0].pixel) for piece in pieces})
+        self._repaint(pieces)
+
+    def _hide(self, keys: set[int]) -> None:
+        pieces = [self.shown.pop(key) for key in keys]
+        for piece in pieces:
+            self.easings.pop(piece.item.key, None)
+            for stroke in piece.item.strokes:
+                del self._key_of[stroke]
+        self._index.update({}, keys)
+        self._repaint(pieces)
+
+    def _repaint(self, pieces: list[Piece]) -> None:
+        for box in (
+            [None]
+            if len(pieces) > 200
+            else (piece.box.grown(8 * piece.ink[0].pixel) for piece in pieces if piece.marks or is_doubtful(piece.item))
+        ):
+            self._invalidate(box)
+
+    def paint_stroke(self, canvas: skia.Canvas, stroke: Stroke) -> None:
+        kind = self._kinds.get(stroke.id) or ((item := self.sketch.reading.item_of(stroke.id)) and item.kind)
+        tint = (
+            None
+            if self.view != "ink" or self.plain or not kind
+            else self.palette.text_tint
+            if kind == "text"
+            else self.palette.shape_tint
+        )
+        painter.paint_ink(canvas, stroke, self.palette, _FAINT if self.is_clean(stroke.id) else 1, tint)
+
+    def paint_region(self, canvas: skia.Canvas, box: Box, lifted: bool) -> Iterator[None]:
+        """Paints either what is lifted or all the rest."""
+        strokes = (self.sketch.strokes.get(key) for key in sorted(self.sketch.index.meeting(box)))
+        ink = []
+        for count, stroke in enumerate(strokes):
+            if stroke and (stroke.id in self.lifted.strokes) == lifted and -1 - stroke.id not in self.easings:
+                if stroke.style.highlighter:
+                    self.paint_stroke(canvas, stroke)
+                elif self.view == "both" or not self.is_clean(stroke.id):
+                    ink.append(stroke)
+            if count % 200 == 199:
+                yield
+        for stroke in ink:
+            self.paint_stroke(canvas, stroke)
+            yield
+        for piece in [] if self.plain else self.pieces_in(box):
+            if (piece.item.key in self.lifted.strokes) == lifted and piece.item.key not in self.easings:
+                painter.paint_marks(
+                    canvas, piece.marks if piece.marks and self.view != "ink" else self._doubt(piece), self.palette
+                )
+                yield
+        for key in self.notes_in(box):
+            if (key in self.lifted.notes) == lifted and (note := self.sketch.notes.get(key)):
+                painter.paint_marks(canvas, note_marks(note), self.palette)
+                yield
+
+    @staticmethod
+    def _doubt(piece: Piece) -> list[Mark]:
+        """A small ring at the corner of whatever is unsure."""
+        pixel = piece.ink[0].pixel
+        corner = complex(piece.box.right, piece.box.top) + (2 - 2j) * pixel
+        return [Line(curves.disc(corner, 2.6 * pixel), 1.2 * pixel, _DOUBT)] if is_doubtful(piece.item) else []

@@ -1,0 +1,1 @@
+"""What the pen does on the canvas."""

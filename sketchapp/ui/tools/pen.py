@@ -1,0 +1,128 @@
+"""Drawing, with its three gestures: scratch out, hold to snap, and long press to open."""
+
+from collections.abc import Callable
+
+import numpy as np
+import skia
+
+from sketchapp.document.sketch import Edit
+from sketchapp.engine import editing
+from sketchapp.ink.geometry import Box
+from sketchapp.ink.stroke import MAX_POINTS, Stroke, Style
+from sketchapp.recognition.scratch_out import scratched_out
+from sketchapp.render import painter
+from sketchapp.ui.board import Board
+from sketchapp.ui.input.events import Sample
+from sketchapp.ui.tools.tool import HOLD_SECONDS, STILL, Gesture
+
+_SMALLEST_SNAP = 40.0  # pixels: a pause within a letter is no request to snap
+
+
+class WetInk:
+    """Samples on their way to being a stroke."""
+
+    def __init__(self, style: Style, zoom: float = 1, use_pressure: bool = True) -> None:
+        self.style, self.zoom, self._use_pressure = style, zoom, use_pressure
+        self.points: list[complex] = []
+        self._samples: list[Sample] = []
+
+    def add(self, point: complex, sample: Sample) -> None:
+        last = self._samples[-1] if self._samples else None
+        if not last or point != self.points[-1] or sample.pressure != last.pressure:
+            self.points.append(point)
+            self._samples.append(sample)
+
+    def stroke(self, key: int, start: int = 0) -> Stroke:
+        samples = self._samples[start:]
+        pressures = [sample.pressure for sample in samples]
+        pressed = np.array(pressures, float).clip(0, 1) if self._use_pressure and None not in pressures else None
+        return Stroke(
+            key,
+            np.array(self.points[start:]),
+            np.array([sample.time for sample in samples], float),
+            pressed,
+            self.style,
+            self.zoom,
+        )
+
+
+class Draw(Gesture):
+    def __init__(
+        self,
+        board: Board,
+        sample: Sample,
+        now: float,
+        style: Style,
+        opened: Callable[[complex], bool],
+        held: Callable[[int], None],
+    ) -> None:
+        """`opened` is offered a long press, and says whether it took it. `held` is told of a stroke to snap."""
+        super().__init__(board, sample, now)
+        self._style, self._opened, self._held = style, opened, held
+        self._ink: WetInk | None = self._begin(sample)
+        self._resting, self._rest_began = sample, now
+        self._painted, self._may_hold, self._spent = 0, not (style.highlighter or board.stage.plain), False
+
+    def _begin(self, sample: Sample) -> WetInk:
+        ink = WetInk(self._style, self.board.view.zoom, self.board.settings.pressure)
+        ink.add(self.board.view.world(sample.place), sample)
+        self._painted = 0
+        return ink
+
+    def move(self, sample: Sample, now: float) -> None:
+        if abs(sample.place - self._resting.place) > STILL * self.board.view.density:
+            if not self._ink and not self._spent:  # it was only a pause, so drawing goes on
+                self._ink = self._begin(self._resting)
+            self._resting, self._rest_began = sample, now
+        if self._ink:
+            self._ink.add(self.board.view.world(sample.place), sample)
+            if len(self._ink.points) >= MAX_POINTS:
+                self._finish()
+
+    def lift(self, sample: Sample, now: float) -> None:
+        if (
+            self._ink
+            and (point := self.board.view.world(sample.place)) != self._ink.points[-1]
+            and sample.pressure is None
+        ):
+            self._ink.add(point, sample)
+        self._finish()
+
+    def tick(self, now: float) -> bool:
+        if not self._ink or not self._may_hold or now - self._rest_began < HOLD_SECONDS:
+            return False
+        self._rest_began, size = float("inf"), Box.around(np.array(self._ink.points)).diagonal * self._ink.zoom
+        if size <= 2 * STILL and self._opened(self.start):
+            self._ink, self._spent = None, True
+        elif size > _SMALLEST_SNAP and (stroke := self._finish()):
+            self._held(stroke.id)
+        return True
+
+    def _finish(self) -> Stroke | None:
+        if not self._ink:
+            return None
+        board, stroke, self._ink = self.board, self._ink.stroke(self.board.sketch.new_id()), None
+        board.do(Edit("Draw", {stroke.id: stroke}))
+        if self._may_hold and board.settings.scratch_out:
+            victims = scratched_out(
+                stroke, lambda box: [other for other in board.sketch.strokes_in(box) if other is not stroke]
+            )
+            if victims:  # a step of its own, so that one undo gives back both the ink and the scribble
+                board.do(editing.erase([stroke.id, *(victim.id for victim in victims)]))
+                return None
+        return stroke
+
+    def paint(self, canvas: skia.Canvas) -> None:
+        if self._ink:
+            painter.paint_ink(canvas, self._ink.stroke(-1), self.board.stage.palette, cache=False)
+            self._painted = len(self._ink.points)
+
+    def paint_new(self, canvas: skia.Canvas) -> bool:
+        if not self._ink or self._style.highlighter:
+            return False
+        if len(self._ink.points) > self._painted:
+            painter.paint_ink(
+                canvas, self._ink.stroke(-1, max(self._painted - 1, 0)), self.board.stage.palette, cache=False
+            )
+            self._painted = len(self._ink.points)
+        return True

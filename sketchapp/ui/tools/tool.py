@@ -1,0 +1,57 @@
+"""What all tools have in common, and the two smallest."""
+
+from collections.abc import Callable
+
+import skia
+
+from sketchapp.ui.board import Board
+from sketchapp.ui.input.events import Sample
+
+HOLD_SECONDS = 0.55
+STILL = 4.0  # pixels that a held pen may wander
+
+
+class Gesture:
+    """One press, from touching down to lifting."""
+
+    def __init__(self, board: Board, sample: Sample, now: float) -> None:
+        self.board = board
+        self.start = board.view.world(sample.place)
+
+    def move(self, sample: Sample, now: float) -> None:
+        pass
+
+    def lift(self, sample: Sample, now: float) -> None:
+        pass
+
+    def tick(self, now: float) -> bool:
+        """Returns whether anything happened."""
+        return False
+
+    def paint(self, canvas: skia.Canvas) -> None:
+        """In world coordinates."""
+
+    def paint_new(self, canvas: skia.Canvas) -> bool:
+        """Add what is new to the last frame. False if a whole frame is needed."""
+        return False
+
+
+class Pan(Gesture):
+    def __init__(self, board: Board, sample: Sample, now: float) -> None:
+        super().__init__(board, sample, now)
+        self._last = sample.place
+
+    def move(self, sample: Sample, now: float) -> None:
+        self.board.view.drag(self._last, sample.place)
+        self._last = sample.place
+
+
+class Point(Gesture):
+    """Hands on the place where it lifts."""
+
+    def __init__(self, board: Board, sample: Sample, now: float, chosen: Callable[[complex], object]) -> None:
+        super().__init__(board, sample, now)
+        self._chosen = chosen
+
+    def lift(self, sample: Sample, now: float) -> None:
+        self._chosen(self.board.view.world(sample.place))

@@ -1,0 +1,49 @@
+"""Which part of the endless canvas the window shows."""
+
+from dataclasses import dataclass
+
+from sketchapp.ink.geometry import Box
+
+MIN_ZOOM, MAX_ZOOM = 0.02, 16.0
+_FURTHEST = 2e6  # world units from the origin
+
+
+@dataclass
+class Viewport:
+    size: complex = 1280 + 800j  # of the window, in its pixels
+    density: float = 1.0  # the window's pixels to each of a 96 dpi screen's
+    zoom: float = 1.0
+    corner: complex = 0j  # the world point at the window's top left
+
+    @property
+    def scale(self) -> float:
+        return self.zoom * self.density
+
+    @property
+    def offset(self) -> complex:
+        """Whole pixels, so that cached tiles land on the screen's own."""
+        shift = self.corner * self.scale
+        return complex(round(shift.real), round(shift.imag))
+
+    @property
+    def box(self) -> Box:
+        return Box(0, 0, self.size.real, self.size.imag).moved(self.offset / self.scale, 1 / self.scale)
+
+    def world(self, place: complex) -> complex:
+        return (place + self.offset) / self.scale
+
+    def logical(self, box: Box) -> Box:
+        """Where a part of the world is, in the units that controls are laid out in."""
+        return box.moved(-self.offset / self.density, self.zoom)
+
+    def drag(self, before: complex, after: complex, factor: float = 1) -> None:
+        """Zoom by this factor, and bring what was at `before` to `after`."""
+        held = self.corner + before / self.scale
+        self.zoom = min(max(self.zoom * factor, MIN_ZOOM), MAX_ZOOM)
+        corner = held - after / self.scale
+        self.corner = complex(*(min(max(part, -_FURTHEST), _FURTHEST) for part in (corner.real, corner.imag)))
+
+    def show(self, box: Box, most_zoom: float = 1.0) -> None:
+        room = self.size / self.density - (220 + 160j)
+        self.zoom = max(min(room.real / (box.width + 1), room.imag / (box.height + 1), most_zoom), MIN_ZOOM)
+        self.corner = box.centre - self.size / 2 / self.scale

@@ -1,0 +1,1 @@
+"""Collecting, labelling and comparing: the tools for building and proving a recogniser."""

@@ -1,0 +1,122 @@
+from random import Random
+
+import numpy as np
+import pytest
+import shapely
+
+from sketchapp.beautify import fitting
+from sketchapp.beautify.arrange import LAYOUTS, arrange
+from sketchapp.beautify.tidy import contacts, tidy
+from sketchapp.document.sketch import Edit
+from sketchapp.engine import editing
+from sketchapp.engine.editing import Selection
+from sketchapp.ink.geometry import Box, as_line, distances_to
+from sketchapp.ink.stroke import Placement
+from sketchapp.packs import bundled_packs
+from sketchapp.render import curves
+from tests.drawing import demo_ink, diagram_of, drawn, read, reworded, two_boxes
+
+
+def edges(diagram):
+    return [(item.label, *(end.key for end in diagram.ends(item))) for item in diagram.labelled("arrow")]
+
+
+def assert_attached(diagram):
+    for arrow in diagram.labelled("arrow"):
+        for end, tip in zip(diagram.ends(arrow), diagram.connector(arrow).course.points[[0, -1]], strict=True):
+            assert distances_to(diagram.layout(end).form.outline, np.array([tip]))[0] < 0.5
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_fits_recover_the_drawn_box(seed):
+    random = Random(seed)
+    figure, box = (
+        random.choice(["box", "oval", "diamond"]),
+        Box.at(500 + 400j, random.uniform(150, 400), random.uniform(60, 110)),
+    )
+    (stroke,) = drawn(lambda pen: getattr(pen, figure)(box.centre, box.width, box.height), seed)
+    form = fitting.fit(list(fitting.FITTERS), [stroke.points])
+    assert form.figure == {"box": "rectangle", "oval": "ellipse"}.get(figure, figure)
+    assert np.allclose(form.box, box, atol=0.04 * box.diagonal)
+
+
+def test_a_fit_that_strays_is_refused():
+    (stroke,) = drawn(lambda pen: pen.lines(0, 200 + 150j, 150j, 200))
+    assert fitting.strays(fitting.fit(["ellipse"], [stroke.points]).outline, [stroke.points])
+
+
+def test_a_shared_side_counts_for_both_boxes():
+    diagram = diagram_of(
+        read(drawn(lambda pen: (pen.box(100 + 40j, 200, 80), pen.lines(80j, 160j, 200 + 160j, 200 + 80j))))
+    )
+    assert [round(diagram.layout(item).form.box.height / 20) for item in diagram.reading] == [4, 4]
+
+
+def test_connectors_are_straightened_squared_and_attached():
+    diagram = diagram_of(read(demo_ink()))
+    assert_attached(diagram)
+    courses = [diagram.connector(arrow).course for arrow in diagram.labelled("arrow")]
+    assert [course.style for course in courses] == ["straight"] * 3 + ["elbowed"]
+    assert all(min(abs(run.real), abs(run.imag)) < 1e-6 for course in courses for run in np.diff(course.points))
+
+
+@pytest.mark.parametrize("pack", ["general", "uml"])
+def test_text_never_overflows_its_node(pack):
+    diagram = diagram_of(
+        reworded(read(demo_ink(pack), pack), ["a much longer text than was ever written in this little shape"])
+    )
+    layouts = [layout for item in diagram.reading if (layout := diagram.layout(item))]
+    assert layouts and all(layout.texts for layout in layouts)
+    assert all(
+        layout.form.area.contains(shapely.box(*text.box)) for layout in layouts for text in layout.texts.values()
+    )
+
+
+def test_tidy_equalises_aligns_and_evens_out():
+    def draw(pen):
+        for centre, width, height in ((100 + 100j, 150, 80), (370 + 112j, 170, 90), (680 + 95j, 160, 76)):
+            pen.box(centre, width, height)
+        pen.arrow(180 + 104j, 280 + 108j)
+        pen.arrow(460 + 108j, 595 + 100j)
+
+    diagram = diagram_of(read(drawn(draw)))
+    tidy(diagram)
+    boxes = [diagram.layout(item).form.box for item in diagram.labelled("rectangle")]
+    assert np.ptp([(box.width, box.height, box.top) for box in boxes], axis=0).max() < 0.01
+    assert boxes[1].left - boxes[0].right == pytest.approx(boxes[2].left - boxes[1].right, abs=0.01)
+    assert_attached(diagram)
+
+
+@pytest.mark.parametrize("pack", bundled_packs())
+def test_tidy_adds_no_contact_and_changes_nothing_when_repeated(pack):
+    diagram = diagram_of(read(demo_ink(pack), pack))
+    before, tweaks = contacts(diagram), tidy(diagram)
+    assert contacts(diagram) <= before
+    assert tidy(diagram) == tweaks
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_arrange_keeps_the_graph_and_changes_nothing_when_repeated(layout):
+    sketch = read(demo_ink("flowchart"), "flowchart")
+    before, moved = edges(diagram_of(sketch)), arrange(diagram_of(sketch), layout)
+    assert moved
+    sketch.apply(Edit("Arrange", {stroke.id: stroke for stroke in moved}))
+    after = diagram_of(sketch)
+    assert_attached(after)
+    assert arrange(after, layout) == []
+    assert edges(diagram_of(read(sketch.in_order(), "flowchart"))) == before
+
+
+def test_moving_a_node_carries_its_text_and_reroutes_round_others():
+    sketch = read(drawn(lambda pen: (two_boxes(pen), pen.box(600 + 540j, 150, 110))))
+    _, _, node, text, arrow, obstacle = sketch.reading
+    old = sketch.strokes[text.key]
+    sketch.apply(
+        editing.move(sketch, bundled_packs()["general"], Selection(frozenset(node.strokes)), Placement(1, 60 + 480j))
+    )
+    assert np.allclose(sketch.strokes[text.key].points, old.points + 60 + 480j)
+    assert sketch.strokes[text.key].drawn is old.drawn
+    diagram = diagram_of(sketch)
+    assert_attached(diagram)
+    for path in (*diagram.paths(arrow), curves.flattened(diagram.connector(arrow).course.curve)):
+        assert not as_line(path).intersects(diagram.layout(obstacle).form.area)
