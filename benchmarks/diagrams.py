@@ -3,6 +3,7 @@
 import copy
 from collections import Counter
 from collections.abc import Callable
+from random import Random
 
 import numpy as np
 
@@ -79,6 +80,44 @@ def packs(corpus: Corpus) -> None:
             *(figures.get(key, "") for key in _FIGURES),
             100 * float(np.mean([best_pack(as_strokes(page["strokes"])) == pack for page in truths])),
         )
+
+
+def messy(corpus: Corpus) -> None:
+    """The training composer's own pages, with all their distortions, but made from dev ink. Needs the `train` extra."""
+    from sketchapp.training.composer import layouts, networks
+    from sketchapp.training.composer.compose import compose
+    from sketchapp.training.corpus import load_set
+    from sketchapp.training.strokes.batches import SETS, Batches
+
+    random = Random(0)
+    batches = Batches(
+        {name: load_set(corpus.folder / "ink", name, "dev") for name in SETS if corpus.path(name).exists()}, random
+    )
+    row("kind", *_FIGURES)
+    for kind in (networks.uml, layouts.euler, networks.mindmap, layouts.todo):
+        truths = []
+        for number in range(100):
+            page = batches.distorted(compose(random, batches.bank, kind))
+            order = batches.order(page)
+            place = np.argsort(order).tolist()
+            items = [{"kind": item["kind"], "label": item.get("role", "other"), "strokes": []} for item in page.items]
+            for at, item in enumerate(page.items):
+                items[item.get("part_of", at)]["strokes"] += [place[stroke] for stroke in item["strokes"]]
+                items[at] |= {
+                    key: item[key]
+                    for key in ("from", "to", "of")
+                    if item.get(key) is not None and page.pack != "mindmap"
+                }
+            items = [item if item["strokes"] else {"kind": "shape", "label": "other", "strokes": []} for item in items]
+            truths.append(
+                {
+                    "id": number,
+                    "strokes": [{"x": page.paths[at].real, "y": page.paths[at].imag} for at in order],
+                    "items": items,
+                }
+            )
+        figures = corpus.score(truths, unread(page.pack))
+        row(page.pack, *(figures.get(key, "") for key in _FIGURES))
 
 
 def live(corpus: Corpus) -> None:
@@ -213,4 +252,4 @@ def beautifying(corpus: Corpus) -> None:
 
 
 if __name__ == "__main__":
-    run(__doc__, general, packs, live, robustness, calibration, truth_tables, beautifying)
+    run(__doc__, general, packs, messy, live, robustness, calibration, truth_tables, beautifying)

@@ -11,7 +11,6 @@ import sketchapp
 from benchmarks.common import Corpus, fresh_homes, row, run, timed
 from sketchapp.document.sketch import Sketch
 from sketchapp.formats.page import Page
-from sketchapp.recognition.reading import Item, Reading
 from sketchapp.learning.arrays import squared_distances
 from sketchapp.learning.ensemble import ensemble_chances, fit_ensemble
 from sketchapp.learning.examples import save_example
@@ -19,6 +18,7 @@ from sketchapp.learning.pack_file import PackFile
 from sketchapp.learning.personal import stroke_cases
 from sketchapp.learning.residual import Cases, amended, fit_residual, guard_set
 from sketchapp.learning.teaching import fit_pack, measured, samples_in
+from sketchapp.recognition.reading import Item, Reading
 from sketchapp.recognition.recogniser import Recogniser
 
 _DRAWS = 4
@@ -85,7 +85,9 @@ def corrections(corpus: Corpus) -> None:
 
 
 def methods(corpus: Corpus) -> None:
-    """Other ways to use three corrected pages, on single strokes before grouping: errors on the writer's, and on others'."""
+    """Other ways to use three corrected pages, on single strokes before grouping: errors on the writer's, and on
+    others'.
+    """
     knowledge = sketchapp.load_pack("logic", personal=False).knowledge
     guard = guard_set("logic", len(knowledge.vocabulary.labels))
 

@@ -2,6 +2,7 @@
 
 import cmath
 from collections.abc import Iterator
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -15,11 +16,13 @@ from sketchapp.ink.stroke import Stroke, box_around
 from sketchapp.recognition.scratch_out import scratched_out
 
 
+def _drawn_before(sketch: Sketch, stroke: Stroke, box: Box) -> list[Stroke]:
+    return [other for other in sketch.strokes_in(box) if other.id < stroke.id]
+
+
 def false_alarms(sketch: Sketch) -> Iterator[Stroke]:
     for stroke in sketch.in_order():
-        if not stroke.style.highlighter and scratched_out(
-            stroke, lambda box: [other for other in sketch.strokes_in(box) if other.id < stroke.id]
-        ):  # noqa: B023
+        if not stroke.style.highlighter and scratched_out(stroke, partial(_drawn_before, sketch, stroke)):
             yield stroke
 
 

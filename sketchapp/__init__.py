@@ -1,6 +1,7 @@
 """Write and draw with one pen, and watch it become a diagram. docs/python.md describes this interface."""
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -10,6 +11,8 @@ if TYPE_CHECKING:
     from sketchapp.formats.importing import read_pages
     from sketchapp.ink.stroke import Stroke
     from sketchapp.recognition.recogniser import Recogniser
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # onnxruntime reads this as it is imported, and otherwise reports its use
 
 __all__ = ["Recogniser", "SketchError", "Stroke", "convert", "load_pack", "read_pages"]
 __version__ = "0.1.0"

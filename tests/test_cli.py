@@ -116,7 +116,26 @@ def test_with_no_display_it_names_the_commands_that_need_none():
 
 
 def test_the_window_does_not_wait_for_heavy_libraries():
-    check = "import sys, sketchapp.cli.window; print(*{'onnxruntime', 'sklearn', 'scipy', 'torch'} & set(sys.modules), end='none')"
+    check = (
+        "import sys, sketchapp.cli.window; print(*{'onnxruntime', 'sklearn', 'scipy', 'torch'} & "
+        "set(sys.modules), end='none')"
+    )
     assert (
         subprocess.run([sys.executable, "-c", check], capture_output=True, text=True).stdout.splitlines()[-1] == "none"
     )
+
+
+def test_onnxruntime_keeps_no_telemetry(pages, tmp_path):
+    (elsewhere := tmp_path / "user").mkdir()
+    env = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("ORT_DISABLE_TELEMETRY", "CI", "XDG_CACHE_HOME")
+    }
+    subprocess.run(
+        [sys.executable, "-m", "sketchapp", "recognize", pages],
+        env=env | {"HOME": str(elsewhere)},
+        check=True,
+        capture_output=True,
+    )
+    assert list(elsewhere.iterdir()) == []

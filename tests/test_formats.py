@@ -6,6 +6,7 @@ import lzma
 import subprocess
 import sys
 import zipfile
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -24,13 +25,17 @@ XOPP = """<?xml version="1.0" encoding="UTF-8"?><xournal>
 <page width="600" height="300"><background type="pdf"/><layer>
 <stroke tool="pen" color="#ff0000ff" width="1.5 0.75 1.5">3 6 30.75 6 30.75 60</stroke>
 <text size="12" x="75" y="75" color="blue">größe</text><image/></layer></page>
-<page width="600" height="300"><layer><stroke tool="highlighter" color="yellow" width="9">0 0 75 0</stroke></layer></page>
+<page width="600" height="300"><layer><stroke tool="highlighter" color="yellow" width="9">0 0 75 0</stroke>
+</layer></page>
 </xournal>"""
-OFFICE_INK = """<i:ink xmlns:i="http://www.w3.org/2003/InkML"><i:definitions><i:context xml:id="c"><i:inkSource><i:traceFormat>
+OFFICE_INK = """<i:ink xmlns:i="http://www.w3.org/2003/InkML"><i:definitions><i:context xml:id="c">
+<i:inkSource><i:traceFormat>
 <i:channel name="X" units="cm"/><i:channel name="Y" units="cm"/><i:channel name="F" max="1000"/></i:traceFormat>
 <i:channelProperties><i:channelProperty channel="X" name="resolution" value="1" units="1/in"/>
-<i:channelProperty channel="Y" name="resolution" value="2" units="1/in"/></i:channelProperties></i:inkSource></i:context>
-<i:brush xml:id="b"><i:brushProperty name="color" value="#00FF00"/><i:brushProperty name="width" value="0.254" units="cm"/></i:brush>
+<i:channelProperty channel="Y" name="resolution" value="2" units="1/in"/></i:channelProperties></i:inkSource>
+</i:context>
+<i:brush xml:id="b"><i:brushProperty name="color" value="#00FF00"/>
+<i:brushProperty name="width" value="0.254" units="cm"/></i:brush>
 </i:definitions><i:trace contextRef="#c" brushRef="#b">1 8 500,'1'-2'100,"1"0"0,0-1-100,!0!0!0</i:trace></i:ink>"""
 EXCALIDRAW = json.dumps(
     {
@@ -52,9 +57,14 @@ EXCALIDRAW = json.dumps(
 )
 MIT = """<sketch units="himetric"><point id="a" x="0" y="0" time="5"/><point id="b" x="2540.0" y="0" time="9"/>
 <shape type="substroke" id="s"><arg type="point">a</arg><arg type="point">b</arg></shape>
-<shape type="stroke" id="t"><arg type="substroke">s</arg></shape><shape type="Wire" id="w"><arg type="substroke">s</arg></shape></sketch>"""
-GESTURE = """<Gesture Name="half_note~07" Subject="3"><Stroke><Point X="1.5" Y="2" T="0"/></Stroke><Stroke><Point X="4" Y="5" T="9"/></Stroke></Gesture>"""
-PAGES = '{"id": "p", "strokes": [{"x": [0, 4.5], "y": [0, 1], "t": [0, 8]}], "items": [{"kind": "text", "text": "é", "strokes": [0]}]}\n'
+<shape type="stroke" id="t"><arg type="substroke">s</arg></shape><shape type="Wire" id="w">
+<arg type="substroke">s</arg></shape></sketch>"""
+GESTURE = """<Gesture Name="half_note~07" Subject="3"><Stroke><Point X="1.5" Y="2" T="0"/></Stroke><Stroke>
+<Point X="4" Y="5" T="9"/></Stroke></Gesture>"""
+PAGES = (
+    '{"id": "p", "strokes": [{"x": [0, 4.5], "y": [0, 1], "t": [0, 8]}], "items": [{"kind": "text", "text": "é", '
+    '"strokes": [0]}]}\n'
+)
 SAMPLES = {
     "a.xopp": XOPP,
     "a.inkml": OFFICE_INK,
@@ -112,7 +122,8 @@ def test_inkml_differences_and_resolutions(opened):
 
 
 def test_ink_in_a_word_document_fills_its_frame(opened):
-    document = """<document xmlns:r="r"><p><r><t>Title</t></r></p><p><drawing><anchor><positionH><posOffset>952500</posOffset></positionH>
+    document = """<document xmlns:r="r"><p><r><t>Title</t></r></p><p><drawing><anchor><positionH>
+<posOffset>952500</posOffset></positionH>
     <extent cx="1905000" cy="952500"/><contentPart r:id="k"/></anchor></drawing></p></document>"""
     relations = '<Relationships><Relationship Id="k" Target="ink/ink1.xml"/></Relationships>'
     page = opened(
@@ -208,7 +219,7 @@ def bomb(packer):
 
 HOSTILE = {
     "gzip.xopp": (lambda: bomb(gzip.open), "too large"),
-    "xz.jsonl.xz": (lambda: bomb(lambda file, mode: lzma.open(file, mode, preset=0)), "too large"),
+    "xz.jsonl.xz": (lambda: bomb(partial(lzma.open, preset=0)), "too large"),
     "zip.pptx": (lambda: zipped({"ppt/presentation.xml": " " * 40_000_000}), "too large"),
     "entities.inkml": (lambda: b'<!DOCTYPE a [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><ink>&b;</ink>', "DOCTYPE"),
     "deep.inkml": (lambda: b"<ink>" + b"<traceGroup>" * 200_000, "200 levels"),
@@ -241,7 +252,13 @@ def test_every_shared_file_opens_with_all_its_strokes(shared):
         if path.suffix not in (".md", ".tsv")
     }
     expected = {
-        "CS307__notes.excalidraw": 795, "chore_planner__docs_eer_model.xopp": 112, "logs__diagram.xopp": 819, "pynq_agc__notes.xopp": 1645,
-        "dpos__notes.xoj": 116, "mit-sketch-labelled.xml": 27, "flowchart-labelled.inkml": 106, "dollar-gesture.xml": 1,
-    }  # fmt: skip
+        "CS307__notes.excalidraw": 795,
+        "chore_planner__docs_eer_model.xopp": 112,
+        "logs__diagram.xopp": 819,
+        "pynq_agc__notes.xopp": 1645,
+        "dpos__notes.xoj": 116,
+        "mit-sketch-labelled.xml": 27,
+        "flowchart-labelled.inkml": 106,
+        "dollar-gesture.xml": 1,
+    }
     assert {name: counts[name] for name in expected} == expected

@@ -1,7 +1,7 @@
 import os
+import shutil
 import subprocess
 import sys
-import shutil
 from pathlib import Path
 from random import Random
 
@@ -64,13 +64,21 @@ def test_the_file_follows_any_run_of_edits_undos_and_redos(tmp_path, seed):
     draw(history)
     for _ in range(80):
         key = random.choice(list(sketch.strokes) or [None])
-        edits = [] if key is None else [
-            Edit("Erase", {key: None}),
-            Edit("Move", {key: sketch.strokes[key].moved(Placement(1.5, 3 + 4j))}),
-            Edit("Bend", {key: sketch.strokes[key].bent_to(np.array([0, 1j, 2]))}),
-            Edit("Type", notes={sketch.new_id(): Note("é\n", 1j)}, facts={"pack": "uml"}),
-            Edit("Correct", corrections={sketch.new_id(): Correction((key,), "text", text="", source=0)}, tweaks={key: Tweak((key,), (0j, 1 + 1j), 14.0, 2j)}),
-        ]  # fmt: skip
+        edits = (
+            []
+            if key is None
+            else [
+                Edit("Erase", {key: None}),
+                Edit("Move", {key: sketch.strokes[key].moved(Placement(1.5, 3 + 4j))}),
+                Edit("Bend", {key: sketch.strokes[key].bent_to(np.array([0, 1j, 2]))}),
+                Edit("Type", notes={sketch.new_id(): Note("é\n", 1j)}, facts={"pack": "uml"}),
+                Edit(
+                    "Correct",
+                    corrections={sketch.new_id(): Correction((key,), "text", text="", source=0)},
+                    tweaks={key: Tweak((key,), (0j, 1 + 1j), 14.0, 2j)},
+                ),
+            ]
+        )
         random.choice(
             [history.undo, history.redo, lambda: draw(history), *(lambda edit=edit: history.do(edit) for edit in edits)]
         )()

@@ -135,7 +135,9 @@ def attached(
     pixel: float,
     centre: tuple[bool, bool],
 ) -> Course:
-    """`shifts` are how far each node's clean form lies from its ink; `centre` is whether each end may move to its middle."""
+    """`shifts` are how far each node's clean form lies from its ink; `centre` is whether each end may move to its
+    middle.
+    """
     points = course.points.copy()
     if course.style == ELBOWED:
         for leg, node, shift, free in zip((slice(0, 2), slice(-2, None)), nodes, shifts, centre, strict=True):

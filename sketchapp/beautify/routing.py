@@ -23,7 +23,9 @@ class Grid:
         guide: Sequence[Points] = (),
         taken: Sequence[Points] = (),
     ) -> None:
-        """Routes keep `margin` from the obstacles where they can, stay close to the `guide` ink, and do not run along `taken` routes."""
+        """Routes keep `margin` from the obstacles where they can, stay close to the `guide` ink, and do not run along
+        `taken` routes.
+        """
         places = np.array(
             [*lines_through, *(corner for box in obstacles for corner in box.grown(margin).places([0, 1 + 1j]))]
         )

@@ -27,7 +27,9 @@ def end_heading(path: Points, reach: float) -> complex:
 
 
 def _without_turn_back(path: Points, reach: float) -> tuple[Points, Points]:
-    """The path up to where it first doubles back near its end, as a hook or a head in the same stroke does; and the rest."""
+    """The path up to where it first doubles back near its end, as a hook or a head in the same stroke does; and the
+    rest.
+    """
     lag = 4
     if len(path) <= 2 * lag:
         return path, path[:0]

@@ -69,24 +69,86 @@ def _members(task: str) -> list[tuple[str, Any]]:
 
 
 _BUILT_IN = {
-    "logitboost": Recipe(_boosted(5000, 1), "LogitBoost. Stand-in: Newton boosting of 5,000 stumps on binned features", grid={"learning_rate": (0.03, 0.1, 0.3)}),
-    "ladtree": Recipe(_boosted(1500, 3), "LADTree. Stand-in: 1,500 rounds of boosted three-level trees", grid={"max_depth": (2, 3, 5)}),
-    "forest": Recipe(lambda _: RandomForestClassifier(random_state=0), "Random forest", grid={"max_features": ("sqrt", 0.3)}),
-    "bagging": Recipe(lambda _: BaggingClassifier(random_state=0), "Bagged decision trees", grid={"n_estimators": (10, 30)}),
-    "svm": Recipe(lambda _: CalibratedClassifierCV(SVC(C=5), cv=2, ensemble=False), "Support vector machine, RBF kernel", grid={"estimator__C": (1, 5, 30)}),
-    "mlp": Recipe(lambda _: MLPClassifier(alpha=0.01, max_iter=80, random_state=0), "Multilayer perceptron", grid={"alpha": (0.001, 0.1, 1)}),
-    "lmt": Recipe(lambda _: LogisticModelTree(), "Logistic model tree. Stand-in: logistic regression in a small tree's leaves", grid={"leaves": (2, 6, 12)}),
-    "bayes": Recipe(lambda _: GaussianNB(var_smoothing=0.01), "Bayesian network. Stand-in: Gaussian naive Bayes", grid={"var_smoothing": (0.001, 0.01, 0.1)}),
-    "vote": Recipe(lambda task: VotingClassifier(_members(task), voting="soft"), "Mean probability of bayes, ladtree, mlp and lmt, as in Rata.SSR"),
-    "stack": Recipe(lambda task: StackingClassifier(_members(task), cv=2), "The same four, stacked under logistic regression"),
-    "entropy": Recipe(lambda _: DecisionTreeClassifier(max_depth=1), "One threshold on entropy", (DIVIDER,), features=("entropy",)),
-    "simple": Recipe(lambda _: DecisionTreeClassifier(max_leaf_nodes=16, random_state=0), "A small tree on eight cheap features", (DIVIDER,), {"max_leaf_nodes": (8, 16, 32)}, SIMPLE_DIVIDER_FEATURES),
-    "second-pass": Recipe(lambda task: SecondPass(build("ladtree", task)), "ladtree, then the second pass for arrowheads", (DIVIDER,), whole_table=True),
-    "network": Recipe(lambda _: BundledNetwork(), "The app's graph network, as shipped: it is not refitted", (DIVIDER,), whole_table=True),
-    "rubine": Recipe(lambda _: LinearDiscriminantAnalysis("lsqr", 1e-4), "Rubine's linear classifier on 13 features", (SYMBOL,), features=tuple(f"joined_{name}" for name in _RUBINE)),
-    "dollar": Recipe(lambda _: DollarOne(), "$1 templates, with the best angle in closed form", (SYMBOL,), {"templates": (10, 30, 100)}, whole_table=True),
-    "ensemble": Recipe(lambda _: TaughtEnsemble(), "The app's recogniser of taught symbols", (SYMBOL,), whole_table=True),
-}  # fmt: skip
+    "logitboost": Recipe(
+        _boosted(5000, 1),
+        "LogitBoost. Stand-in: Newton boosting of 5,000 stumps on binned features",
+        grid={"learning_rate": (0.03, 0.1, 0.3)},
+    ),
+    "ladtree": Recipe(
+        _boosted(1500, 3), "LADTree. Stand-in: 1,500 rounds of boosted three-level trees", grid={"max_depth": (2, 3, 5)}
+    ),
+    "forest": Recipe(
+        lambda _: RandomForestClassifier(random_state=0), "Random forest", grid={"max_features": ("sqrt", 0.3)}
+    ),
+    "bagging": Recipe(
+        lambda _: BaggingClassifier(random_state=0), "Bagged decision trees", grid={"n_estimators": (10, 30)}
+    ),
+    "svm": Recipe(
+        lambda _: CalibratedClassifierCV(SVC(C=5), cv=2, ensemble=False),
+        "Support vector machine, RBF kernel",
+        grid={"estimator__C": (1, 5, 30)},
+    ),
+    "mlp": Recipe(
+        lambda _: MLPClassifier(alpha=0.01, max_iter=80, random_state=0),
+        "Multilayer perceptron",
+        grid={"alpha": (0.001, 0.1, 1)},
+    ),
+    "lmt": Recipe(
+        lambda _: LogisticModelTree(),
+        "Logistic model tree. Stand-in: logistic regression in a small tree's leaves",
+        grid={"leaves": (2, 6, 12)},
+    ),
+    "bayes": Recipe(
+        lambda _: GaussianNB(var_smoothing=0.01),
+        "Bayesian network. Stand-in: Gaussian naive Bayes",
+        grid={"var_smoothing": (0.001, 0.01, 0.1)},
+    ),
+    "vote": Recipe(
+        lambda task: VotingClassifier(_members(task), voting="soft"),
+        "Mean probability of bayes, ladtree, mlp and lmt, as in Rata.SSR",
+    ),
+    "stack": Recipe(
+        lambda task: StackingClassifier(_members(task), cv=2), "The same four, stacked under logistic regression"
+    ),
+    "entropy": Recipe(
+        lambda _: DecisionTreeClassifier(max_depth=1), "One threshold on entropy", (DIVIDER,), features=("entropy",)
+    ),
+    "simple": Recipe(
+        lambda _: DecisionTreeClassifier(max_leaf_nodes=16, random_state=0),
+        "A small tree on eight cheap features",
+        (DIVIDER,),
+        {"max_leaf_nodes": (8, 16, 32)},
+        SIMPLE_DIVIDER_FEATURES,
+    ),
+    "second-pass": Recipe(
+        lambda task: SecondPass(build("ladtree", task)),
+        "ladtree, then the second pass for arrowheads",
+        (DIVIDER,),
+        whole_table=True,
+    ),
+    "network": Recipe(
+        lambda _: BundledNetwork(),
+        "The app's graph network, as shipped: it is not refitted",
+        (DIVIDER,),
+        whole_table=True,
+    ),
+    "rubine": Recipe(
+        lambda _: LinearDiscriminantAnalysis("lsqr", 1e-4),
+        "Rubine's linear classifier on 13 features",
+        (SYMBOL,),
+        features=tuple(f"joined_{name}" for name in _RUBINE),
+    ),
+    "dollar": Recipe(
+        lambda _: DollarOne(),
+        "$1 templates, with the best angle in closed form",
+        (SYMBOL,),
+        {"templates": (10, 30, 100)},
+        whole_table=True,
+    ),
+    "ensemble": Recipe(
+        lambda _: TaughtEnsemble(), "The app's recogniser of taught symbols", (SYMBOL,), whole_table=True
+    ),
+}
 
 
 @cache

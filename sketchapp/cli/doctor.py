@@ -17,7 +17,8 @@ def _drawing() -> str:
         text_width("a", 1)
     except ImportError as error:
         raise SketchError(
-            f"{error}. Skia needs the system's OpenGL libraries: 'apt install libegl1 libgl1' or 'dnf install libglvnd-egl libglvnd-glx'"
+            f"{error}. Skia needs the system's OpenGL libraries: 'apt install libegl1 libgl1' or 'dnf install "
+            "libglvnd-egl libglvnd-glx'"
         ) from error
     except OSError as error:
         raise SketchError(f"{error}. Reinstall sketchapp") from error
@@ -54,7 +55,8 @@ def _pen() -> str:
         ]
     if not pens:
         raise SketchError(
-            "no pen was found, though the mouse works. Plug the tablet in, bring the pen near it, and look for it in 'xinput list'"
+            "no pen was found, though the mouse works. Plug the tablet in, bring the pen near it, and look for "
+            "it in 'xinput list'"
         )
     return ", ".join(pens)
 
@@ -97,7 +99,8 @@ def _learning() -> str:
     examples = stored_examples()
     if unread := {example.path for example in examples} - readable(examples).keys():
         raise SketchError(
-            f"these are damaged or from a newer version, and are passed over; upgrade, or delete them: {', '.join(map(str, sorted(unread)))}"
+            "these are damaged or from a newer version, and are passed over; upgrade, or delete them: "
+            f"{', '.join(map(str, sorted(unread)))}"
         )
     packs = [read_pack(pack_path(name)) for name in user_pack_names()]
     return f"{len(examples)} corrections and {len(packs)} packs of your own"

@@ -45,13 +45,15 @@ def run_learn(options: argparse.Namespace) -> None:
         - loaded.pack.vocabulary.symbols.keys()
     ):
         raise SketchError(
-            f"{options.data[0]}: the {options.pack} pack has no {', '.join(sorted(unknown))}; choose another with --pack, or use 'sketchapp train'"
+            f"{options.data[0]}: the {options.pack} pack has no {', '.join(sorted(unknown))}; choose another "
+            "with --pack, or use 'sketchapp train'"
         )
     before = _share_right(loaded, pages)
     for page in progress(pages, "pages"):
         save_example(options.pack, page)
     print(
-        f"Learnt {len(pages)} pages for {options.pack}. Their strokes were {before:.1f}% right, and are now {_share_right(load_pack(options.pack), pages):.1f}%."
+        f"Learnt {len(pages)} pages for {options.pack}. Their strokes were {before:.1f}% right, and are now "
+        f"{_share_right(load_pack(options.pack), pages):.1f}%."
     )
 
 

@@ -24,7 +24,7 @@ _COMMANDS = {
     "label": ("workbench", "label a project's drawings"),
     "doctor": ("doctor", "check the display, pen, models, Tesseract and folders"),
 }
-_PACK = "general, flowchart, uml, logic, euler, mindmap, todo, or one of your own"
+_PACK = "the kind of diagram; 'sketchapp packs' lists them"
 _LANGUAGE = "read handwriting with Tesseract in this language, such as deu"
 
 
@@ -112,9 +112,11 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     else:
         listing = "\n".join(f"  {name:<11}{summary}" for name, (_, summary) in _COMMANDS.items())
         parser = _Parser(
-            prog="sketchapp", description="Write and draw with one pen, and watch it become a diagram.",
-            epilog=f"commands (each has its own --help):\n{listing}", formatter_class=argparse.RawDescriptionHelpFormatter,
-        )  # fmt: skip
+            prog="sketchapp",
+            description="Write and draw with one pen, and watch it become a diagram.",
+            epilog=f"commands (each has its own --help):\n{listing}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
         parser.add_argument(
             "file", metavar="FILE", type=Path, nargs="?", help="a sketch to open or create, or a file to import"
         )

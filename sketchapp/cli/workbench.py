@@ -26,9 +26,11 @@ def run_features(options: argparse.Namespace) -> None:
         raise SketchError(f"{options.target}: the table is written as .csv or .arff")
     names = chosen_features(options.features)
     pages = [
-        page for page in pages_in(options.source)
-        if page.writer in (options.participants or [page.writer]) and any(fnmatch.fnmatch(str(page.id), pattern) for pattern in options.drawings or ["*"])
-    ]  # fmt: skip
+        page
+        for page in pages_in(options.source)
+        if page.writer in (options.participants or [page.writer])
+        and any(fnmatch.fnmatch(str(page.id), pattern) for pattern in options.drawings or ["*"])
+    ]
     table = write(rows_of(progress(pages, "pages"), names), names)
     with blaming(options.target):
         write_whole(options.target, table.encode(errors="replace"))

@@ -27,14 +27,14 @@ class Autosave:
         notify: Callable[[], None] = lambda: None,
         eager: bool = False,
     ) -> None:
-        """`stamp` is the file's as it was read, or None if it is yet to be made: at the first edit, or now if `eager`."""
+        """`stamp` is the file's as it was read; with None it is made at the first edit, or now if `eager`."""
         self.path = path
         self.problem: str | None = None  # stays until saving works again
         self.diverted_from: Path | None = None
         self._sketch, self._stamp, self._notify = sketch.copy(), stamp, notify
         self._unsaved: list[bytes] = []
         self._owed = eager  # whether there is work of the user's that the file lacks
-        self._edited = False
+        self._edited = eager  # until then, a mere reading is not worth touching the file for
         self._jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="autosave", daemon=True)
         self._thread.start()

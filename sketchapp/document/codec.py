@@ -33,9 +33,12 @@ def _present(record: Json) -> Json:
 def encode_stroke(stroke: Stroke, with_ink: bool = True) -> Json:
     style, (scale, shift) = stroke.style, stroke.placement
     record = {
-        "colour": style.colour, "width": style.width, "highlighter": style.highlighter,
-        "placement": None if stroke.placement == Placement() else [scale, *_pair(shift)], "bent": _packed(stroke.bent, "<c16"),
-    }  # fmt: skip
+        "colour": style.colour,
+        "width": style.width,
+        "highlighter": style.highlighter,
+        "placement": None if stroke.placement == Placement() else [scale, *_pair(shift)],
+        "bent": _packed(stroke.bent, "<c16"),
+    }
     if with_ink:
         record |= {
             "xy": _packed(stroke.drawn, "<c16"),
@@ -88,11 +91,16 @@ def _tweak(record: Json) -> Tweak:
 
 def _item(record: Json) -> Item:
     return Item(
-        str(record["kind"]), (int(record["strokes"][0]), *_ids(record["strokes"][1:])), confidence=float(record["confidence"]), links=_ids(record.get("links", [])),
+        str(record["kind"]),
+        (int(record["strokes"][0]), *_ids(record["strokes"][1:])),
+        confidence=float(record["confidence"]),
+        links=_ids(record.get("links", [])),
         alternatives=tuple(Alternative(str(value), float(chance)) for value, chance in record.get("alternatives", ())),
         words=tuple(Word(str(text), _ids(strokes)) for text, strokes in record.get("words", ())),
-        **_optional(str, record, "label", "text") | _optional(int, record, "source", "target", "of") | _optional(bool, record, "pinned", "keep_ink"),
-    )  # fmt: skip
+        **_optional(str, record, "label", "text")
+        | _optional(int, record, "source", "target", "of")
+        | _optional(bool, record, "pinned", "keep_ink"),
+    )
 
 
 ENCODERS: dict[str, Callable[[Any], Any]] = {

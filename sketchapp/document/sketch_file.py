@@ -90,7 +90,8 @@ def check_version(header: Any, format_name: str, newest: int) -> None:
         raise SketchError(f"it is not a {format_name}")
     if header["version"] > newest:
         raise NewerVersionError(
-            f"it was saved by a newer sketchapp (format {header['version']}; this one reads up to {newest}), so upgrade to open it"
+            f"it was saved by a newer sketchapp (format {header['version']}; this one reads up to {newest}), so "
+            "upgrade to open it"
         )
 
 

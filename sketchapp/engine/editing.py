@@ -63,7 +63,7 @@ def paste(sketch: Sketch, part: Sketch, shift: complex) -> Edit:
         )
         for each in part.corrections.values()
     }
-    strokes = {new: replace(part.strokes[key], id=new).moved(move) for key, new in new_id.items()}
+    strokes = {new: replace(part.strokes[key], id=new).moved(move).checked() for key, new in new_id.items()}
     return Edit("Paste", strokes, {sketch.new_id(): note.moved(move) for note in part.notes.values()}, corrections)
 
 
@@ -97,7 +97,7 @@ def move(sketch: Sketch, pack: Pack, selection: Selection, by: Placement) -> Edi
             stroke.id: stroke
             for stroke in Rerouter(diagram, dict.fromkeys(moved.keys() & local.items.keys(), by)).moved_ink()
         }
-    strokes |= {key: sketch.strokes[key].moved(by) for key in selection.strokes}
+    strokes |= {key: sketch.strokes[key].moved(by).checked() for key in selection.strokes}
     return Edit("Move", strokes, {key: sketch.notes[key].moved(by) for key in selection.notes})
 
 

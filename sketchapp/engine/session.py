@@ -152,7 +152,10 @@ class Session:
                 self.relearn(partial(examples.save_example, self.pack_name, page, self._example_name(key)))
 
     def poll(self) -> bool:
-        """Takes in results for a moment, dropping any for ink that has since changed. Returns whether there were any."""
+        """Takes in results for a moment, dropping any for ink that has since changed.
+
+        Returns whether there were any.
+        """
         strokes, started, any_came = self.sketch.strokes, time.perf_counter(), False
         while time.perf_counter() - started < _POLL_SECONDS:
             try:
@@ -191,6 +194,8 @@ class Session:
             self.autosave.flush()
 
     def close(self, patience: float = 1.0) -> None:
+        """May be called from any thread, since nobody is told of the last results."""
+        self.reading_listeners, self.on_pieces, self.on_suggestion = [], lambda pieces: None, lambda pack: None
         self.worker.close(patience)
         while self.poll():
             pass

@@ -169,9 +169,15 @@ _BETWEEN: dict[str, tuple[str, Callable[[Measured, Measured], float]]] = {
     "gap": ("Distance across the gap", lambda first, second: abs(second.start - first.end)),
     "pause": ("Milliseconds across the gap", _pause),
     "log_pause": ("Log of those milliseconds", lambda first, second: math.log1p(_pause(first, second))),
-    "log_interval": ("Log of the time between starts", lambda first, second: math.log1p(abs(second.times[0] - first.times[0])) if first.times and second.times else 0),
-    "gap_speed": ("Speed across the gap", lambda first, second: ratio(abs(second.start - first.end), _pause(first, second))),
-}  # fmt: skip
+    "log_interval": (
+        "Log of the time between starts",
+        lambda first, second: math.log1p(abs(second.times[0] - first.times[0])) if first.times and second.times else 0,
+    ),
+    "gap_speed": (
+        "Speed across the gap",
+        lambda first, second: ratio(abs(second.start - first.end), _pause(first, second)),
+    ),
+}
 _ONWARD: dict[str, tuple[str, Callable[[Measured, Measured], float]]] = {
     "jump_x": ("X from its end to the start", lambda first, second: (second.start - first.end).real),
     "jump_y": ("Y from its end to the start", lambda first, second: (second.start - first.end).imag),

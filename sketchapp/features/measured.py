@@ -93,7 +93,7 @@ class Measured:
 
     @cached_property
     def corners(self) -> Ints:
-        """Places in `even`, by ShortStraw: where the chord over a few points is shortest, and well under the usual one."""
+        """Places in `even`, by ShortStraw: where the chord over a few points is unusually short."""
         straws = np.abs(self.even[2 * _STRAW :] - self.even[: -2 * _STRAW])
         short = np.flatnonzero(straws < 0.95 * np.median(straws)) if len(straws) else np.zeros(0, int)
         runs = np.split(short, np.flatnonzero(np.diff(short) > 1) + 1) if len(short) else []

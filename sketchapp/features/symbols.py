@@ -30,7 +30,7 @@ OWN = tuple(name for name in STANDARD if FEATURES[name].category not in _CONTEXT
 
 
 def picture(paths: Sequence[Points]) -> Floats:
-    """Blurred maps of the ink in four directions and of its ends, which the order and direction of strokes leave alone."""
+    """Blurred maps of the ink in four directions and of its ends, the same in any order of drawing."""
     step = Box.around(np.concatenate(paths)).diagonal / 45 + 1e-9
     even = [resample(path, step, least=3, most=400) for path in paths]
     points = np.concatenate(even)
@@ -73,7 +73,9 @@ def _joined(strokes: Sequence[Stroke]) -> Stroke:
 
 
 def symbol_table(symbols: Sequence[Sequence[Stroke]]) -> Floats:
-    """Each symbol is taken alone: the mean of its strokes' features, those of its strokes joined, and the network's view."""
+    """Each symbol is taken alone: the mean of its strokes' features, those of its strokes joined, and the network's
+    view.
+    """
     rows = []
     for start in range(0, len(symbols), 200):
         batch = symbols[start : start + 200]

@@ -42,7 +42,10 @@ def _turned(turn: complex) -> str:
 
 def _vertex(name: str, style: str, box: Box, text: str = "") -> str:
     """Without html=1 in the style, a label is shown as it is."""
-    geometry = f'<mxGeometry x="{short(box.left)}" y="{short(box.top)}" width="{short(box.width)}" height="{short(box.height)}" as="geometry"/>'
+    geometry = (
+        f'<mxGeometry x="{short(box.left)}" y="{short(box.top)}" width="{short(box.width)}" '
+        f'height="{short(box.height)}" as="geometry"/>'
+    )
     return f'<mxCell id="{name}" value={quoted(text)} style={quoted(style)} vertex="1" parent="1">{geometry}</mxCell>\n'
 
 
@@ -53,7 +56,10 @@ def _stencil(paths: Sequence[Points], box: Box, filled: bool = False) -> str:
         for path in paths
         for at, point in enumerate((path - box.corner).tolist())
     )
-    shape = f'<shape w="{short(box.width)}" h="{short(box.height)}" strokewidth="inherit"><foreground><linejoin join="round"/><linecap cap="round"/>'
+    shape = (
+        f'<shape w="{short(box.width)}" h="{short(box.height)}" strokewidth="inherit"><foreground><linejoin '
+        'join="round"/><linecap cap="round"/>'
+    )
     shape += f"<path>{moves}</path><{'fillstroke' if filled else 'stroke'}/></foreground></shape>"
     return f"shape=stencil({base64.b64encode(zlib.compress(quote(shape).encode(), wbits=-15)).decode()});"
 
@@ -100,7 +106,10 @@ def _join(join: Join) -> str:
     ties = ""
     for end, (side, port, role) in enumerate((("start", "exit", "source"), ("end", "entry", "target"))):
         head = join.connector.heads[end]
-        style += f"{side}Arrow={_HEADS[head and head.removeprefix('filled ')]};{side}Fill={int('filled' in (head or ''))};{side}Size=10;"
+        style += (
+            f"{side}Arrow={_HEADS[head and head.removeprefix('filled ')]};{side}"
+            f"Fill={int('filled' in (head or ''))};{side}Size=10;"
+        )
         if shape := join.ends[end]:
             place = join.fixed_point(end)
             style += f"{port}X={short(place.real, 3)};{port}Y={short(place.imag, 3)};{port}Perimeter=0;"
@@ -117,7 +126,10 @@ def _join(join: Join) -> str:
     )
     if caption:
         geometry += point(caption.centre - complex(points_at(course.points, np.array([0.5]))[0]), "offset")
-    cell = f'<mxCell id="{join.name}" value={quoted(caption.text if caption else "")} style={quoted(style)} edge="1" parent="1"{ties}>'
+    cell = (
+        f'<mxCell id="{join.name}" value={quoted(caption.text if caption else "")} style={quoted(style)} edge="1" '
+        f'parent="1"{ties}>'
+    )
     return f'{cell}<mxGeometry relative="1" as="geometry">{geometry}</mxGeometry></mxCell>\n'
 
 

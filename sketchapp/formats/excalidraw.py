@@ -113,11 +113,30 @@ def parse(text: str) -> Iterator[Page]:
 
 def _element(name: str, kind: str, box: Box, colour: str, width: float = 1, **more: Any) -> Json:
     return {
-        "id": name, "type": kind, "x": round(box.left, 2), "y": round(box.top, 2), "width": round(box.width, 2), "height": round(box.height, 2),
-        "angle": 0, "strokeColor": colour, "backgroundColor": "transparent", "fillStyle": "solid", "strokeWidth": round(width, 2),
-        "strokeStyle": "solid", "roughness": 0, "opacity": 100, "groupIds": [], "roundness": None, "seed": 1, "version": 1,
-        "versionNonce": 1, "isDeleted": False, "boundElements": [], "locked": False, **more,
-    }  # fmt: skip
+        "id": name,
+        "type": kind,
+        "x": round(box.left, 2),
+        "y": round(box.top, 2),
+        "width": round(box.width, 2),
+        "height": round(box.height, 2),
+        "angle": 0,
+        "strokeColor": colour,
+        "backgroundColor": "transparent",
+        "fillStyle": "solid",
+        "strokeWidth": round(width, 2),
+        "strokeStyle": "solid",
+        "roughness": 0,
+        "opacity": 100,
+        "groupIds": [],
+        "roundness": None,
+        "seed": 1,
+        "version": 1,
+        "versionNonce": 1,
+        "isDeleted": False,
+        "boundElements": [],
+        "locked": False,
+        **more,
+    }
 
 
 def _linear(name: str, kind: str, points: Points, colour: str, width: float, **more: Any) -> Json:
@@ -139,10 +158,21 @@ def _text(name: str, caption: Caption, container: Json | None = None, turn: comp
     if container:
         container["boundElements"].append({"id": name, "type": "text"})
     return _element(
-        name, "text", box, visible(caption.colour, PRINT), text=caption.text, originalText=caption.text, fontSize=round(caption.size, 2),
-        fontFamily=_HELVETICA, lineHeight=_LINE_HEIGHT, textAlign="center" if container else "left", verticalAlign="middle",
-        containerId=container and container["id"], angle=cmath.phase(turn), autoResize=True,
-    )  # fmt: skip
+        name,
+        "text",
+        box,
+        visible(caption.colour, PRINT),
+        text=caption.text,
+        originalText=caption.text,
+        fontSize=round(caption.size, 2),
+        fontFamily=_HELVETICA,
+        lineHeight=_LINE_HEIGHT,
+        textAlign="center" if container else "left",
+        verticalAlign="middle",
+        containerId=container and container["id"],
+        angle=cmath.phase(turn),
+        autoResize=True,
+    )
 
 
 def _loose(name: str, mark: Mark) -> Json:
@@ -156,10 +186,15 @@ def _loose(name: str, mark: Mark) -> Json:
     # Excalidraw smooths freehand heavily, which would round off the corners of sparse ink.
     sparse = len(mark.points) > 1 and np.abs(np.diff(mark.points)).mean() > 12 * mark.pixel and pressures is None
     return _linear(
-        name, "freedraw", resample(mark.points, 3 * mark.pixel) if sparse else mark.points, ink_colour(mark.style, PRINT), mark.width / _FREEHAND,
-        pressures=[] if pressures is None else pressures.round(3).tolist(), simulatePressure=pressures is None,
+        name,
+        "freedraw",
+        resample(mark.points, 3 * mark.pixel) if sparse else mark.points,
+        ink_colour(mark.style, PRINT),
+        mark.width / _FREEHAND,
+        pressures=[] if pressures is None else pressures.round(3).tolist(),
+        simulatePressure=pressures is None,
         opacity=round(100 * HIGHLIGHTER_OPACITY) if mark.style.highlighter else 100,
-    )  # fmt: skip
+    )
 
 
 def _shape(shape: Shape) -> list[Json]:

@@ -1,7 +1,6 @@
 """Opens any file that the app reads, by its extension."""
 
 import gzip
-import io
 import lzma
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator

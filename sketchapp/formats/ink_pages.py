@@ -85,9 +85,13 @@ def parse_pages(text: str) -> Iterator[Page]:
 def stroke_record(stroke: Stroke) -> Json:
     style, times, pressures = stroke.style, stroke.at_points(stroke.times), stroke.at_points(stroke.pressures)
     extras = {
-        "t": None if times is None else times.tolist(), "p": None if pressures is None else pressures.tolist(), "colour": style.colour,
-        "width": style.width != Style.width and style.width, "highlighter": style.highlighter, "zoom": stroke.pixel != 1 and 1 / stroke.pixel,
-    }  # fmt: skip
+        "t": None if times is None else times.tolist(),
+        "p": None if pressures is None else pressures.tolist(),
+        "colour": style.colour,
+        "width": style.width != Style.width and style.width,
+        "highlighter": style.highlighter,
+        "zoom": stroke.pixel != 1 and 1 / stroke.pixel,
+    }
     return {"x": stroke.points.real.tolist(), "y": stroke.points.imag.tolist()} | {
         name: value for name, value in extras.items() if value
     }

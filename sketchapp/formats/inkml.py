@@ -237,7 +237,8 @@ def write(picture: Picture) -> bytes:
             " ".join(short(value, 6) for value in row) for row in np.column_stack(list(present.values())).tolist()
         )
         traces.append(
-            f'<trace xml:id="t{stroke.id}" contextRef="#{names}" brushRef="#b{brushes.setdefault((stroke.style, stroke.pixel), len(brushes))}">{points}</trace>\n'
+            f'<trace xml:id="t{stroke.id}" contextRef="#{names}" '
+            f'brushRef="#b{brushes.setdefault((stroke.style, stroke.pixel), len(brushes))}">{points}</trace>\n'
         )
     extras = {"T": ' units="ms"', "F": ' min="0" max="1"'}
     contexts = (
@@ -258,5 +259,8 @@ def write(picture: Picture) -> bytes:
         for note in sketch.notes.values()
     )  # fmt: skip
     definitions = "".join([*contexts, *(_brush(key, *brush) for brush, key in brushes.items())])
-    head = f'{DECLARATION}<ink xmlns="http://www.w3.org/2003/InkML">\n<annotation type="creator">sketchapp</annotation>\n<definitions>\n{definitions}</definitions>\n'
+    head = (
+        f'{DECLARATION}<ink xmlns="http://www.w3.org/2003/InkML">\n<annotation type="creator">sketchapp</annotation>'
+        f"\n<definitions>\n{definitions}</definitions>\n"
+    )
     return "".join([head, *traces, *groups, *notes, "</ink>\n"]).encode()

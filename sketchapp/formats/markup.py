@@ -23,9 +23,6 @@ class _Builder:
         self._tree, self._depth, self._count = ElementTree.TreeBuilder(), 0, 0
         self.data, self.close = self._tree.data, self._tree.close
 
-    def doctype(self, *parts: str) -> None:
-        raise SketchError("it has a DOCTYPE, which ink files never need and which could define entities")
-
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self._depth += 1
         self._count += 1
@@ -43,6 +40,8 @@ class _Builder:
 
 def parse_xml(data: bytes) -> Element:
     parser, text = ElementTree.XMLParser(target=_Builder()), text_of(data).lstrip()
+    if "<!ENTITY" in text or "<!ATTLIST" in text:
+        raise SketchError("its DOCTYPE has declarations, which ink files never need and which can expand without limit")
     try:
         for start in range(0, len(text), 1 << 20):  # in pieces, since the parser finishes each before it raises
             parser.feed(text[start : start + (1 << 20)])

@@ -71,7 +71,10 @@ def _text(text: Text) -> str:
     )
     # The length keeps the text within its node in a viewer that lacks the font.
     fitted = f' textLength="{short(text.length)}" lengthAdjust="spacingAndGlyphs"' * (len(text.text) > 2)
-    return f'<text x="{x}" y="{y}" font-size="{short(text.size)}" fill="{visible(text.colour, PRINT)}" stroke="none"{looks}{fitted}>{escaped(text.text)}</text>'
+    return (
+        f'<text x="{x}" y="{y}" font-size="{short(text.size)}" fill="{visible(text.colour, PRINT)}" '
+        f'stroke="none"{looks}{fitted}>{escaped(text.text)}</text>'
+    )
 
 
 def element(mark: Mark) -> str:
@@ -85,7 +88,10 @@ def write(picture: Picture) -> bytes:
         f"<g class={quoted(group.name)}>{''.join(map(element, group.marks))}</g>\n" for group in picture.scene
     )
     return (
-        f'{DECLARATION}<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}" '
-        f'fill="none" stroke="{PRINT.ink}" stroke-linecap="round" stroke-linejoin="round" font-family="{FAMILY}" xml:space="preserve">\n'
-        f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{PRINT.paper}" stroke="none"/>\n{groups}</svg>\n'
+        f'{DECLARATION}<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{x} {y}'
+        f' {width} {height}" '
+        f'fill="none" stroke="{PRINT.ink}" stroke-linecap="round" stroke-linejoin="round" font-family="{FAMILY}" '
+        'xml:space="preserve">\n'
+        f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{PRINT.paper}" stroke="none"/>'
+        f"\n{groups}</svg>\n"
     ).encode()

@@ -23,9 +23,18 @@ from sketchapp.render.scene import SOLID, Mark, Text
 
 _PIXELS = 4 / 3  # to a point
 _NAMED = {
-    "black": "#000000", "blue": "#3333cc", "red": "#ff0000", "green": "#008000", "gray": "#808080", "lightblue": "#00c0ff",
-    "lightgreen": "#00ff00", "magenta": "#ff00ff", "orange": "#ff8000", "yellow": "#ffff00", "white": "#ffffff",
-}  # fmt: skip
+    "black": "#000000",
+    "blue": "#3333cc",
+    "red": "#ff0000",
+    "green": "#008000",
+    "gray": "#808080",
+    "lightblue": "#00c0ff",
+    "lightgreen": "#00ff00",
+    "magenta": "#ff00ff",
+    "orange": "#ff8000",
+    "yellow": "#ffff00",
+    "white": "#ffffff",
+}
 _UNSUPPORTED = {"image": "image", "teximage": "TeX formula"}
 
 
@@ -43,7 +52,7 @@ def _stroke(element: Element, key: int) -> Stroke:
         width, pressures = nib.pressures_for(
             np.nan_to_num(np.pad(widths[1:], (0, len(values)), "edge")[: len(values) // 2]), width
         )
-    style = Style(_colour(element), width, element.get("tool") == "highlighter")
+    style = Style(_colour(element), width, element.get("tool") in ("highlighter", "eraser"))  # neither is writing
     return Stroke.from_xy(values[::2], values[1::2], None, pressures, key, style)
 
 
@@ -58,13 +67,12 @@ def parse(root: Element) -> Iterator[Page]:
         notes, left_out = [], Counter[str]()
         for element in page.iter():
             with blaming(f"page {count}, stroke {len(strokes) + 1}"):
-                if element.tag == "stroke" and element.get("tool") == "eraser":
-                    left_out["white-out stroke"] += 1
-                elif element.tag == "stroke" and (element.text or "").strip():
+                if element.tag == "stroke" and (element.text or "").strip():
                     strokes.append(_stroke(element, len(strokes)))
                     left_out.update(
                         kind for kind, name in (("fill", "fill"), ("dash pattern", "style")) if name in element.attrib
                     )
+                    left_out.update(["white-out effect"] * (element.get("tool") == "eraser"))
                 elif element.tag == "text" and (element.text or "").strip():
                     corner = complex(number(element, "x"), number(element, "y")) * _PIXELS
                     notes.append(
@@ -100,12 +108,18 @@ def _element(mark: Mark, corner: complex) -> str:
         )
         widths = " ".join(short(mark.width * share / _PIXELS, 3) for share in (1, *varying))
         tool, alpha = ("highlighter", "7f") if mark.style.highlighter else ("pen", "ff")
-        return f'<stroke tool="{tool}" color="{ink_colour(mark.style, PRINT)}{alpha}" width="{widths}">{coordinates(mark.points)}</stroke>\n'
+        return (
+            f'<stroke tool="{tool}" color="{ink_colour(mark.style, PRINT)}{alpha}" width="{widths}">'
+            f"{coordinates(mark.points)}</stroke>\n"
+        )
     looks = ' style="dash"' * mark.dashed + (
         f' fill="{255 if mark.fill == SOLID else channels(mark.fill)[3]}"' if mark.fill else ""
     )
     width = short(max(mark.width, 0.1) / _PIXELS)
-    return f'<stroke tool="pen" color="{visible(mark.colour, PRINT)}ff" width="{width}"{looks}>{coordinates(curves.flattened(mark.curve))}</stroke>\n'
+    return (
+        f'<stroke tool="pen" color="{visible(mark.colour, PRINT)}ff" width="{width}"{looks}>'
+        f"{coordinates(curves.flattened(mark.curve))}</stroke>\n"
+    )
 
 
 def write(picture: Picture) -> bytes:
@@ -114,7 +128,10 @@ def write(picture: Picture) -> bytes:
     corner = complex(*(0 if 0 <= side < 1200 else side for side in (box.left, box.top)))
     width, height = max((box.right - corner.real) / _PIXELS, 595.28), max((box.bottom - corner.imag) / _PIXELS, 841.89)
     marks = "".join(_element(mark, corner) for group in picture.scene for mark in group.marks)
-    page = f'<page width="{short(width)}" height="{short(height)}">\n<background type="solid" color="#ffffffff" style="plain"/>\n<layer>\n{marks}</layer>\n</page>'
+    page = (
+        f'<page width="{short(width)}" height="{short(height)}">\n<background type="solid" color="#ffffffff" '
+        f'style="plain"/>\n<layer>\n{marks}</layer>\n</page>'
+    )
     return gzip.compress(
         f'{DECLARATION}<xournal creator="sketchapp" fileversion="4">\n{page}\n</xournal>\n'.encode(), 5, mtime=0
     )

@@ -65,7 +65,8 @@ class Box(NamedTuple):
         )
 
     def moved(self, shift: complex, scale: float = 1) -> "Box":
-        return Box(*(side * scale + by for side, by in zip(self, (shift.real, shift.imag) * 2, strict=True)))
+        x, y = shift.real, shift.imag
+        return Box(self.left * scale + x, self.top * scale + y, self.right * scale + x, self.bottom * scale + y)
 
     def places(self, shares: Sequence[complex] | Points) -> Points:
         """Points of the box, from 0 at its top left to 1+1j at its bottom right."""

@@ -74,9 +74,12 @@ class Stroke:
         return cls(id, xs + 1j * ys, times, pressures, style or Style(), zoom).checked()
 
     def checked(self) -> "Stroke":
-        if not 0 < len(self.points) <= MAX_POINTS:
-            raise SketchError(f"it has {len(self.points):,} points, and must have from 1 to {MAX_POINTS:,}")
-        if not all(abs(side) <= MAX_COORDINATE for side in self.box):
+        if not 0 < (count := len(self.drawn if self.bent is None else self.bent)) <= MAX_POINTS:
+            raise SketchError(f"it has {count:,} points, and must have from 1 to {MAX_POINTS:,}")
+        left, top, right, bottom = self.box
+        if not (
+            -MAX_COORDINATE <= left <= right <= MAX_COORDINATE and -MAX_COORDINATE <= top <= bottom <= MAX_COORDINATE
+        ):
             raise SketchError(f"a coordinate is beyond the limit of {MAX_COORDINATE:,.0f}")
         if not (1e-6 <= self.zoom <= 1e6 and 1e-6 <= self.placement.scale <= 1e6 and 0 <= self.style.width <= 1e4):
             raise SketchError("its width or scale is out of all proportion")

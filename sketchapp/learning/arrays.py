@@ -43,7 +43,10 @@ def _path(name: str) -> Path:
 
 
 def cached_fit(name: str, sources: Iterable[bytes], fit: Callable[[Arrays], Arrays]) -> Arrays:
-    """The model for these examples. `fit` is given the last one if that is still usable, and runs if anything has changed."""
+    """The model for these examples.
+
+    `fit` is given the last one if that is still usable, and runs if anything has changed.
+    """
     digest = hashlib.sha256(b"".join(hashlib.sha256(source).digest() for source in sources)).hexdigest()
     earlier: Arrays = {}
     with (

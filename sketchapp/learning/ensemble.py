@@ -12,9 +12,11 @@ _VOTES = {"picture": 1.0, "path": 0.5, "features": 0.7, "embedding": 0.4}
 _MOST_EXAMPLES = 6000  # a kernel machine's fit grows with the cube of this
 # A pack is shared between devices, so it must not lean on their time or pressure.
 _STEADY = [
-    at for at, name in enumerate((*STANDARD, *OWN))
-    if FEATURES[name].category not in ("pressure", "time") and not any(word in name for word in ("pause", "interval", "speed"))
-]  # fmt: skip
+    at
+    for at, name in enumerate((*STANDARD, *OWN))
+    if FEATURES[name].category not in ("pressure", "time")
+    and not any(word in name for word in ("pause", "interval", "speed"))
+]
 
 
 def _views(table: Floats) -> dict[str, Floats]:

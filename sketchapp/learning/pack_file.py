@@ -1,7 +1,6 @@
 """A user's pack as one file of data: a header, then its labelled examples as ink pages."""
 
 import gzip
-import io
 import json
 import re
 from dataclasses import dataclass, field, replace

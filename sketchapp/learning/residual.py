@@ -98,7 +98,9 @@ def _candidates(cases: Cases, anchors: Cases) -> Iterator[Arrays]:
 
 
 def fit_residual(cases: Cases, guard: Cases, current: Arrays, earlier: Ints) -> Arrays:
-    """The first candidate that is no worse than `current` on the `earlier` cases, nor than the bundled network on the guard set."""
+    """The first candidate that is no worse than `current` on the `earlier` cases, nor than the bundled network on the
+    guard set.
+    """
     anchors, trial, known = guard.pick(slice(0, None, 2)), guard.pick(slice(1, None, 2)), cases.pick(earlier)
     for model in _candidates(cases, anchors):
         if accuracy(model, trial) >= accuracy({}, trial) - _GUARD_LOSS and accuracy(model, known) >= accuracy(

@@ -16,7 +16,7 @@ _LEAST_REACH, _MOST_REACH = 0.3, 0.5  # how far a picture may lie from its class
 
 
 def fit_familiarity(table: Floats, truths: Ints, symbols: Sequence[Sequence[Stroke]]) -> Arrays:
-    """For each class, how far its own examples lie from each other, how large they are and how many strokes they take."""
+    """For each class: how far apart its examples lie, how large they are and how many strokes they take."""
     pictures = table[:, BLOCKS["picture"]]
     sizes, counts = np.array([(box_around(own).diagonal / own[0].pixel, len(own)) for own in symbols]).T
     kept, limits = [], []

@@ -52,7 +52,8 @@ def _is_dashed(diagram: Diagram, edge: Edge) -> bool:
 
 def as_dot(diagram: Diagram) -> str:
     lines = [
-        f"  n{node.key} [label={for_dot(diagram.caption(node))}, {_DOT_SHAPES.get(_figure(diagram, node), 'shape=plaintext')}];"
+        f"  n{node.key} [label={for_dot(diagram.caption(node))}, "
+        f"{_DOT_SHAPES.get(_figure(diagram, node), 'shape=plaintext')}];"
         for node in nodes_of(diagram)
     ]
     for edge in edges_of(diagram):

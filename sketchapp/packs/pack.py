@@ -46,4 +46,3 @@ class Pack:
     explain: Callable[[Any, Set[str]], Insight]
     exports: Mapping[str, Callable[[Any], str]]
     diagram: type[Diagram] = Diagram
-    layout: str = "layered"

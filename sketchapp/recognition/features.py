@@ -120,14 +120,26 @@ def describe_pairs(outlines: Outlines, own: Ints, other: Ints, order: Ints) -> F
     overlapping, crossings = (gap.real < 0) & (gap.imag < 0), np.zeros(len(own))
     crossings[overlapping] = _crossings(mine[overlapping, ::2], theirs[overlapping, ::2])
     scalars = [
-        np.log(other_size / size), np.log(other_extent.real / extent.real) / 2, np.log(other_extent.imag / extent.imag) / 2,
-        np.log(scale / outlines.pixel[own] / 40), np.minimum(crossings, 3),
-        np.log(np.abs(mine[:, ::4, None] - theirs[:, None, ::2]).min(axis=(1, 2)) / np.minimum(size, other_size) + 0.05),
-    ]  # fmt: skip
+        np.log(other_size / size),
+        np.log(other_extent.real / extent.real) / 2,
+        np.log(other_extent.imag / extent.imag) / 2,
+        np.log(scale / outlines.pixel[own] / 40),
+        np.minimum(crossings, 3),
+        np.log(
+            np.abs(mine[:, ::4, None] - theirs[:, None, ::2]).min(axis=(1, 2)) / np.minimum(size, other_size) + 0.05
+        ),
+    ]
     columns = [
-        np.arcsinh(3 * vectors.real) / 1.5, np.arcsinh(3 * vectors.imag) / 1.5, np.log(np.abs(tips) + 0.02) / 1.5,
-        np.stack(scalars, axis=1), *_approach(mine, theirs, scale), *_approach(theirs, mine, scale),
-        2 * (order[:, None] == np.array([-4, -3, -2, -1, 1, 2, 3, 4])), np.sign(order)[:, None],
-        np.arcsinh(np.stack([gap.real, gap.imag, offset.imag], axis=1) / np.maximum(extent.imag, other_extent.imag)[:, None]),
-    ]  # fmt: skip
+        np.arcsinh(3 * vectors.real) / 1.5,
+        np.arcsinh(3 * vectors.imag) / 1.5,
+        np.log(np.abs(tips) + 0.02) / 1.5,
+        np.stack(scalars, axis=1),
+        *_approach(mine, theirs, scale),
+        *_approach(theirs, mine, scale),
+        2 * (order[:, None] == np.array([-4, -3, -2, -1, 1, 2, 3, 4])),
+        np.sign(order)[:, None],
+        np.arcsinh(
+            np.stack([gap.real, gap.imag, offset.imag], axis=1) / np.maximum(extent.imag, other_extent.imag)[:, None]
+        ),
+    ]
     return np.concatenate(columns, axis=1, dtype=np.float32)

@@ -7,7 +7,7 @@ import onnxruntime
 from sketchapp.errors import SketchError
 from sketchapp.locations import MODELS
 
-onnxruntime.disable_telemetry_events()
+onnxruntime.disable_telemetry_events()  # for Windows, and for programs that imported it before sketchapp
 
 
 @cache

@@ -77,7 +77,7 @@ def scratched_out(stroke: Stroke, strokes_in: Callable[[Box], Sequence[Stroke]])
         return []
     # Joined-up writing may run over the letter before it, but then that ink is all to one side.
     middle = complex(stroke.box.shares(np.array([box_around(covered).centre]))[0])
-    if max(abs(middle.real - 0.5), abs(middle.imag - 0.5)) > 0.22:
+    if max(abs(middle.real - 0.5), abs(middle.imag - 0.5)) > 0.3:
         return []
     wider = hull.buffer(16 * pixel)
     dots = [other for other, line in lines.items() if other.box.diagonal < 6 * pixel and wider.contains(line.centroid)]

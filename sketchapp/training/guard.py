@@ -1,4 +1,4 @@
-"""Build the guard set that personal models are checked against: the networks' view of other people's ink, not the ink."""
+"""Build the guard set that personal models are checked against: the networks' view of ink, and not the ink."""
 
 import argparse
 from pathlib import Path

@@ -1,7 +1,8 @@
 """The app: takes events and the time, and paints on any Skia canvas."""
 
+import contextlib
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -46,6 +47,13 @@ _TILE_SECONDS = 0.005  # of each frame
 _TOOLTIP_SECONDS = 0.5
 _WHEEL_STEP = 60.0
 _MARKER_WIDTH = 18.0
+
+
+def _reopened(session: Session) -> Opening:
+    with contextlib.suppress(SketchError):
+        if session.autosave:
+            return opening(session.autosave.path)
+    return new_sketch()
 
 
 class App:
@@ -149,7 +157,7 @@ class App:
         proceed()
 
     def open(self, source: Path | Callable[[], Opening]) -> None:
-        """A file is read before the present sketch is closed, so that a bad one costs nothing; a callable runs after."""
+        """A file is read before this sketch is closed, so that a bad one costs nothing; a callable runs after."""
         session = self.board.session
 
         def work() -> Opening:
@@ -157,10 +165,8 @@ class App:
             session.close()
             try:
                 return found or source()  # type: ignore[operator]
-            except SketchError as error:
-                return (opening(session.autosave.path) if session.autosave else new_sketch())._replace(
-                    remark=str(error)
-                )
+            except Exception as error:  # the old session is closed by now, so there must be a new one
+                return _reopened(session)._replace(remark=str(error))
 
         def begin() -> None:
             self._opening = (pool := ThreadPoolExecutor(1, "opening")).submit(work)
@@ -206,13 +212,18 @@ class App:
         if self._opening:
             self._held_back.append((event, now))
             return
-        try:
+        with self._surviving():
             if isinstance(event, Sample):
                 self._on_sample(event)
             elif isinstance(event, Wheel):
                 self._on_wheel(event)
             else:
                 self._on_key(event)
+
+    @contextlib.contextmanager
+    def _surviving(self) -> Iterator[None]:
+        try:
+            yield
         except (SketchError, OSError) as error:
             self.say(str(error), warning=True)
         except Exception as error:  # a fault in one tool or panel must not close the window on someone's work
@@ -372,7 +383,8 @@ class App:
         if autosave and (autosave.path, autosave.problem) != self._saving:
             if autosave.diverted_from and autosave.path != self._saving[0]:
                 self.say(
-                    f"{autosave.diverted_from.name} was changed elsewhere, so this window now saves as {autosave.path.name}.",
+                    f"{autosave.diverted_from.name} was changed elsewhere, so this window now saves as "
+                    f"{autosave.path.name}.",
                     warning=True,
                 )
             self._saving, self._stale = (autosave.path, autosave.problem), True
@@ -394,12 +406,13 @@ class App:
             held, self._held_back = self._held_back, []
             for event, when in held:
                 self.handle(event, when)
-        if self.board.session.poll():
-            self._stale |= self.panel is not None or self.showing_meaning or not self._gesture
+        with self._surviving():
+            if self.board.session.poll():
+                self._stale |= self.panel is not None or self.showing_meaning or not self._gesture
+            self._stale |= bool(self._gesture and self._gesture.tick(now))
         self._follow_saving()
         if self.showing_meaning and not self._gesture:
             self.meaning.refresh()
-        self._stale |= bool(self._gesture and self._gesture.tick(now))
         changing = self.board.tick(now, _TILE_SECONDS)
         self._stale |= changing
         if notice := self.notice:

@@ -64,7 +64,9 @@ def _bar(ui: Widgets, corner: complex, widths: Sequence[float]) -> list[Box]:
 
 
 def beside(ui: Widgets, app: Shell, width: float, far: bool) -> float:
-    """The left of something at the window's side: the tools keep clear of the writing hand, and the rest is `far` from them."""
+    """The left of something at the window's side: the tools keep clear of the writing hand, and the rest is `far` from
+    them.
+    """
     return EDGE if (app.settings.hand == "right") != far else ui.screen.right - EDGE - width
 
 

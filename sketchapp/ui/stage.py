@@ -101,10 +101,16 @@ class Stage:
             self.shown[key] for key in {self._key_of[stroke] for stroke in selection.strokes if stroke in self._key_of}
         ]
         self._hide({piece.item.key for piece in pieces})
-        self._show([
-            piece._replace(marks=piece.marks and tuple(easing.moved(mark, by) for mark in piece.marks), box=piece.box.moved(by.shift, by.scale))
-            for piece in pieces if selection.strokes.issuperset(piece.item.strokes)
-        ])  # fmt: skip
+        self._show(
+            [
+                piece._replace(
+                    marks=piece.marks and tuple(easing.moved(mark, by) for mark in piece.marks),
+                    box=piece.box.moved(by.shift, by.scale),
+                )
+                for piece in pieces
+                if selection.strokes.issuperset(piece.item.strokes)
+            ]
+        )
 
     def read(self, items: list[Item]) -> None:
         for item in items:

@@ -21,7 +21,10 @@ from sketchapp.ui.input.events import Event
 from sketchapp.ui.input.sdl import Translator, native_source
 from sketchapp.ui.panels.prompt import Prompt
 
-NO_DISPLAY = "there is no display to open a window on. These commands need none: recognize, convert, packs, learn, train, features, evaluate, doctor"
+NO_DISPLAY = (
+    "there is no display to open a window on. These commands need none: recognize, convert, packs, learn, train, "
+    "features, evaluate, doctor"
+)
 _FRAME_SECONDS = 1 / 144
 _IDLE_POLL, _BUSY_POLL = 0.025, 0.002  # pygame's own wait spins at 1 kHz, so its events are polled for
 Script = Callable[[App, float], list[Event] | None]  # makes events as time passes, and None once it is over

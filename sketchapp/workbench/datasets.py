@@ -106,7 +106,8 @@ def splits(data: Dataset, manner: str, folds: int) -> list[Split]:
             )
         if not made:
             raise SketchError(
-                f"{source}: there are too few {manner if manner in ('sets', 'writers') else 'examples'} to hold some back; try --split folds"
+                f"{source}: there are too few {manner if manner in ('sets', 'writers') else 'examples'} to hold "
+                "some back; try --split folds"
             )
         found += made
     return found

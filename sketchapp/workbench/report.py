@@ -18,7 +18,8 @@ body { font: 15px/1.5 system-ui, sans-serif; color: #1f2430; max-width: 1100px; 
 table { border-collapse: collapse; margin: 1em 0; font-variant-numeric: tabular-nums }
 th, td { padding: .25em .7em; border-bottom: 1px solid #dfe2e8; text-align: right }
 th:first-child, td:first-child { text-align: left }
-img { max-width: 100% } figure { display: inline-block; margin: .5em } figure img { width: 330px; height: 260px; object-fit: contain }
+img { max-width: 100% } figure { display: inline-block; margin: .5em }
+figure img { width: 330px; height: 260px; object-fit: contain }
 summary { cursor: pointer; margin: .3em 0 } details { overflow-x: auto } figcaption, .note { color: #646b7a }
 """
 _BLUE, _RED = "#3b5bdb", "#d62728"
@@ -80,7 +81,10 @@ def _bad_page(bad: BadPage) -> str:
         for each in bad.page.sketch.in_order()
     )
     caption = f"{bad.page.id}: {len(bad.wrong)} strokes wrong"
-    return f"<figure>{_image(svg.write(Picture(Sketch(marked))), caption)}<figcaption>{escape(caption)}</figcaption></figure>"
+    return (
+        f"<figure>{_image(svg.write(Picture(Sketch(marked))), caption)}<figcaption>{escape(caption)}"
+        "</figcaption></figure>"
+    )
 
 
 def _details(name: str, own: Json) -> str:
@@ -120,9 +124,13 @@ def _section(section: Section) -> str:
     )
     return (
         f"<h2>{figures['task'].capitalize()} recognisers: {escape(figures['setting'])}</h2>{_table(head, rows)}"
-        f'<p class="note">Accuracy in per cent. p is from the corrected paired t-test. Measuring features takes a further {figures["measuring_ms_a_stroke"]:.2f} ms a stroke.</p>'
+        '<p class="note">Accuracy in per cent. p is from the corrected paired t-test. Measuring features takes '
+        f"a further {figures['measuring_ms_a_stroke']:.2f} ms a stroke.</p>"
         f"{_intervals(ranked, figures['tukey_half_width'])}{''.join(_details(*entry) for entry in ranked)}"
-        + f"<h3>Worst pages for {escape(figures['best'])}, with errors in red</h3>{''.join(map(_bad_page, section.worst))}"
+        + (
+            f"<h3>Worst pages for {escape(figures['best'])}, with errors in red</h3>"
+            f"{''.join(map(_bad_page, section.worst))}"
+        )
         * bool(section.worst)
     )
 
@@ -134,4 +142,7 @@ def as_html(sections: Sequence[Section], curves: Json, published: Sequence[tuple
         if published
         else ""
     )
-    return f'<!doctype html><html lang="en"><meta charset="utf-8"><title>Recogniser comparison</title><style>{_STYLE}</style><h1>Recogniser comparison</h1>{body}</html>\n'
+    return (
+        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>Recogniser comparison</title><style>{_STYLE}'
+        f"</style><h1>Recogniser comparison</h1>{body}</html>\n"
+    )

@@ -102,7 +102,8 @@ def run_jobs(
     ):
         if "error" in outcome:
             raise SketchError(
-                f"{jobs[at].recogniser} cannot be fitted for {jobs[at].split.source} ({jobs[at].split.setting}): {outcome['error']}"
+                f"{jobs[at].recogniser} cannot be fitted for {jobs[at].split.source} ({jobs[at].split.setting}): "
+                f"{outcome['error']}"
             )
         write_whole(paths[at], json.dumps(outcome).encode())
         outcomes[at] = outcome

@@ -68,7 +68,13 @@ def demo(pen: DemoPen) -> None:
 
 
 PACK = Pack(
-    "euler", 4, "Euler diagram", "Overlapping and nested sets, with their relations in words.", Vocabulary("euler", SYMBOLS), demo,
+    "euler",
+    4,
+    "Euler diagram",
+    "Overlapping and nested sets, with their relations in words.",
+    Vocabulary("euler", SYMBOLS),
+    demo,
     explain=lambda diagram, _: Insight(relations(diagram)),
-    exports={".md": lambda diagram: "".join(f"- {for_markdown(line)}\n" for line in relations(diagram))}, diagram=EulerDiagram,
-)  # fmt: skip
+    exports={".md": lambda diagram: "".join(f"- {for_markdown(line)}\n" for line in relations(diagram))},
+    diagram=EulerDiagram,
+)

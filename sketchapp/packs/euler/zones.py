@@ -79,7 +79,7 @@ class EulerDiagram(Diagram):
 
     @remembered
     def _forms(self, first: Item) -> dict[int, Form]:
-        """Ellipses, nudged until their zones and members are the drawn ones; failing that, the drawn curves smoothed."""
+        """Ellipses, nudged until their zones and members are the drawn ones; failing that, the ink smoothed."""
         sets = self.company(first)
         drawn = {item.key: self.drawn(item) for item in sets}
         smoothed = {key: self._smoothed(area) for key, area in drawn.items()}

@@ -35,6 +35,12 @@ def demo(pen: DemoPen) -> None:
 
 
 PACK = Pack(
-    "general", 0, "General", "Boxes, ellipses, lines and arrows, with text anywhere.", Vocabulary("general", SYMBOLS), demo,
-    explain=lambda diagram, _: Insight(describe_edges(diagram)), exports=GRAPH_EXPORTS,
-)  # fmt: skip
+    "general",
+    0,
+    "General",
+    "Boxes, ellipses, lines and arrows, with text anywhere.",
+    Vocabulary("general", SYMBOLS),
+    demo,
+    explain=lambda diagram, _: Insight(describe_edges(diagram)),
+    exports=GRAPH_EXPORTS,
+)

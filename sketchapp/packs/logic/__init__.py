@@ -71,7 +71,13 @@ def demo(pen: DemoPen) -> None:
 
 
 PACK = Pack(
-    "logic", 3, "Logic circuit", "Gates and wires that run: switches, a truth table and Verilog.",
-    Vocabulary("logic", SYMBOLS, expects=r"[A-HJ-NP-Z]\d?|[abd-hmnqrt]\d?|[01]|[A-Za-z]{3,}\d?", overbars=True), demo, explain,
-    {".csv": as_csv, ".v": as_verilog}, LogicDiagram,
-)  # fmt: skip
+    "logic",
+    3,
+    "Logic circuit",
+    "Gates and wires that run: switches, a truth table and Verilog.",
+    Vocabulary("logic", SYMBOLS, expects=r"[A-HJ-NP-Z]\d?|[abd-hmnqrt]\d?|[01]|[A-Za-z]{3,}\d?", overbars=True),
+    demo,
+    explain,
+    {".csv": as_csv, ".v": as_verilog},
+    LogicDiagram,
+)

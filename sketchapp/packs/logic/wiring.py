@@ -168,7 +168,10 @@ class LogicDiagram(Diagram):
         return ends
 
     def _earlier(self, net: Item) -> list[Item]:
-        """The nets that this one must keep off. Only those drawn shortly before count, which bounds the chain of them."""
+        """The nets that this one must keep off.
+
+        Only those drawn shortly before count, which bounds the chain of them.
+        """
         return [
             other
             for other in self.near(self.box(net))

@@ -20,7 +20,10 @@ SYMBOLS = {
 
 
 def outline(diagram: Diagram) -> list[tuple[int, str]]:
-    """Every topic with its depth. A map's centre is ringed if any topic is, then has most branches; they go clockwise."""
+    """Every topic with its depth.
+
+    A map's centre is ringed if any topic is, then has most branches; they go clockwise.
+    """
     edges = [(edge.source.key, edge.target.key) for edge in edges_of(diagram)]
     branches = Counter(end for edge in edges for end in edge)
     topics = {
@@ -81,5 +84,5 @@ def demo(pen: DemoPen) -> None:
 PACK = Pack(
     "mindmap", 5, "Mind-map", "Topics and branches, as an outline.", Vocabulary("mindmap", SYMBOLS), demo,
     explain=lambda diagram, _: Insight([f"{'    ' * depth}• {text}" for depth, text in outline(diagram)]),
-    exports={".md": as_markdown, ".mmd": as_mermaid}, layout="radial",
+    exports={".md": as_markdown, ".mmd": as_mermaid},
 )  # fmt: skip

@@ -65,6 +65,13 @@ def demo(pen: DemoPen) -> None:
 
 
 PACK = Pack(
-    "uml", 2, "UML classes", "Classes and their relations, as PlantUML, Mermaid, Python or Java.", Vocabulary("uml", SYMBOLS), demo, explain,
-    {".puml": as_plantuml, ".mmd": as_mermaid, ".py": as_python, ".java": as_java}, UmlDiagram,
-)  # fmt: skip
+    "uml",
+    2,
+    "UML classes",
+    "Classes and their relations, as PlantUML, Mermaid, Python or Java.",
+    Vocabulary("uml", SYMBOLS),
+    demo,
+    explain,
+    {".puml": as_plantuml, ".mmd": as_mermaid, ".py": as_python, ".java": as_java},
+    UmlDiagram,
+)

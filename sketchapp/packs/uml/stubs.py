@@ -9,11 +9,13 @@ from sketchapp.packs.escaping import identifier
 from sketchapp.packs.uml.boxes import UmlDiagram
 from sketchapp.packs.uml.model import Class, Member, model_of, references
 
-_JAVA_WORDS = """abstract assert boolean break byte case catch char class const continue default do double else enum extends
-false final finally float for goto if implements import instanceof int interface long native new null package permits
-private protected public record return sealed short static strictfp super switch synchronized this throw throws transient
-true try var void volatile while yield Object String List UnsupportedOperationException java clone equals finalize
-getClass hashCode notify notifyAll toString wait""".split()  # noqa: SIM905
+_JAVA_WORDS = """
+    abstract assert boolean break byte case catch char class const continue default do double else enum extends
+    false final finally float for goto if implements import instanceof int interface long native new null package
+    permits private protected public record return sealed short static strictfp super switch synchronized this throw
+    throws transient true try var void volatile while yield Object String List UnsupportedOperationException java
+    clone equals finalize getClass hashCode notify notifyAll toString wait
+""".split()  # noqa: SIM905
 _PYTHON_WORDS = [
     *keyword.kwlist,
     *(name for name in dir(builtins) if name[0].isupper()),
@@ -121,7 +123,10 @@ def as_java(diagram: UmlDiagram) -> str:
         for signature, method in {
             (method.name, *(kind for _, kind in method.parameters)): method for method in methods
         }.items():
-            head = f"{returns.setdefault(signature, method.returns or 'void')} {method.name}({', '.join(f'{kind} {name}' for name, kind in method.parameters)})"
+            head = (
+                f"{returns.setdefault(signature, method.returns or 'void')} {method.name}"
+                f"({', '.join(f'{kind} {name}' for name, kind in method.parameters)})"
+            )
             lines.append(
                 f"    {head};"
                 if own.is_interface

@@ -16,9 +16,17 @@ Ink = list[Points]
 TREMOR_SHARES = np.linspace(0, 1, 33)
 GATES = ("and", "or", "not", "nand", "nor", "xor")
 _OUTLINES = {
-    "ellipse": "ellipse", "circle": "ellipse", "connection": "ellipse", "rectangle": "rectangle", "process": "rectangle",
-    "box": "rectangle", "diamond": "diamond", "decision": "diamond", "triangle": "triangle", "data": "parallelogram",
-}  # fmt: skip
+    "ellipse": "ellipse",
+    "circle": "ellipse",
+    "connection": "ellipse",
+    "rectangle": "rectangle",
+    "process": "rectangle",
+    "box": "rectangle",
+    "diamond": "diamond",
+    "decision": "diamond",
+    "triangle": "triangle",
+    "data": "parallelogram",
+}
 _DOODLES = {
     "star", "pigtail", "delete_mark", "five_point_star", "six_point_star",
     "half_note", "pitchfork", "null", "asterisk",

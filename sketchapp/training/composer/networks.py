@@ -181,10 +181,13 @@ def uml(sheet: Sheet) -> None:
         ]
         plans.append(parts)
     sizes = [
-        Box.at(0, max(box_of(line).width for part in parts for line in part) + 2 * margin + random.uniform(0, 3) * letter,
-               sum(max(len(part), 0.6) * pitch + margin / 2 for part in parts))
+        Box.at(
+            0,
+            max(box_of(line).width for part in parts for line in part) + 2 * margin + random.uniform(0, 3) * letter,
+            sum(max(len(part), 0.6) * pitch + margin / 2 for part in parts),
+        )
         for parts in plans
-    ]  # fmt: skip
+    ]
     nodes = [
         _uml_class(sheet, parts, box, pitch, margin)
         for parts, box in zip(plans, sheet.grid([box.grown(letter) for box in sizes]), strict=True)

@@ -88,6 +88,10 @@ class Batches:
         else:
             pages = random.choices(list(self.real.values()), shares)[0]
             page = varied(random.choice(pages), random, Hand(random, self.bank))
+        return self.distorted(page)
+
+    def distorted(self, page: LabelledPage) -> LabelledPage:
+        random = self.random
         paths = warp(page.paths, random, log_uniform(random, 40, 300), random.uniform(0, 0.11))
         paths = skew(paths, log_uniform(random, 0.8, 1.25), random.gauss(0, 0.035), random.gauss(0, 0.035))
         if page.pack == "logic" and random.random() < 0.3:

@@ -21,10 +21,17 @@ REAL_SETS = {
 }  # fmt: skip
 ANY_FIGURE = tuple(VOCABULARIES["general"])
 _FIGURES: dict[str, str | tuple[str, ...]] = {
-    "process": "rectangle", "decision": "diamond", "data": "parallelogram", "connection": "ellipse", "box": ("rectangle", "other"),
-    "terminator": ("ellipse", "rounded-rectangle"), "wire": ("line", "other"), "bubble": ("ellipse", "other"),
-    "not": ("other", "triangle", "ellipse"), "other": ANY_FIGURE,
-}  # fmt: skip
+    "process": "rectangle",
+    "decision": "diamond",
+    "data": "parallelogram",
+    "connection": "ellipse",
+    "box": ("rectangle", "other"),
+    "terminator": ("ellipse", "rounded-rectangle"),
+    "wire": ("line", "other"),
+    "bubble": ("ellipse", "other"),
+    "not": ("other", "triangle", "ellipse"),
+    "other": ANY_FIGURE,
+}
 _UNGROUPED = ("wire", "bubble", "not", "other")  # how these split into general figures is not labelled
 
 

@@ -45,7 +45,7 @@ def _closest(same_pair: Ints, gaps: Floats) -> np.ndarray:
 
 
 def targets(page: LabelledPage, kept: Ints, neighbours: Ints, gaps: Floats, pack: str) -> Targets:
-    """`kept` are the page's strokes that are present; `neighbours` index into it, and `gaps` are the distances to them."""
+    """`kept` are the strokes that are present; `neighbours` index into it, and `gaps` are the distances to them."""
     items, count = page.items, len(page.items)
     whole = [item.get("part_of", at) if pack == page.pack != "general" else at for at, item in enumerate(items)]
     item_of = np.full(len(page.paths), count)

@@ -51,7 +51,10 @@ def progress(network: nn.Module, name: str, batch: Batch) -> str:
     allowed, labelled = torch.from_numpy(batch.allowed), batch.allowed[:, 0].any(-1)
     kind = (labels[:, columns_of("general")].softmax(-1)[:, 0] > 0.5) == allowed[:, 0, 0]
     best = labels.masked_fill(~_SEGMENTS[batch.packs[:, 1]], -1e4).argmax(-1)
-    return f"{name} {100 * kind[labelled].float().mean():.2f}/{100 * allowed[np.arange(len(best)), 1, best][labelled].float().mean():.1f}"
+    return (
+        f"{name} {100 * kind[labelled].float().mean():.2f}"
+        f"/{100 * allowed[np.arange(len(best)), 1, best][labelled].float().mean():.1f}"
+    )
 
 
 def _only(layer: nn.Linear, rows: list[int]) -> nn.Linear:

@@ -1,4 +1,7 @@
-"""Turns samples from all pointers into one pointer's presses, and fingers' pans, pinches and taps. Palms are dropped."""
+"""Turns samples from all pointers into one pointer's presses, and fingers' pans, pinches and taps.
+
+Palms are dropped.
+"""
 
 from collections.abc import Iterator
 from enum import Enum, auto

@@ -26,11 +26,23 @@ class Rect(ctypes.Structure):
 
 class PointerInfo(ctypes.Structure):
     _fields_ = (
-        ("pointerType", c_uint32), ("pointerId", c_uint32), ("frameId", c_uint32), ("pointerFlags", c_uint32),
-        ("sourceDevice", c_void_p), ("hwndTarget", c_void_p), ("ptPixelLocation", Point), ("ptHimetricLocation", Point),
-        ("ptPixelLocationRaw", Point), ("ptHimetricLocationRaw", Point), ("dwTime", c_uint32), ("historyCount", c_uint32),
-        ("InputData", c_int32), ("dwKeyStates", c_uint32), ("PerformanceCount", c_uint64), ("ButtonChangeType", c_int32),
-    )  # fmt: skip
+        ("pointerType", c_uint32),
+        ("pointerId", c_uint32),
+        ("frameId", c_uint32),
+        ("pointerFlags", c_uint32),
+        ("sourceDevice", c_void_p),
+        ("hwndTarget", c_void_p),
+        ("ptPixelLocation", Point),
+        ("ptHimetricLocation", Point),
+        ("ptPixelLocationRaw", Point),
+        ("ptHimetricLocationRaw", Point),
+        ("dwTime", c_uint32),
+        ("historyCount", c_uint32),
+        ("InputData", c_int32),
+        ("dwKeyStates", c_uint32),
+        ("PerformanceCount", c_uint64),
+        ("ButtonChangeType", c_int32),
+    )
 
 
 class PenInfo(ctypes.Structure):
@@ -41,7 +53,10 @@ class PenInfo(ctypes.Structure):
 
 
 def sample_from(pen: PenInfo, tablet: Rect, screen: Rect, origin: Point) -> Sample:
-    """The himetric place is finer than a pixel. It is used where it agrees with the pixel one, as a turned screen's may not."""
+    """The himetric place is finer than a pixel.
+
+    It is used where it agrees with the pixel one, as a turned screen's may not.
+    """
     info = pen.pointerInfo
     place = complex(info.ptPixelLocation.x, info.ptPixelLocation.y)
     if tablet.right > tablet.left and tablet.bottom > tablet.top:

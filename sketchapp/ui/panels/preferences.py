@@ -61,7 +61,10 @@ class Preferences(Panel):
             for at, (title, choices) in enumerate(rows):
                 ui.label(box_at(room.left, top + 52 * at, 190, TARGET), title)
                 ui.choices(box_at(room.left + 190, top + 52 * at, room.width - 190, TARGET), choices)
-            note = "English is built in. Other languages are read by Tesseract and appear here once it has them; 'sketchapp doctor' says how."
+            note = (
+                "English is built in. Other languages are read by Tesseract and appear here once it has them; "
+                "'sketchapp doctor' says how."
+            )
             ui.paragraph(room._replace(top=top + 52 * len(rows) + 4), note, 13, ui.theme.quiet)
 
 
@@ -142,10 +145,13 @@ class Diagnostics(Panel):
                 if later.device is earlier.device and later.time > earlier.time
             )
             facts |= {
-                "Device": last.device.name.capitalize(), "State": ("Down" if last.down else "Hovering") + ", button held" * last.barrel,
-                "Position": f"{last.place.real:.2f}, {last.place.imag:.2f}", "Pressure": "Not reported" if last.pressure is None else f"{last.pressure:.3f}",
-                "Rate": f"{1000 / waits[len(waits) // 2]:.0f} samples a second" if waits else "", "Time": f"{last.time:.0f} ms",
-            }  # fmt: skip
+                "Device": last.device.name.capitalize(),
+                "State": ("Down" if last.down else "Hovering") + ", button held" * last.barrel,
+                "Position": f"{last.place.real:.2f}, {last.place.imag:.2f}",
+                "Pressure": "Not reported" if last.pressure is None else f"{last.pressure:.3f}",
+                "Rate": f"{1000 / waits[len(waits) // 2]:.0f} samples a second" if waits else "",
+                "Time": f"{last.time:.0f} ms",
+            }
         for at, (name, value) in enumerate(facts.items()):
             cell = columns(box_at(room.left, room.top + 30 * (at // 2), room.width, 30), 2)[at % 2]
             ui.label(cell, name, 14, ui.theme.quiet)

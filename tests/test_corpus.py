@@ -1,0 +1,60 @@
+"""Floors on real dev ink, a little under the figures in docs/accuracy.md, so that a regression shows."""
+
+import json
+
+import pytest
+
+import sketchapp
+from sketchapp.beautify.tidy import contacts, tidy
+from sketchapp.recognition.scratch_out import scratched_out
+from tests.drawing import run
+
+FLOORS = [
+    ("flowchart", ["--live"], {"strokes": 99.3, "pen_up": 96, "attached": 97}),
+    ("circuits", [], {"strokes": 98}),
+    ("coursework", [], {"strokes": 98}),
+    ("statics", [], {"strokes": 98}),
+    ("shapes", [], {"symbols": 98}),
+    ("flowchart", ["--pack", "flowchart"], {"symbols": 96.5, "edges": 95}),
+    ("circuits", ["--pack", "logic"], {"symbols": 92, "links": 95}),
+    ("uml-composed", ["--pack", "auto"], {"symbols": 97, "edges": 95}),
+]
+
+
+@pytest.fixture
+def scored(shared, shared_module, tmp_path, capsys):
+    def score(name, options, step=1):
+        scorer = shared_module("score")
+        truths = scorer.read(shared / "ink" / f"{name}.dev.jsonl.xz")[::step]
+        (bare := tmp_path / "bare.jsonl").write_text("".join(json.dumps(scorer.strip(page)) + "\n" for page in truths))
+        return scorer.score(truths, list(map(json.loads, run(capsys, "recognize", bare, *options)[1].splitlines())))
+
+    return score
+
+
+@pytest.mark.parametrize(("name", "options", "floors"), FLOORS)
+def test_diagrams(scored, name, options, floors):
+    figures = scored(name, options)
+    assert {key: figures[key] for key, floor in floors.items() if figures[key] < floor} == {}
+
+
+def test_handwriting(scored):
+    assert scored("words", ["--as", "text"], step=10)["cer"] < 6
+
+
+@pytest.mark.parametrize(("name", "pack"), [("flowchart", "flowchart"), ("circuits", "logic"), ("statics", "general")])
+def test_tidying_real_pages_brings_nothing_into_contact(dev_pages, name, pack):
+    loaded = sketchapp.load_pack(pack)
+    for page in dev_pages(name)[::2]:
+        page.sketch.reading = loaded.recognize(page.sketch.in_order())
+        before = contacts(diagram := loaded.diagram(page.sketch, best_guess=True))
+        tidy(diagram)
+        assert contacts(diagram) <= before and any([diagram.marks(item) for item in diagram.reading])  # noqa: C419
+
+
+def test_real_strokes_scratch_nothing_out(dev_pages):
+    for page in (page for name in ("lines", "statics", "gates", "coursework", "flowchart") for page in dev_pages(name)):
+        ink = page.sketch.in_order()
+        assert not any(scratched_out(stroke, lambda box, earlier=ink[:at]: earlier) for at, stroke in enumerate(ink)), (
+            page.id
+        )
