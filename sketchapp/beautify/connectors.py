@@ -101,7 +101,7 @@ def _lane(drawn: complex, axis: complex, nodes: list[Form]) -> float | None:
     ]
     pointed_first = sorted(spans, key=lambda span: (span[2] in ("rectangle", "parallelogram"), span[1]))
     for middle, half, figure in pointed_first:
-        if abs(across - middle) < (0.4 if figure == "rectangle" else 0.6) * half and all(
+        if abs(across - middle) < {"rectangle": 0.4, "diamond": 1}.get(figure, 0.6) * half and all(
             abs(middle - other) < 0.8 * reach for other, reach, _ in spans
         ):
             return middle
@@ -152,7 +152,12 @@ def attached(
     for end, before, node in ((0, 1, nodes[0]), (-1, -2, nodes[1])):
         if node:
             landing = _landing(node, points[before], points[end], _FURTHEST_PULL * pixel)
-            if ((landing - points[before]) / (points[end] - points[before] + 1e-9)).real > 0.1:
+            leg = heading(points[end] - points[before])
+            along = (landing - points[before]) / leg
+            if course.style == ELBOWED and abs(along.imag) > pixel:  # it passes by the node, so it takes one more turn
+                turn = np.array([points[before] + along.real * leg, landing])
+                points = np.concatenate([points[:-1], turn] if end else [turn[::-1], points[1:]])
+            elif along.real > 0.1 * abs(points[end] - points[before]):
                 points[end] = landing
     return course._replace(points=points)
 

@@ -86,7 +86,7 @@ def _head(ink: Points, length: float, shaft: Points, pixel: float) -> tuple[str 
             shaft[len(shaft) - hook - 1]
             + (front + ((shaft[-1] - shaft[len(shaft) - hook - 1]) / onward).real) * onward,
         )
-    filled = "filled " if length > 2.1 * (depth + width) * 1.5 else ""
+    filled = "filled " if length > 2.4 * (depth + width) else ""
     if (
         0.25 < (front - (left + right).real / 2) / depth < 0.68
         and min(left.real, right.real) > front - 0.8 * depth

@@ -17,6 +17,7 @@ from sketchapp.render.fonts import LINE_HEIGHT, text_width
 from sketchapp.render.scene import Text
 
 _SIZES = np.array([9, 11, 14, 18, 24, 32, 42, 56, 72, 96, 128])  # pixels, as the writer saw them
+_BODY = 22.0
 _PADDING = 0.35  # of the font size, between text and outline
 
 
@@ -50,9 +51,9 @@ def writing_of(text: str, strokes: Sequence[Stroke]) -> Writing:
     turn = axis if (frame.direction / axis).real > math.cos(0.25) else frame.direction
     level = Box.around(np.concatenate(paths) / turn)
     rises, falls = bool(re.search(r"[^acegmnopqrsuvwxyz .,:=+-]", text)), bool(re.search("[gjpqy]", text))
-    size = stepped(
-        max(frame.spread / (0.175 + 0.065 * rises + 0.05 * falls), 14 * pixel if len(text) < 3 else 0), pixel
-    )
+    written = frame.spread / (0.175 + 0.065 * rises + 0.05 * falls) / pixel
+    evened = min(written, _BODY * (written / _BODY) ** 0.7)  # handwriting swells and shrinks more than is meant
+    size = stepped(max(evened, 14 * (len(text) < 3)) * pixel, pixel)
     if len(text) > 2:
         size = min(size, stepped(1.2 * level.width / (text_width(text, 1) + 1e-9), pixel, down=True))
     else:
@@ -73,14 +74,11 @@ def in_place(writing: Writing, toward: complex | None = None) -> Text:
 
 
 def clear_of(text: Text, path: Points) -> Text:
-    """The text, stepped aside if the path runs through it."""
+    """The text, moved by the least that takes it off the path, if a little will do."""
     line, step = as_line(path), 0.15 * text.size
-    away = heading(text.box.centre - nearest_on(path, np.array([text.box.centre]))[0])
-    for _ in range(20):
-        if not line.intersects(shapely.box(*text.box.grown(step))):
-            break
-        text = text._replace(origin=text.origin + step * away)
-    return text
+    away, box = heading(text.box.centre - nearest_on(path, np.array([text.box.centre]))[0]), text.box.grown(step)
+    shifts = (count * step * away * turn for count in range(7) for turn in (1, 1 + 1j, 1 - 1j))
+    return text._replace(origin=text.origin + next((by for by in shifts if not line.intersects(shapely.box(*box.moved(by)))), 0))
 
 
 def centred_in(form: Form, lines: Sequence[Writing], size: float) -> tuple[Form, list[Text]]:

@@ -11,8 +11,8 @@ from sketchapp.recognition.handwriting.encoding import ALPHABET
 from sketchapp.recognition.handwriting.prior import Prior, State
 
 BEAM = 12
-PRIOR_WEIGHT = 0.45
-CHARACTER_BONUS = 0.9  # offsets the prior's taste for short text
+PRIOR_WEIGHT = 0.6
+CHARACTER_BONUS = 1.7  # offsets the prior's taste for short text
 _LONE_CHARACTER = -5.0
 _FAINTEST = 1e-3  # the prior cannot put in a character that the ink gives less chance than this
 _WIDEST = 9.0  # nats behind the best at which a candidate is dropped
