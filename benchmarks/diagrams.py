@@ -170,7 +170,7 @@ def calibration(corpus: Corpus) -> None:
                 if item.label not in (None, "other", "wire")
             ]
     confidence, right = np.array(found).T
-    for low, high in ((0, SURE_SHAPE), (SURE_SHAPE, 0.9), (0.9, 0.98), (0.98, 1.1)):
+    for low, high in ((0, SURE_SHAPE), (SURE_SHAPE, 0.8), (0.8, 0.95), (0.95, 1.1)):
         within = (low <= confidence) & (confidence < high)
         row(
             f"{low} to {min(high, 1)}",

@@ -24,7 +24,7 @@ from sketchapp.recognition.vocabulary import CONNECTORS, Role, Symbol, Vocabular
 from sketchapp.render import curves
 from sketchapp.render.scene import Line, Mark, Text
 
-SURE_SHAPE, SURE_TEXT = 0.6, 0.45  # the confidence below which ink stays ink
+SURE_SHAPE, SURE_TEXT = 0.5, 0.45  # the confidence below which ink stays ink
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 

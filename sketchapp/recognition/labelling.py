@@ -1,5 +1,7 @@
 """Turns a group of strokes into an item: its label, how sure that is, and what it connects to."""
 
+import math
+
 import numpy as np
 
 from sketchapp.ink.geometry import Floats
@@ -33,6 +35,12 @@ def _cohesion(group: GroupScores, inside: np.ndarray) -> float:
     return sigmoid(min(weakest, -np.where(inside, IMPOSSIBLE, same).max()) + 0.7)
 
 
+def _calibrated(chance: float) -> float:
+    """The network is surer of a shape than it should be. The slope and offset are a logistic fit on real dev pages."""
+    chance = min(max(chance, 1e-4), 1 - 1e-4)
+    return sigmoid(0.6 * math.log(chance / (1 - chance)) - 1.1)
+
+
 def describe(scores: Scores, group: GroupScores, chances: Floats, correction: Correction | None = None) -> Item:
     vocabulary, ids = scores.vocabulary, scores.network.graph.ids
     strokes = tuple(ids[group.rows].tolist())
@@ -45,7 +53,8 @@ def describe(scores: Scores, group: GroupScores, chances: Floats, correction: Co
     allowed = _allowed(scores, correction or Correction(strokes, TEXT if chances[0] > 0.5 else SHAPE))
     best = next(at for at in ranked if at in allowed)
     label, role = vocabulary.labels[best], vocabulary.role(vocabulary.labels[best])
-    confidence = 1.0 if correction else float(chances[best]) * _cohesion(group, inside)
+    chance = float(chances[best]) * _cohesion(group, inside)
+    confidence = 1.0 if correction else _calibrated(chance) if best else chance
 
     others = group.neighbours[~inside]
     relations = group.relations[~inside]

@@ -149,7 +149,7 @@ class Stage:
         old, item = self.shown.get(piece.item.key), piece.item
         if not old or not old.marks or piece.marks or item.keep_ink or old.ink != piece.ink:
             return False
-        return old.item.label == item.label and old.item.text == (item.text or old.item.text) and item.confidence > 0.3
+        return old.item.label == item.label and old.item.text == (item.text or old.item.text) and item.confidence > 0.2
 
     @property
     def busy(self) -> bool:

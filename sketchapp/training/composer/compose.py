@@ -29,5 +29,7 @@ KINDS: dict[Callable[[Sheet], None], float] = {
 
 def compose(random: Random, bank: Bank, kind: Callable[[Sheet], None] | None = None) -> LabelledPage:
     sheet = Sheet(random, bank)
-    (kind or random.choices(list(KINDS), list(KINDS.values()))[0])(sheet)
+    # With every set of circuits left out of training, there are no gates to arrange.
+    kinds = [each for each in KINDS if bank.marks["xor"] or each.__module__ != circuits.__name__]
+    (kind or random.choices(kinds, [KINDS[each] for each in kinds])[0])(sheet)
     return sheet.page
