@@ -8,7 +8,9 @@ PAGES = [ROOT / "README.md", ROOT / "models" / "README.md", *sorted((ROOT / "doc
 
 
 def test_the_python_page_runs(capsys):
-    for example in re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(encoding="utf-8"), re.DOTALL):
+    for example in re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(encoding="utf-8"), re.DOTALL
+    ):
         exec(example, {})
     first, second = capsys.readouterr().out.splitlines()
     assert first.startswith("shape rectangle (0,)") and second == "['process']"

@@ -78,7 +78,9 @@ def clear_of(text: Text, path: Points) -> Text:
     line, step = as_line(path), 0.15 * text.size
     away, box = heading(text.box.centre - nearest_on(path, np.array([text.box.centre]))[0]), text.box.grown(step)
     shifts = (count * step * away * turn for count in range(7) for turn in (1, 1 + 1j, 1 - 1j))
-    return text._replace(origin=text.origin + next((by for by in shifts if not line.intersects(shapely.box(*box.moved(by)))), 0))
+    return text._replace(
+        origin=text.origin + next((by for by in shifts if not line.intersects(shapely.box(*box.moved(by)))), 0)
+    )
 
 
 def centred_in(form: Form, lines: Sequence[Writing], size: float) -> tuple[Form, list[Text]]:

@@ -14,9 +14,9 @@ from sketchapp.learning.arrays import Arrays, squared_distances
 from sketchapp.locations import MODELS
 
 FLOOR = -9.0  # log probabilities below this count as this
-_MARGIN = 4.0  # nats by which a corrected label is made to win
-_SHARPNESS = (4.0, 8.0, 16.0, 64.0)  # tried in turn: a sharper kernel reaches less far
-_MOST_ANCHORS = 1500
+_MARGIN = 12.0  # nats by which a label is made to win; so wide that labels which were already right teach it too
+_SHARPNESS = (2.0, 4.0, 8.0, 16.0, 64.0)  # tried in turn: a sharper kernel reaches less far
+_MOST_CENTRES = 1500  # of each kind: those that move the scores, and those that hold them
 _GUARD_LOSS = 0.002
 
 
@@ -66,7 +66,8 @@ def _shortfall(cases: Cases) -> Floats:
     lead = np.maximum(scores - own[:, None] + _MARGIN, 0)
     lead[rows, cases.truths] = 0
     lift = lead.max(axis=1) / 2
-    wanted = -np.maximum(lead - lift[:, None], 0)
+    # Weaker rivals go further than they must, so that they keep their order as alternatives.
+    wanted = -np.maximum(0.75 * lead - 0.5 * lift[:, None], 0)
     wanted[rows, cases.truths] = lift
     return wanted
 
@@ -82,8 +83,8 @@ def _candidates(cases: Cases, anchors: Cases) -> Iterator[Arrays]:
     # What is right already holds the amendment down; only the cases nearest to those that need it matter.
     settled = Cases.joined(cases.pick(np.flatnonzero(~needy)), anchors).vectors
     trust = np.concatenate([np.ones((~needy).sum()), np.full(len(anchors.truths), 0.1)])
-    needed = np.flatnonzero(needy)[-2 * _MOST_ANCHORS :]
-    nearest = np.argsort(squared_distances(settled, cases.vectors[needed]).min(axis=1), kind="stable")[:_MOST_ANCHORS]
+    needed = np.sort(np.argsort(wanted.max(axis=1), kind="stable")[-min(needy.sum(), _MOST_CENTRES) :])
+    nearest = np.argsort(squared_distances(settled, cases.vectors[needed]).min(axis=1), kind="stable")[:_MOST_CENTRES]
     centres = np.concatenate([cases.vectors[needed], settled[nearest]])
     targets = np.concatenate([wanted[needed], np.zeros((len(nearest), wanted.shape[1]))])
     for sharpness in _SHARPNESS:

@@ -49,7 +49,7 @@ def describe(scores: Scores, group: GroupScores, chances: Floats, correction: Co
         if len(strokes) < 64
         else np.isin(group.neighbours, group.rows)
     )
-    ranked = np.argsort(-chances, kind="stable").tolist()
+    ranked = np.lexsort((-group.labels.sum(axis=0), -chances)).tolist()  # the faintest chances are all equal
     allowed = _allowed(scores, correction or Correction(strokes, TEXT if chances[0] > 0.5 else SHAPE))
     best = next(at for at in ranked if at in allowed)
     label, role = vocabulary.labels[best], vocabulary.role(vocabulary.labels[best])

@@ -124,7 +124,8 @@ def _section(section: Section) -> str:
     )
     return (
         f"<h2>{figures['task'].capitalize()} recognisers: {escape(figures['setting'])}</h2>{_table(head, rows)}"
-        '<p class="note">Accuracy in per cent. p is from the corrected paired t-test. Measuring features takes '
+        '<p class="note">Accuracy in per cent. p is from the corrected paired t-test. Measuring features, which '
+        "includes running the network, takes "
         f"a further {figures['measuring_ms_a_stroke']:.2f} ms a stroke.</p>"
         f"{_intervals(ranked, figures['tukey_half_width'])}{''.join(_details(*entry) for entry in ranked)}"
         + (
