@@ -1,6 +1,7 @@
 """Finds what lies in a region without looking at everything."""
 
 from collections.abc import Collection, Mapping
+from itertools import chain
 
 import numpy as np
 from rtree import index
@@ -26,13 +27,13 @@ class SpatialIndex:
         """Add or move these boxes, and take out the removed keys."""
         stale = [key for key in {*removed, *boxes} if key in self._boxes]
         # Packing a whole tree costs about as much as changing one entry in thirty.
-        if len(boxes) + 3 * len(stale) > len(self._boxes) / 30 + 8 and len(self._boxes) + len(boxes) > len(stale):
+        if len(boxes) + 3 * len(stale) > len(self._boxes) / 30 + 8:
             for key in stale:
                 del self._boxes[key]
             self._boxes |= boxes
-            corners = np.array(list(self._boxes.values()))
+            corners = np.fromiter(chain.from_iterable(self._boxes.values()), float).reshape(-1, 4)
             packed = (np.array(list(self._boxes)), corners[:, :2].copy(), corners[:, 2:].copy())
-            self._tree = index.Index(packed, properties=self._properties())
+            self._tree = index.Index(packed if self._boxes else None, properties=self._properties())
         else:
             for key in stale:
                 self._tree.delete(key, self._boxes.pop(key))
