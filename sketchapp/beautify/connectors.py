@@ -152,10 +152,10 @@ def attached(
     for end, before, node in ((0, 1, nodes[0]), (-1, -2, nodes[1])):
         if node:
             landing = _landing(node, points[before], points[end], _FURTHEST_PULL * pixel)
-            leg = heading(points[end] - points[before])
-            along = (landing - points[before]) / leg
+            way = heading(points[end] - points[before])
+            along = (landing - points[before]) / way
             if course.style == ELBOWED and abs(along.imag) > pixel:  # it passes by the node, so it takes one more turn
-                turn = np.array([points[before] + along.real * leg, landing])
+                turn = np.array([points[before] + along.real * way, landing])
                 points = np.concatenate([points[:-1], turn] if end else [turn[::-1], points[1:]])
             elif along.real > 0.1 * abs(points[end] - points[before]):
                 points[end] = landing

@@ -33,17 +33,26 @@ def stroke_from(record: Mapping[str, Any], number: int) -> Stroke:
         )
 
 
+def _place(value: Any, count: int, what: str) -> int:
+    if not isinstance(value, int | float) or not 0 <= value < count or value % 1:
+        raise SketchError(f"the labels name {what} {value!r:.40}, which is not the number of one on the page")
+    return int(value)
+
+
 def _labels(record: Json, count: int) -> Reading:
-    groups = [tuple(sorted(set(item["strokes"]))) for item in record.get("items", ())]
-    if not all(type(stroke) is int and 0 <= stroke < count for group in groups for stroke in group):
-        raise SketchError("an item names a stroke that is not on the page")
+    groups = [
+        tuple(sorted({_place(stroke, count, "stroke") for stroke in item["strokes"]}))
+        for item in record.get("items", ())
+    ]
     links: dict[int, list[int]] = {}
-    for first, second in record.get("links") or ():
+    for pair in record.get("links") or ():
+        first, second = (_place(end, len(groups), "item") for end in pair)
         links.setdefault(first, []).extend(groups[second][:1])
     items = []
     for at, (item, strokes) in enumerate(zip(record.get("items", ()), groups, strict=True)):
-        ends = {
-            name: groups[item[key]][0] for key, name in _ENDS.items() if item.get(key) is not None and groups[item[key]]
+        named = {name: item[key] for key, name in _ENDS.items() if item.get(key) is not None}
+        ends: dict[str, Any] = {
+            name: group[0] for name, end in named.items() if (group := groups[_place(end, len(groups), "item")])
         }
         label, text = (None, item.get("text")) if item["kind"] == TEXT else (str(item.get("label", OTHER)), None)
         if strokes:
