@@ -232,7 +232,8 @@ def beautifying(corpus: Corpus) -> None:
                 how == "overlaps" and (a, b, "near") not in before and a < b for a, b, how in after - before
             )
             counts["containments lost"] += sum(
-                how == "holds" and (a, b, "overlaps") not in after for a, b, how in before - after
+                how == "holds" and not sketch.reading.items[a].is_text and (a, b, "overlaps") not in after
+                for a, b, how in before - after
             )
             for item in diagram.playing(*CONNECTORS):
                 if connector := diagram.connector(item):

@@ -43,6 +43,16 @@ def test_sides_in_any_order_and_direction_make_one_shape(general, figure, seed):
     assert summary(general.recognize(drawn(lambda pen: [pen.lines(*side) for side in sides], seed))) == [figure]
 
 
+@pytest.mark.parametrize("length", (40, 70, 140))
+def test_an_arrow_out_into_the_open_is_no_loop(general, length):
+    def draw(pen):
+        pen.outline(Box(300, 300, 500, 420), FIGURES["triangle"])
+        pen.arrow(400 + 297j, 400 + 297j - length * 1j)
+
+    triangle, arrow = general.recognize(drawn(draw))
+    assert (arrow.source, arrow.target) == (triangle.key, None)
+
+
 def test_a_head_added_last_joins_its_shaft(general):
     def draw(pen):
         pen.lines(456 + 300j, 694 + 303j)

@@ -11,6 +11,8 @@ from sketchapp.recognition.vocabulary import CONNECTORS, OTHER, SHAPE, TEXT, Rol
 
 _SAME, _FROM, _TO, _OF, _LINK = range(5)
 _FAINTEST_END = -3.0  # log-odds: the best candidate for an end is usually right, even when the network doubts it
+_SURE_END = 2.0  # log-odds past which an end stands, whatever the geometry
+_OPEN_END = 0.45  # of an arrow's size: an end so far from a shape does not meet it
 
 
 def label_chances(group: GroupScores) -> Floats:
@@ -77,10 +79,17 @@ def describe(scores: Scores, group: GroupScores, chances: Floats, correction: Co
         relations = np.where(scores.is_connector[other_labels][:, None], IMPOSSIBLE, relations)
         if role is Role.ARROW:
             source, target = strongest(relations[:, _FROM], _FAINTEST_END), strongest(relations[:, _TO], _FAINTEST_END)
+            leaving, arriving = relations[:, [_FROM, _TO]].max(axis=0, initial=IMPOSSIBLE)
+            if _FAINTEST_END < min(leaving, arriving) < _SURE_END:
+                met = others[relations[:, [_FROM, _TO]].argmax(axis=0)]
+                gaps = scores.gaps_to_ends(group.rows, met)
+                # Both lie at one end, and the other end is in the open: that is no loop, so the weaker goes.
+                if gaps[0].argmin() == gaps[1].argmin() and gaps.max(axis=1).min() > _OPEN_END:
+                    source, target = (source, None) if leaving > arriving else (None, target)
         else:
             # A line has no direction, so its ends are told apart by which is nearer each end of the ink.
             odds = relations[:, _FROM : _TO + 1].max(axis=1)
-            at_start = scores.nearer_start(group.rows, others)
+            at_start = scores.gaps_to_ends(group.rows, others).argmin(axis=1) == 0
             source, target = (strongest(np.where(side, odds, IMPOSSIBLE), -1) for side in (at_start, ~at_start))
         if correction:
             source, target = (

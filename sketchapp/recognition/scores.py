@@ -68,10 +68,12 @@ class Scores:
     def of(self, rows: Ints) -> GroupScores:
         return GroupScores(rows, self.labels[rows], self.network.graph.neighbours[rows], self.relations[rows])
 
-    def nearer_start(self, rows: Ints, others: Ints) -> np.ndarray:
-        """Whether each of `others` is nearer the earlier-drawn end of the line that `rows` make than its other end."""
+    def gaps_to_ends(self, rows: Ints, others: Ints) -> Floats:
+        """How far each of `others` is from the two ends of the line that `rows` make, earlier-drawn end first, as a
+        share of the line's size.
+        """
         outlines = self.network.graph.outlines
         tips = (outlines.points[rows][:, [0, -1]] + outlines.centre[rows, None]).ravel()
         ends = tips[list(np.unravel_index(np.abs(tips[:, None] - tips).argmax(), (len(tips), len(tips))))]
         gaps = np.abs((outlines.points[others] + outlines.centre[others, None])[..., None] - ends).min(axis=1)
-        return gaps[:, 0] < gaps[:, 1]
+        return gaps / max(abs(ends[1] - ends[0]), np.abs(outlines.extent[rows]).max())
