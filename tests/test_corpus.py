@@ -1,11 +1,14 @@
 """Floors on real dev ink, a little under the figures in docs/accuracy.md, so that a regression shows."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
 import sketchapp
 from sketchapp.beautify.tidy import contacts, tidy
+from sketchapp.learning.examples import save_example
+from sketchapp.recognition.reading import Item, Reading
 from sketchapp.recognition.scratch_out import scratched_out
 from tests.drawing import run
 
@@ -58,3 +61,18 @@ def test_real_strokes_scratch_nothing_out(dev_pages):
         assert not any(scratched_out(stroke, lambda box, earlier=ink[:at]: earlier) for at, stroke in enumerate(ink)), (
             page.id
         )
+
+
+@pytest.mark.parametrize(("drawn", "said"), [("or", "and"), ("not", "xor"), (None, "not")])
+def test_one_wrong_correction_leaves_other_pages_alone(dev_pages, drawn, said):
+    first, *others = dev_pages("circuits")
+
+    def labels():
+        readings = [sketchapp.load_pack("logic").recognize(page.sketch.in_order()) for page in others]
+        return {
+            (at, stroke, item.label) for at, read in enumerate(readings) for item in read for stroke in item.strokes
+        }
+
+    before, item = labels(), next(item for item in first.labels if item.label == drawn)
+    save_example("logic", replace(first, labels=Reading([Item("shape", item.strokes, said)])))
+    assert len(labels() - before) <= 3

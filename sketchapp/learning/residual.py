@@ -17,7 +17,7 @@ FLOOR = -9.0  # log probabilities below this count as this
 _MARGIN = 12.0  # nats by which a label is made to win; so wide that labels which were already right teach it too
 _SHARPNESS = (2.0, 4.0, 8.0, 16.0, 64.0)  # tried in turn: a sharper kernel reaches less far
 _MOST_CENTRES = 1500  # of each kind: those that move the scores, and those that hold them
-_GUARD_LOSS = 0.002
+_GUARD_LOSS, _GUARD_SURENESS = 0.002, 0.3
 
 
 class Cases(NamedTuple):
@@ -103,6 +103,8 @@ def fit_residual(cases: Cases, guard: Cases, current: Arrays, earlier: Ints) -> 
     guard set.
     """
     anchors, trial, known = guard.pick(slice(0, None, 2)), guard.pick(slice(1, None, 2)), cases.pick(earlier)
+    # The network was trained on the guard's ink, and is less sure of anyone else's.
+    trial = trial._replace(scores=trial.scores * _GUARD_SURENESS)
     for model in _candidates(cases, anchors):
         if accuracy(model, trial) >= accuracy({}, trial) - _GUARD_LOSS and accuracy(model, known) >= accuracy(
             current, known
