@@ -91,7 +91,8 @@ def parse(text: str) -> Iterator[Page]:
                 )
                 if paths and (angle := element.get("angle")):
                     centre = Box.around(paths[0]).centre
-                    paths = [centre + (path - centre) * cmath.rect(1, angle) for path in paths]
+                    with np.errstate(invalid="ignore"):  # an infinite point is refused by name below
+                        paths = [centre + (path - centre) * cmath.rect(1, angle) for path in paths]
                 for path in paths:
                     real = (
                         freehand
