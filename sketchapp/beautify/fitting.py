@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from sketchapp.beautify.forms import DIAMOND, RECTANGLE, Form
-from sketchapp.ink.geometry import Box, Points, as_line, as_xy, distances_to, from_xy, resample
+from sketchapp.ink.geometry import Box, Points, as_line, as_xy, distances_to, from_xy, hull_of, resample
 from sketchapp.render import curves
 
 _LEVEL = math.radians(13)  # a figure tilted by less than this was meant to be level
@@ -94,8 +94,7 @@ def _diamond(points: Points, steps: Points) -> Form:
 
 
 def _hull(points: Points, count: int) -> Points:
-    hull = shapely.MultiPoint(as_xy(points)).convex_hull
-    return resample(from_xy(shapely.get_coordinates(hull)), 1, least=count + 1, most=count + 1)[:-1]
+    return resample(from_xy(shapely.get_coordinates(hull_of(points))), 1, least=count + 1, most=count + 1)[:-1]
 
 
 def _triangle(points: Points, steps: Points) -> Form:

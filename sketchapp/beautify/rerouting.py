@@ -13,10 +13,10 @@ from sketchapp.ink.geometry import (
     Box,
     Points,
     as_line,
-    as_xy,
     distances_along,
     from_xy,
     heading,
+    hull_of,
     nearest_on,
     points_at,
     resample,
@@ -71,7 +71,7 @@ class Rerouter:
         """Where a line from the moved node's middle to this point leaves it."""
         move, box = self._move(node), self._box(node)
         ink = np.concatenate(self.diagram.paths(node)) * move.scale + move.shift
-        body = shapely.MultiPoint(as_xy(ink)).convex_hull.buffer((8 if node.is_text else 2) * self.diagram.pixel(node))
+        body = hull_of(ink).buffer((8 if node.is_text else 2) * self.diagram.pixel(node))
         inside = from_xy(
             shapely.get_coordinates(
                 body.intersection(

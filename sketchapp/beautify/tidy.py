@@ -15,7 +15,7 @@ from sketchapp.beautify.diagram import Diagram
 from sketchapp.beautify.typesetting import stepped
 from sketchapp.document.records import Tweak
 from sketchapp.ink.clusters import components
-from sketchapp.ink.geometry import Box, as_line, as_xy, nearest_on
+from sketchapp.ink.geometry import Box, as_line, hull_of, nearest_on
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import CONNECTORS, Role
 from sketchapp.render import curves
@@ -95,11 +95,7 @@ def _is_movable(diagram: Diagram, node: Item) -> bool:
 def footprint(diagram: Diagram, item: Item, as_drawn: bool) -> shapely.Geometry | None:
     """The ground that a node or a free text covers, in the clean view or as ink."""
     if as_drawn and (clean := footprint(diagram, item, False)) is not None and clean.area:
-        return (
-            shapely.box(*diagram.box(item))
-            if item.is_text
-            else shapely.MultiPoint(as_xy(np.concatenate(diagram.paths(item)))).convex_hull
-        )
+        return shapely.box(*diagram.box(item)) if item.is_text else hull_of(*diagram.paths(item))
     if item.is_text:
         named = diagram.reading.item_of(item.of)
         if named and (layout := diagram.layout(named)) and item.key in layout.texts:

@@ -4,8 +4,7 @@ import argparse
 from pathlib import Path
 
 from sketchapp.errors import SketchError
-from sketchapp.files import blaming, write_whole
-from sketchapp.learning.pack_file import install_pack, pack_path, read_pack, user_pack_names
+from sketchapp.learning.pack_file import export_pack, install_pack, pack_path, read_pack, user_pack_names
 from sketchapp.packs import bundled_packs
 
 
@@ -16,8 +15,7 @@ def run_packs(options: argparse.Namespace) -> None:
         name, target = options.export
         if name not in user_pack_names():
             raise SketchError(f"you have no pack called {name!r}")
-        with blaming(target):
-            write_whole(Path(target), pack_path(name).read_bytes())
+        export_pack(name, Path(target))
     else:
         for name, pack in bundled_packs().items():
             print(f"{name:<12}{pack.summary} Exports {' '.join(pack.exports)}")

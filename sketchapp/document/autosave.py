@@ -10,6 +10,7 @@ from pathlib import Path
 from sketchapp.document.sketch import Edit, Sketch
 from sketchapp.document.sketch_file import SUFFIX, Stamp, edit_line, reading_line, whole_file
 from sketchapp.files import unused_name, write_whole
+from sketchapp.queues import drained
 from sketchapp.recognition.reading import Change
 
 _RETRY_SECONDS = 2.0
@@ -66,11 +67,7 @@ class Autosave:
             for job in jobs:
                 if isinstance(job, threading.Event):
                     job.set()
-            jobs = []
-            with contextlib.suppress(queue.Empty):
-                jobs.append(self._jobs.get(timeout=_RETRY_SECONDS if self._owed else None))
-                while True:
-                    jobs.append(self._jobs.get_nowait())
+            jobs = drained(self._jobs, _RETRY_SECONDS if self._owed else None)
             for job in jobs:
                 self._take(job)
         self._save()

@@ -23,7 +23,7 @@ from sketchapp.recognition.labelling import label_chances
 from sketchapp.recognition.network import LiveNetwork
 from sketchapp.recognition.reading import Alternative, Item, Reading
 from sketchapp.recognition.recogniser import Knowledge, Recogniser
-from sketchapp.recognition.scores import Scores, log_softmax
+from sketchapp.recognition.scores import Scores, log_softmax, text_chances
 from sketchapp.recognition.transcriber import as_written, with_transcription
 from sketchapp.recognition.vocabulary import OTHER, SHAPE, TEXT
 
@@ -167,7 +167,7 @@ def load_pack(name: str = DEFAULT, language: str | None = None, personal: bool =
 def pack_chances(network: LiveNetwork, strokes: Sequence[int]) -> dict[str, float]:
     """How well each bundled pack fits these strokes. Shapes say far more about that than text does."""
     rows = np.array([network.graph.row_of[stroke] for stroke in strokes])
-    weights = 1.05 - np.exp(log_softmax(network.scores(DEFAULT, rows)[0])[:, 0])
+    weights = 1.05 - text_chances(network, DEFAULT, rows)
     scores = weights @ log_softmax(network.scores("auto", rows)[0]).clip(min=-6) / weights.sum()
     scores[list(bundled_packs()).index(DEFAULT)] -= _GENERAL_HANDICAP * (weights.max() > 0.5)
     return dict(zip(bundled_packs(), np.exp(log_softmax(scores)).tolist(), strict=True))

@@ -13,6 +13,7 @@ from sketchapp.errors import SketchError
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Stroke
 from sketchapp.packs import DEFAULT
+from sketchapp.queues import drained
 from sketchapp.recognition.reading import Change, Item
 from sketchapp.render.scene import Mark, extent
 
@@ -206,11 +207,7 @@ class Worker:
                 if wait is None and self._jobs.empty():
                     self.idle.set()
                     self._notify()
-            jobs = []
-            with contextlib.suppress(queue.Empty):
-                jobs.append(self._jobs.get(timeout=wait))
-                while True:
-                    jobs.append(self._jobs.get_nowait())
+            jobs = drained(self._jobs, wait)
 
     @contextlib.contextmanager
     def _surviving(self) -> Iterator[None]:

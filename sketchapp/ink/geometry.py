@@ -136,6 +136,10 @@ def as_line(path: Points) -> shapely.LineString:
     return shapely.LineString(as_xy(path if len(path) > 1 else np.repeat(path, 2)))
 
 
+def hull_of(*paths: Points) -> shapely.Geometry:
+    return shapely.MultiPoint(as_xy(np.concatenate(paths))).convex_hull
+
+
 def simplify(path: Points, tolerance: float) -> Points:
     """The fewest of the path's points that stay within `tolerance` of it."""
     return from_xy(shapely.get_coordinates(shapely.simplify(as_line(path), tolerance, preserve_topology=False)))

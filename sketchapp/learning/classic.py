@@ -17,7 +17,7 @@ from sketchapp.ink.stroke import Stroke
 from sketchapp.learning.arrays import Arrays
 from sketchapp.packs import DEFAULT
 from sketchapp.recognition.network import LiveNetwork
-from sketchapp.recognition.scores import Adapter, log_softmax
+from sketchapp.recognition.scores import Adapter, log_softmax, text_chances
 
 
 def _fitted(name: str, task: str, table: Floats, truths: Ints) -> Any:
@@ -45,7 +45,7 @@ def _table(network: LiveNetwork, rows: Ints) -> Floats:
     for row in rows.tolist():
         around = sorted({int(ids[row]), *ids[network.graph.neighbours[row]].tolist()})
         table.append(_features(network.strokes[int(ids[row])], tuple(network.strokes[key] for key in around)))
-    return np.column_stack([table, np.exp(log_softmax(network.scores(DEFAULT, rows)[0])[:, 0])])
+    return np.column_stack([table, text_chances(network, DEFAULT, rows)])
 
 
 def divider_examples(pages: Sequence[Page]) -> Arrays:

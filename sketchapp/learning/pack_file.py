@@ -78,6 +78,11 @@ def save_pack(pack: PackFile) -> Path:
     return path
 
 
+def export_pack(name: str, target: Path) -> None:
+    with blaming(target):
+        write_whole(target, pack_path(name).read_bytes())
+
+
 def install_pack(path: Path) -> str:
     """Returns its name here, which is a new one if its own is taken."""
     pack = read_pack(path)

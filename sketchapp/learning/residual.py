@@ -75,22 +75,19 @@ def _shortfall(cases: Cases) -> Floats:
 def _candidates(cases: Cases, anchors: Cases) -> Iterator[Arrays]:
     from sklearn.kernel_ridge import KernelRidge
 
-    wanted = _shortfall(cases)
-    needy = wanted.any(axis=1)
-    if not needy.any():
+    if not len(cases.truths):
         yield {}
         return
-    # What is right already holds the amendment down; only the cases nearest to those that need it matter.
-    settled = Cases.joined(cases.pick(np.flatnonzero(~needy)), anchors).vectors
-    trust = np.concatenate([np.ones((~needy).sum()), np.full(len(anchors.truths), 0.1)])
-    needed = np.sort(np.argsort(wanted.max(axis=1), kind="stable")[-min(needy.sum(), _MOST_CENTRES) :])
-    nearest = np.argsort(squared_distances(settled, cases.vectors[needed]).min(axis=1), kind="stable")[:_MOST_CENTRES]
-    centres = np.concatenate([cases.vectors[needed], settled[nearest]])
+    wanted = _shortfall(cases)
+    needed = np.sort(np.argsort(wanted.max(axis=1), kind="stable")[-_MOST_CENTRES:])
+    # Other people's ink holds the amendment down; only that nearest to the user's matters.
+    apart = squared_distances(anchors.vectors, cases.vectors[needed]).min(axis=1)
+    nearest = np.argsort(apart, kind="stable")[:_MOST_CENTRES]
+    centres = np.concatenate([cases.vectors[needed], anchors.vectors[nearest]])
     targets = np.concatenate([wanted[needed], np.zeros((len(nearest), wanted.shape[1]))])
+    trust = np.concatenate([np.ones(len(needed)), np.full(len(nearest), 0.1)])
     for sharpness in _SHARPNESS:
-        fitted = KernelRidge(alpha=0.02, kernel="rbf", gamma=sharpness).fit(
-            centres.astype(float), targets, np.concatenate([np.ones(len(needed)), trust[nearest]])
-        )
+        fitted = KernelRidge(alpha=0.02, kernel="rbf", gamma=sharpness).fit(centres.astype(float), targets, trust)
         yield {
             "centres": centres,
             "weights": fitted.dual_coef_.astype(np.float32),
@@ -105,9 +102,8 @@ def fit_residual(cases: Cases, guard: Cases, current: Arrays, earlier: Ints) -> 
     anchors, trial, known = guard.pick(slice(0, None, 2)), guard.pick(slice(1, None, 2)), cases.pick(earlier)
     # The network was trained on the guard's ink, and is less sure of anyone else's.
     trial = trial._replace(scores=trial.scores * _GUARD_SURENESS)
+    least_on_trial, least_on_known = accuracy({}, trial) - _GUARD_LOSS, accuracy(current, known)
     for model in _candidates(cases, anchors):
-        if accuracy(model, trial) >= accuracy({}, trial) - _GUARD_LOSS and accuracy(model, known) >= accuracy(
-            current, known
-        ):
+        if accuracy(model, trial) >= least_on_trial and accuracy(model, known) >= least_on_known:
             return model
     return current

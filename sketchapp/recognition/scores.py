@@ -18,6 +18,11 @@ class Adapter(Protocol):
         """Change these rows' log-odds in place."""
 
 
+def text_chances(network: LiveNetwork, head: str, rows: Ints) -> Floats:
+    """By the bundled head alone, with nothing that the user has taught."""
+    return np.exp(log_softmax(network.scores(head, rows)[0])[:, 0])
+
+
 class GroupScores(NamedTuple):
     """The scores of some strokes, a row each."""
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import shapely
 
-from sketchapp.ink.geometry import Box, Points, as_line, as_xy, path_length, resample
+from sketchapp.ink.geometry import Box, Points, as_line, hull_of, path_length, resample
 from sketchapp.ink.stroke import Stroke, box_around
 
 _SMALLEST = 24.0  # pixels across: junction dots and blotted letters are smaller
@@ -50,7 +50,7 @@ def scratched_out(stroke: Stroke, strokes_in: Callable[[Box], Sequence[Stroke]])
     pixel = stroke.pixel
     if not is_scribble(stroke.points, pixel):
         return []
-    hull = shapely.MultiPoint(as_xy(stroke.points)).convex_hull
+    hull = hull_of(stroke.points)
     breadth = 2 * hull.area / hull.length
     reach, core = hull.buffer(4 * pixel + 0.2 * breadth), hull.buffer(-0.3 * breadth)
     lines = {

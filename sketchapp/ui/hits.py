@@ -6,7 +6,7 @@ import shapely
 from sketchapp.engine.editing import Selection
 from sketchapp.engine.worker import Piece
 from sketchapp.formats.picture import note_marks
-from sketchapp.ink.geometry import Box, Points, as_line, as_xy, resample
+from sketchapp.ink.geometry import Box, Points, as_line, as_xy, hull_of, resample
 from sketchapp.ink.stroke import Stroke
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
@@ -15,15 +15,14 @@ from sketchapp.render.scene import Mark, Text, extent
 from sketchapp.ui.stage import Stage
 
 
+def _sweep(path: Points) -> shapely.Geometry:
+    return as_line(path) if Box.around(path).diagonal else shapely.Point(path[0].real, path[0].imag)
+
+
 def _ground(mark: Mark) -> shapely.Geometry:
     if isinstance(mark, Text):
         return shapely.box(*mark.box)
-    path = mark.points if isinstance(mark, Stroke) else curves.flattened(mark.curve)
-    return as_line(path) if mark.box.diagonal else shapely.Point(path[0].real, path[0].imag)
-
-
-def _sweep(path: Points) -> shapely.Geometry:
-    return as_line(path) if Box.around(path).diagonal else shapely.Point(path[0].real, path[0].imag)
+    return _sweep(mark.points if isinstance(mark, Stroke) else curves.flattened(mark.curve))
 
 
 def ink_touched(stage: Stage, path: Points, radius: float) -> list[Stroke]:
@@ -63,7 +62,7 @@ def item_at(stage: Stage, place: complex, radius: float) -> Item | None:
     around = [
         (piece.box.diagonal, piece.item.key)
         for piece in stage.pieces_in(Box.around(point))
-        if shapely.MultiPoint(as_xy(np.concatenate([stroke.points for stroke in piece.ink]))).convex_hull.contains(here)
+        if hull_of(*(stroke.points for stroke in piece.ink)).contains(here)
     ]
     return next((item for _, key in (*sorted(near), *sorted(around)) if (item := reading.item_of(key))), None)
 

@@ -16,7 +16,7 @@ from sketchapp.formats.page import Page
 from sketchapp.ink.geometry import Floats, Ints
 from sketchapp.packs import DEFAULT
 from sketchapp.recognition.network import LiveNetwork
-from sketchapp.recognition.scores import log_softmax
+from sketchapp.recognition.scores import text_chances
 from sketchapp.recognition.vocabulary import OTHER
 
 
@@ -60,7 +60,7 @@ def measure(units: Sequence[Unit], task: str) -> Floats:
         rows = [
             network.graph.row_of[unit.strokes[0]] for unit in same_page
         ]  # in a new network, rows are in drawing order
-        verdicts = np.exp(log_softmax(network.scores(DEFAULT, np.array(rows))[0])[:, 0])
+        verdicts = text_chances(network, DEFAULT, np.array(rows))
         tables.append(np.column_stack([stroke_table(strokes, STANDARD, rows), verdicts]))
     return np.concatenate(tables).astype(np.float32)
 

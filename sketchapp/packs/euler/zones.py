@@ -11,7 +11,7 @@ from sketchapp.beautify import fitting
 from sketchapp.beautify.diagram import Diagram, Layout, remembered
 from sketchapp.beautify.forms import Form
 from sketchapp.ink.clusters import reachable
-from sketchapp.ink.geometry import Box, Points, as_xy, from_xy, resample
+from sketchapp.ink.geometry import Box, Points, as_xy, from_xy, hull_of, resample
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
 from sketchapp.render.scene import SOLID, Line, Mark
@@ -45,7 +45,7 @@ def zone_at(areas: dict[int, shapely.Geometry], point: complex) -> Zone:
 
 
 def _enclosed(paths: Sequence[Points]) -> shapely.Geometry:
-    hull = shapely.MultiPoint(as_xy(np.concatenate(paths))).convex_hull.buffer(1e-3)
+    hull = hull_of(*paths).buffer(1e-3)
     if len(paths) == 1 and len(paths[0]) > 3:
         inside = max(
             shapely.get_parts(shapely.Polygon(as_xy(paths[0])).buffer(0)), key=lambda part: part.area, default=hull

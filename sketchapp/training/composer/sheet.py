@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from sketchapp.ink.geometry import Box, Points, as_line, as_xy, from_xy, path_length, points_at, resample, unit
+from sketchapp.ink.geometry import Box, Points, as_line, from_xy, hull_of, path_length, points_at, resample, unit
 from sketchapp.training.composer.bank import Bank, Ink
 from sketchapp.training.composer.hand import Hand, arc, box_of, centred, shifted
 from sketchapp.training.corpus import LabelledPage
@@ -161,9 +161,7 @@ class Sheet:
         for item in (source, target):
             bare = self.page.items[item]["kind"] == "text"
             gap = self.letter * random.uniform(0.15, 0.7) if bare else abs(random.gauss(0, 2 * self.hand.miss)) - 1.5
-            line = line.difference(
-                shapely.MultiPoint(as_xy(np.concatenate(self.ink(item))[::3])).convex_hull.buffer(gap, quad_segs=2)
-            )
+            line = line.difference(hull_of(np.concatenate(self.ink(item))[::3]).buffer(gap, quad_segs=2))
         return from_xy(shapely.get_coordinates(max(shapely.get_parts(line), key=lambda part: part.length)))
 
     def shaft_and_head(self, way: Points, head: str | None, dashed: bool = False) -> Ink:

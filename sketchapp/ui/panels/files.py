@@ -12,11 +12,10 @@ from sketchapp.files import unused_name
 from sketchapp.formats.importing import format_of
 from sketchapp.formats.page import Page
 from sketchapp.ink.geometry import Box
+from sketchapp.learning import pack_file
 from sketchapp.ui.panels.prompt import Confirm, Prompt
 from sketchapp.ui.shell import Panel, Shell
 from sketchapp.ui.widgets import TARGET, Widgets, box_at, columns
-
-PACK_SUFFIX = ".sketchpack"
 
 
 class Browser(Panel):
@@ -74,15 +73,13 @@ class Browser(Panel):
 
 class OpenFile(Browser):
     def wants(self, path: Path) -> bool:
-        return format_of(path) is not None or path.suffix.lower() == PACK_SUFFIX
+        return format_of(path) is not None or path.suffix.lower() == pack_file.SUFFIX
 
     def choose(self, path: Path) -> None:
         self.close()
-        if path.suffix.lower() == PACK_SUFFIX:
-            from sketchapp.learning.pack_file import install_pack
-
+        if path.suffix.lower() == pack_file.SUFFIX:
             self.app.board.session.errand(
-                partial(install_pack, path), lambda name: self.app.say(f"Added the pack {name}")
+                partial(pack_file.install_pack, path), lambda name: self.app.say(f"Added the pack {name}")
             )
         else:
             self.app.open(path)

@@ -4,10 +4,9 @@ from functools import cache, partial
 from pathlib import Path
 
 from sketchapp.document.sketch import Edit
-from sketchapp.files import blaming, write_whole
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Stroke
-from sketchapp.learning.pack_file import SUFFIX, pack_path, user_pack_names
+from sketchapp.learning.pack_file import SUFFIX, export_pack, user_pack_names
 from sketchapp.packs import bundled_packs
 from sketchapp.packs.demo_pen import DemoPen
 from sketchapp.render.scene import Line
@@ -36,8 +35,7 @@ class Packs(Panel):
         self._titles = {name: name for name in self._own} | {name: pack.title for name, pack in bundled_packs().items()}
 
     def _share(self, name: str, target: Path) -> None:
-        with blaming(target):
-            write_whole(target, pack_path(name).read_bytes())
+        export_pack(name, target)
         self.app.say(f"Saved {target.name}. It holds the examples that you drew.")
 
     def paint(self, ui: Widgets) -> None:
