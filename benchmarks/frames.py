@@ -12,10 +12,10 @@ import skia
 
 import sketchapp
 from benchmarks.common import Corpus, row, run
+from sketchapp.document.opening import Opening
 from sketchapp.document.sketch import Sketch
 from sketchapp.document.sketch_file import whole_file
 from sketchapp.engine.editing import Selection
-from sketchapp.engine.session import Opening
 from sketchapp.settings import Settings
 from sketchapp.ui.app import App
 from sketchapp.ui.input.events import Device, Event, Key, Sample, Wheel
@@ -46,7 +46,7 @@ class Bench:
         times = [self.frame()]
         while (
             self.wanted == 0
-            or self.app.is_opening
+            or self.app.documents.is_busy
             or self.app.board.stage.busy
             or not self.app.board.session.worker.idle.is_set()
         ):

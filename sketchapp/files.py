@@ -6,17 +6,20 @@ import json
 import lzma
 import os
 import secrets
+import shutil
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from sketchapp.errors import SketchError
+from sketchapp.locations import home
 
 MAX_BYTES = 256 * 2**20  # of a foreign file, once unpacked
 _MAX_RATIO, _RATIO_FROM = 200, 8 * 2**20  # real ink packs about 5 to 1
+PRIVATE, _PUBLIC = 0o600, 0o666
 
 
 def text_of(data: bytes) -> str:
@@ -40,7 +43,7 @@ def unpacked(data: bytes, opener: Callable[[io.BytesIO], IO[bytes] | io.Buffered
 
 
 @contextmanager
-def blaming(source: object) -> Iterator[None]:
+def error_context(source: object) -> Iterator[None]:
     """Turns a failure into one line that names its source."""
     try:
         yield
@@ -69,20 +72,54 @@ def interpreting() -> Iterator[None]:
         raise SketchError(f"it is malformed: {str(error)[:120]}") from None
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """After a crash at any moment, the file is either as it was or all new."""
-    path = path.resolve()
-    partial = path.with_name(f".{secrets.token_hex(6)}.partial")
+blaming = error_context
+
+
+class Stamp(NamedTuple):
+    """What the system says of a file. Any write changes it, unless it comes within a tick of the one before."""
+
+    inode: int
+    size: int
+    modified: int
+    changed: int  # which, unlike `modified`, a sync tool cannot set back
+
+    @classmethod
+    def of(cls, file: Path | int) -> "Stamp":
+        status = os.stat(file)
+        return cls(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+def mode_of(path: Path) -> int:
+    """The permissions for a file that is made from this one: its own, with writing for the owner."""
+    return path.stat().st_mode & _PUBLIC | PRIVATE
+
+
+def _partial_prefix(path: Path) -> str:
+    return f".{zlib.crc32(os.fsencode(path.name)):08x}-"
+
+
+def write_whole(path: Path, data: bytes, mode: int | None = None, check: Callable[[], None] = lambda: None) -> None:
+    """After a crash at any moment, the file is either as it was or all new.
+
+    A file that is replaced keeps its permissions. A new one gets `mode`, less the umask; in the user's own folder it
+    is private. `check` is called at the last moment, and may raise to leave the file as it is.
+    """
+    path = Path(os.path.realpath(path))
+    partial = path.with_name(f"{_partial_prefix(path)}{secrets.token_hex(4)}.partial")
+    private = path.exists() or path.is_relative_to(os.path.realpath(home()))
+    permissions = PRIVATE if private else mode or _PUBLIC
     try:
-        with open(partial, "xb") as file:
-            if path.exists():
-                os.chmod(partial, path.stat().st_mode)
+        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, permissions)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, partial)
+        check()
         partial.replace(path)
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
     if os.name == "posix":
         folder = os.open(path.parent, os.O_RDONLY)
         try:
@@ -91,9 +128,31 @@ def write_whole(path: Path, data: bytes) -> None:
             os.close(folder)
 
 
+def remove_partials(path: Path) -> None:
+    """Removes what a crash in the middle of `write_whole` left beside this file."""
+    path = Path(os.path.realpath(path))
+    with suppress(OSError):
+        for partial in path.parent.glob(f"{_partial_prefix(path)}*.partial"):
+            partial.unlink()
+
+
+def append_whole(file: IO[bytes], data: bytes, sync: bool = True) -> None:
+    """Adds to an unbuffered file. If that fails, none of it is left there."""
+    size = file.seek(0, os.SEEK_END)
+    try:
+        rest = memoryview(data)
+        while rest:
+            rest = rest[file.write(rest) :]
+        if sync:
+            os.fsync(file.fileno())
+    except OSError:
+        file.truncate(size)
+        raise
+
+
 def unused_name(folder: Path, stem: str, suffix: str) -> Path:
     path, count = folder / f"{stem}{suffix}", 1
-    while path.exists():
+    while os.path.lexists(path):
         count += 1
         path = folder / f"{stem} {count}{suffix}"
     return path

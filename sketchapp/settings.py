@@ -8,7 +8,7 @@ from typing import Any
 
 from sketchapp.document.sketch_file import NewerVersionError, check_version
 from sketchapp.errors import SketchError
-from sketchapp.files import blaming, unused_name, write_whole
+from sketchapp.files import error_context, unused_name, write_whole
 from sketchapp.locations import home
 
 FORMAT, VERSION = "sketchapp settings", 1
@@ -59,7 +59,7 @@ class Settings:
     def save(self) -> None:
         """A newer version's file is left alone, and a damaged one is kept beside the new."""
         path = _path()
-        with blaming(path):
+        with error_context(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             stored = {}
             try:

@@ -1,5 +1,7 @@
 """Works the app as a user would, with made-up events and time and no window."""
 
+import time
+
 import numpy as np
 import skia
 
@@ -37,9 +39,10 @@ class Driver:
 
     def frame(self, seconds=0.0):
         self.now += seconds
-        if self.app._opening:
-            self.app._opening.exception()
         wait = self.app.tick(self.now)
+        while self.app.documents.is_busy:
+            time.sleep(0.001)
+            wait = self.app.tick(self.now)
         self.app.paint(self.surface.getCanvas())
         return wait
 

@@ -59,7 +59,7 @@ def test_a_result_for_undone_ink_is_dropped(driver):
     driver.settle()
     gate = threading.Event()
     driver.draw(drawn(two_boxes)[:1])
-    driver.app.board.session.worker.post(lambda worker: gate.wait() and None)
+    driver.app.board.session.worker.submit(gate.wait)
     driver.key("ctrl+z")
     gate.set()
     driver.settle()
@@ -83,10 +83,10 @@ def test_a_recogniser_error_is_shown_and_survived(driver, monkeypatch):
 
 
 def test_ink_is_taken_before_the_models_have_loaded(tmp_path, monkeypatch):
-    from sketchapp.engine import loading
+    from sketchapp.engine import recognition
 
-    gate, load = threading.Event(), loading.load_pack
-    monkeypatch.setattr(loading, "load_pack", lambda *how: gate.wait() and load(*how))
+    gate, load = threading.Event(), recognition.load_pack
+    monkeypatch.setattr(recognition, "load_pack", lambda *how: gate.wait() and load(*how))
     with Driver(tmp_path / "a.sketch") as driver:
         driver.draw(drawn(two_boxes))
         assert driver.is_inked(350 + 250j) and not driver.sketch.reading.items

@@ -54,8 +54,12 @@ def test_as_text_as_symbol_and_auto(tmp_path, capsys):
 def test_every_format_takes_empty_and_degenerate_pages(tmp_path, capsys, suffix, text):
     (tmp_path / "a.jsonl").write_text(text)
     for view in ("ink", "clean"):
-        assert run(capsys, "convert", tmp_path / "a.jsonl", tmp_path / f"b{suffix}", "--view", view) == (0, "", "")
-        assert (tmp_path / f"b{suffix}").stat().st_size
+        target = tmp_path / f"{view}{suffix}"
+        status, out, err = run(capsys, "convert", tmp_path / "a.jsonl", target, "--view", view)
+        if suffix in (".dot", ".mmd") and '"x"' in text:
+            assert (status, out, target.exists()) == (1, "", False) and "finds nothing" in err
+        else:
+            assert (status, out, err) == (0, "", "") and target.stat().st_size
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,9 @@ from sketchapp import SketchError, load_pack
 from sketchapp.document.autosave import Autosave
 from sketchapp.document.records import Note, Tweak
 from sketchapp.document.sketch import Edit, History, Sketch
-from sketchapp.document.sketch_file import Stamp, parse_sketch, whole_file
+from sketchapp.document.sketch_file import parse_sketch, whole_file
 from sketchapp.engine.session import opening
+from sketchapp.files import Stamp
 from sketchapp.ink.stroke import Placement, Stroke
 from sketchapp.learning.examples import stored_examples
 from sketchapp.recognition.reading import Correction
@@ -31,8 +32,8 @@ def line(key, count=5):
 
 def saving(path):
     opened = opening(path)
-    history, autosave = History(opened.sketch), Autosave(opened.sketch, opened.path, opened.stamp)
-    history.listeners.append(autosave.record)
+    history, autosave = History(opened.sketch), Autosave(opened)
+    history.listeners.append(lambda edit, reverse: autosave.record(edit))
     return history, autosave
 
 

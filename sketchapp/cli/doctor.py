@@ -8,6 +8,7 @@ from collections.abc import Callable
 from sketchapp import __version__
 from sketchapp.errors import SketchError
 from sketchapp.locations import MODELS, home
+from sketchapp.log import log_path
 
 
 def _drawing() -> str:
@@ -92,6 +93,18 @@ def _folders() -> str:
     return f"your sketches, corrections, packs and settings are in {home()}"
 
 
+def _log() -> str:
+    state = "has faults to report" if log_path().exists() else "is where faults are recorded, though none has been"
+    return f"{log_path()} {state}. It holds no ink or text"
+
+
+def _versions() -> str:
+    from sketchapp.document import versions
+
+    used, most = (size / 2**20 for size in (versions.size_of(versions.journals()), versions.MOST_BYTES))
+    return f"{used:.1f} of at most {most:.0f} MB in {versions.folder()}; 'sketchapp versions --clear' deletes them"
+
+
 def _learning() -> str:
     from sketchapp.learning.examples import readable, stored_examples
     from sketchapp.learning.pack_file import pack_path, read_pack, user_pack_names
@@ -109,6 +122,7 @@ def _learning() -> str:
 _CHECKS: tuple[tuple[str, Callable[[], str], bool], ...] = (
     ("Drawing", _drawing, True), ("Display", _display, False), ("Pen", _pen, False), ("Models", _models, True),
     ("Tesseract", _tesseract, False), ("Folders", _folders, True), ("Learning", _learning, False),
+    ("Versions", _versions, False), ("Log", _log, False),
 )  # fmt: skip
 
 

@@ -14,7 +14,15 @@ from sketchapp.formats.page import Page
 from sketchapp.ink.geometry import Floats
 from sketchapp.learning.ensemble import ensemble_chances, fit_ensemble
 from sketchapp.learning.examples import save_example
-from sketchapp.learning.pack_file import PackFile, checked_name, save_pack
+from sketchapp.learning.pack_file import (
+    PackFile,
+    checked_name,
+    pack_path,
+    read_pack,
+    save_pack,
+    set_aside,
+    user_pack_names,
+)
 from sketchapp.learning.teaching import Sample, base_for, measured, samples_in, taught
 from sketchapp.packs import bundled_packs
 from sketchapp.workbench.project import labelled_pages
@@ -24,6 +32,14 @@ _FOLDS = 4
 
 def _pages(paths: Sequence[Path]) -> list[Page]:
     return [page for path in paths for page in labelled_pages(path)]
+
+
+def _without_repeats(pages: Sequence[Page]) -> list[Page]:
+    def content(page: Page) -> tuple[object, ...]:
+        labels = tuple((item.label, item.strokes) for item in page.labels)
+        return labels, *(stroke.points.tobytes() for stroke in page.sketch.in_order())
+
+    return list({content(page): page for page in pages}.values())
 
 
 def _share_right(loaded: LoadedPack, pages: Sequence[Page]) -> float:
@@ -92,14 +108,26 @@ def run_train(options: argparse.Namespace) -> None:
         raise SketchError(
             f"{options.name!r} is a bundled pack: choose another name, or correct it with 'sketchapp learn'"
         )
-    pages = _pages(options.data)
+    exists = options.name in user_pack_names()
+    if exists and not (options.add or options.force):
+        raise SketchError(
+            f"{pack_path(options.name)}: you have this pack already; keep its examples too with --add, or replace it "
+            "with --force"
+        )
+    pages, recogniser, divider = _pages(options.data), options.recogniser, options.divider
+    earlier = read_pack(pack_path(options.name)) if exists and options.add else None
+    if earlier:
+        pages = _without_repeats([*earlier.pages, *pages])
+        recogniser, divider = recogniser or earlier.recogniser, divider or earlier.divider
     samples, table = list(samples_in(pages)), None
-    if not samples and not options.divider:
+    if not samples and not divider:
         raise SketchError(f"{options.data[0]}: it has no labelled symbols")
     if samples:
         with progress(None, "symbols", len(samples)) as bar:
             table = measured(samples, bar.update)
-        _report(samples, table, options.recogniser)
-    source = PackFile(options.name, base_for(pages), pages, options.recogniser, options.divider)
+        _report(samples, table, recogniser)
+    source = PackFile(options.name, earlier.base if earlier else base_for(pages), pages, recogniser, divider)
     labels = taught(source, source.packed(), table).labels
+    if exists and not earlier:
+        print(f"The pack that it replaces is kept as {set_aside(options.name)}")
     print(f"Saved the pack {options.name}, with {len(labels)} symbols, as {save_pack(source)}")

@@ -10,11 +10,13 @@ from typing import NoReturn
 
 from sketchapp import __version__
 from sketchapp.errors import SketchError
+from sketchapp.log import explained
 
 _COMMANDS = {
     "demo": ("window", "open the app and watch it draw an example"),
     "recognize": ("recognize", "print what each page of ink says, a JSON line a page"),
     "convert": ("convert", "convert a file, or a folder of them, by extension"),
+    "versions": ("versions", "list, restore or clear a sketch's earlier versions"),
     "packs": ("packs", "list the packs, or share and add your own"),
     "learn": ("learning", "take labelled pages as your corrections"),
     "train": ("learning", "make a new pack from labelled symbols or diagrams"),
@@ -22,7 +24,7 @@ _COMMANDS = {
     "evaluate": ("workbench", "compare recognisers on labelled ink, and write a report"),
     "collect": ("workbench", "have participants draw a project's tasks"),
     "label": ("workbench", "label a project's drawings"),
-    "doctor": ("doctor", "check the display, pen, models, Tesseract and folders"),
+    "doctor": ("doctor", "check the display, pen, models, Tesseract and folders, and name the log"),
 }
 _PACK = "the kind of diagram; 'sketchapp packs' lists them"
 _LANGUAGE = "read handwriting with Tesseract in this language, such as deu"
@@ -50,6 +52,8 @@ def _add_options(command: str, parser: argparse.ArgumentParser) -> None:
     if command in ("recognize", "convert"):
         add("--pack", help=f"{_PACK}; auto picks one")
         add("--language", help=_LANGUAGE)
+    if command in ("convert", "versions", "packs", "train", "features", "evaluate"):
+        add("--force", action="store_true", help="replace files that would otherwise be left alone")
     if command == "recognize":
         manner = parser.add_mutually_exclusive_group()
         manner.add_argument("--live", action="store_true", help="feed the strokes one at a time, adding pen_up and ms")
@@ -59,6 +63,14 @@ def _add_options(command: str, parser: argparse.ArgumentParser) -> None:
     elif command == "convert":
         add("--view", choices=("ink", "clean"), help="default: clean for .drawio and .excalidraw, otherwise ink")
         add("--to", default="pdf", metavar="EXTENSION", help="the format, when IN is a folder (default: pdf)")
+        add("--guess", action="store_true", help="take the best guess for everything, however unsure")
+        add("--tidy", action=argparse.BooleanOptionalAction, help="tidy the clean view (default: only with --guess)")
+    elif command == "versions":
+        add("file", metavar="FILE", type=Path, nargs="?", help="a sketch, even one that is gone; without it, all")
+        action = parser.add_mutually_exclusive_group()
+        action.add_argument("--restore", type=int, metavar="N", help="write version N, where 1 is the latest")
+        action.add_argument("--clear", action="store_true", help="delete the versions for good")
+        add("--out", type=Path, help="where to restore it (default: beside FILE, as '(restored)')")
     elif command == "packs":
         add("--add", type=Path, metavar="FILE", help="install a .sketchpack file")
         add("--export", nargs=2, metavar=("NAME", "FILE"), help="write one of your packs as a .sketchpack file")
@@ -68,6 +80,7 @@ def _add_options(command: str, parser: argparse.ArgumentParser) -> None:
     elif command == "train":
         add("name", metavar="NAME")
         add("data", metavar="DATA", type=Path, nargs="+")
+        add("--add", action="store_true", help="keep the examples that the pack has already")
         add("--recogniser", help="a workbench recogniser for the symbols, in place of the ensemble")
         add("--divider", help="a workbench recogniser to tell text from shape")
     elif command == "features":
@@ -144,5 +157,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         message = "there is not enough memory"
     except (SketchError, OSError) as error:
         message = str(error)
+    except Exception as error:
+        message = explained(f"the {options.command} command", error)
     print("sketchapp:", " ".join(message.split()), file=sys.stderr)
     return 1

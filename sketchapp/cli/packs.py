@@ -3,8 +3,10 @@
 import argparse
 from pathlib import Path
 
+from sketchapp.engine.replacing import check_free, check_replaceable
 from sketchapp.errors import SketchError
-from sketchapp.learning.pack_file import export_pack, install_pack, pack_path, read_pack, user_pack_names
+from sketchapp.learning.pack_file import SUFFIX, install_pack, pack_path, read_pack, user_pack_names
+from sketchapp.learning.sharing import export_pack
 from sketchapp.packs import bundled_packs
 
 
@@ -15,6 +17,10 @@ def run_packs(options: argparse.Namespace) -> None:
         name, target = options.export
         if name not in user_pack_names():
             raise SketchError(f"you have no pack called {name!r}")
+        check_free(Path(target), options.force)
+        check_replaceable(Path(target), options.force, [pack_path(name)])
+        if Path(target).suffix.lower() != SUFFIX:
+            raise SketchError(f"{target}: a pack's file must end in {SUFFIX}, or it could be taken for something else")
         export_pack(name, Path(target))
     else:
         for name, pack in bundled_packs().items():

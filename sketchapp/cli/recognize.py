@@ -6,6 +6,7 @@ from collections import Counter
 
 from sketchapp.cli.progress import progress, remark_left_out
 from sketchapp.engine.converting import pack_chooser
+from sketchapp.files import error_context
 from sketchapp.formats.importing import read_pages
 from sketchapp.formats.ink_pages import as_line, reading_record
 from sketchapp.recognition.reading import Reading
@@ -14,9 +15,11 @@ from sketchapp.recognition.reading import Reading
 def run_recognize(options: argparse.Namespace) -> None:
     choose = pack_chooser(options.pack, options.language)
     pages = list(read_pages(options.source))  # all of it first, so that a bad page leaves no half-written output
+    with error_context(options.source):
+        packs = list(map(choose, pages))
     remark_left_out(options.source, sum((page.left_out for page in pages), Counter()))
-    for page in progress(pages, "pages"):
-        loaded, strokes, live = choose(page), page.sketch.in_order(), {}
+    for page, loaded in progress(zip(pages, packs, strict=True), "pages", len(pages)):
+        strokes, live = page.sketch.in_order(), {}
         if options.live:
             reading, pen_up, milliseconds = loaded.recognize_live(strokes)
             live = {"pen_up": pen_up, "ms": milliseconds}
@@ -25,6 +28,8 @@ def run_recognize(options: argparse.Namespace) -> None:
         else:
             page.sketch.reading = Reading()
             reading = loaded.read_sketch(page.sketch)
-        sys.stdout.write(
-            as_line({"id": page.id, "pack": loaded.pack.name, **reading_record(reading, page.sketch.strokes), **live})
-        )
+        page.sketch.reading = reading
+        canvas = loaded.diagram(page.sketch)
+        clean = {item.key for item in reading if canvas.marks(item)}
+        record = reading_record(reading, page.sketch.strokes, clean)
+        sys.stdout.write(as_line({"id": page.id, "pack": loaded.pack.name, **record, **live}))

@@ -4,22 +4,22 @@ import argparse
 from pathlib import Path
 
 from sketchapp.document import library
+from sketchapp.document.opening import Opening, new_sketch
 from sketchapp.document.sketch import Sketch
-from sketchapp.engine.session import Opening, opening
+from sketchapp.engine.session import opening
 from sketchapp.errors import SketchError
 from sketchapp.learning.pack_file import check_pack
 from sketchapp.packs import AUTO, DEFAULT, bundled_packs
 from sketchapp.settings import Settings
 from sketchapp.ui.app import App
 from sketchapp.ui.demo import DemoScript
-from sketchapp.ui.panels.library import new_sketch
 from sketchapp.ui.panels.packs import switch_pack
 from sketchapp.ui.window import Window, open_display
 
 
 def _with_pack(opened: Opening, pack: str | None) -> Opening:
     """A sketch with nothing in it simply begins with the pack."""
-    if pack and pack != AUTO and not opened.stamp:
+    if pack and pack != AUTO and not opened.data:
         opened.sketch.facts["pack"] = pack
     return opened
 

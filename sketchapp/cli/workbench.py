@@ -1,15 +1,17 @@
 """The features, evaluate, collect and label commands."""
 
 import argparse
+import contextlib
 import fnmatch
 import json
-import shutil
 import time
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sketchapp.cli.progress import progress
+from sketchapp.engine.replacing import check_free, check_replaceable, write_output
 from sketchapp.errors import SketchError
-from sketchapp.files import blaming, write_whole
+from sketchapp.files import error_context, mode_of, write_whole
 from sketchapp.workbench.project import STARTER, Project, labelled_pages, pages_in
 
 if TYPE_CHECKING:
@@ -24,6 +26,7 @@ def run_features(options: argparse.Namespace) -> None:
 
     if (write := WRITERS.get(options.target.suffix.lower())) is None:
         raise SketchError(f"{options.target}: the table is written as .csv or .arff")
+    check_replaceable(options.target, options.force, [options.source])
     names = chosen_features(options.features)
     pages = [
         page
@@ -32,8 +35,7 @@ def run_features(options: argparse.Namespace) -> None:
         and any(fnmatch.fnmatch(str(page.id), pattern) for pattern in options.drawings or ["*"])
     ]
     table = write(rows_of(progress(pages, "pages"), names), names)
-    with blaming(options.target):
-        write_whole(options.target, table.encode(errors="replace"))
+    write_output(options.target, table.encode(errors="replace"), mode_of(options.source))
 
 
 def _measured(units: list["Unit"], task: str) -> "Dataset":
@@ -75,12 +77,23 @@ def _compared(
     return summarise(data, list(zip(jobs, outcomes, strict=True)))
 
 
+def _is_figures(path: Path) -> bool:
+    """Whether this is what an earlier evaluation wrote beside its report."""
+    with contextlib.suppress(OSError, ValueError, AttributeError, RecursionError):
+        return json.loads(path.read_bytes()).keys() == {"sections", "curves"}
+    return False
+
+
 def run_evaluate(options: argparse.Namespace) -> None:
     from sketchapp.classifiers.registry import build, names_for
     from sketchapp.workbench import datasets, report, study
+    from sketchapp.workbench.running import remove_outcomes
 
     if options.folds < 2 or not 1 <= options.keep <= 100 or not options.jobs or options.out.suffix.lower() != ".html":
         raise SketchError("--folds must be 2 or more, --keep from 1 to 100, --jobs not 0, and --out an .html file")
+    check_replaceable(options.out, options.force)
+    if not _is_figures(options.out.with_suffix(".json")):
+        check_free(options.out.with_suffix(".json"), options.force)
     sections, curves = list["Section"](), dict[str, object]()
     if options.study:
         for task, sets in study.PARTS:
@@ -108,13 +121,13 @@ def run_evaluate(options: argparse.Namespace) -> None:
             datasets.curve_splits(data, options.split == "writers") if options.curve else []
         )
         sections, curves = _compared(data, splits, names, options)
-    with blaming(options.out):
+    with error_context(options.out):
         write_whole(options.out, report.as_html(sections, curves, study.PUBLISHED if options.study else ()).encode())
         write_whole(
             options.out.with_suffix(".json"),
             json.dumps({"sections": [section.figures for section in sections], "curves": curves}, indent=1).encode(),
         )
-    shutil.rmtree(options.out.with_suffix(".folds"))
+    remove_outcomes(options.out.with_suffix(".folds"))
     for figures in (section.figures for section in sections):
         print(
             f"{figures['task']}, {figures['setting']}\n{'':<14}"
@@ -127,7 +140,7 @@ def run_evaluate(options: argparse.Namespace) -> None:
 
 def run_collect(options: argparse.Namespace) -> None:
     if not (listing := options.project / "project.toml").exists():
-        with blaming(listing):
+        with error_context(listing):
             options.project.mkdir(parents=True, exist_ok=True)
             write_whole(listing, STARTER.encode())
         print(f"Made {listing}. Put your own tasks and labels in it, then run this again.")

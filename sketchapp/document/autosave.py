@@ -1,127 +1,288 @@
 """Keeps a sketch's file up to date from its own thread, and never loses or overwrites work in doing so."""
 
-import contextlib
-import os
-import queue
-import threading
+import time
+from collections import deque
 from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
 from pathlib import Path
+from typing import NamedTuple
 
-from sketchapp.document.sketch import Edit, Sketch
-from sketchapp.document.sketch_file import SUFFIX, Stamp, edit_line, reading_line, whole_file
-from sketchapp.files import unused_name, write_whole
-from sketchapp.queues import drained
-from sketchapp.recognition.reading import Change
+from sketchapp.document import library, versions
+from sketchapp.document.opening import Opening
+from sketchapp.document.sketch import Edit
+from sketchapp.document.sketch_file import SUFFIX, blanked, edit_lines, parse_sketch, reading_line, whole_file
+from sketchapp.document.watched_file import ChangedElsewhereError, WatchedFile
+from sketchapp.errors import SketchError
+from sketchapp.files import Stamp, interpreting, remove_partials, unused_name
+from sketchapp.log import log_fault
+from sketchapp.recognition.reading import Change, Reading
+from sketchapp.threads import Service
 
-_RETRY_SECONDS = 2.0
-Job = tuple[Edit, Edit] | Change | Path | threading.Event | None
+WATCH_SECONDS = 2.0  # between looks at the file, and between tries while saving fails
+SCRUB_SECONDS = 10.0  # without an edit, before what has been erased is taken out of the file
 
 
-class Autosave:
+class _SaveAs(NamedTuple):
+    path: Path
+
+
+Message = Edit | Change | Reading | _SaveAs
+
+
+def _cause(error: Exception) -> str:
+    return error.strerror if isinstance(error, OSError) and error.strerror else f"{error!r:.80}"
+
+
+class Autosave(Service[Message]):
     """The thread keeps a sketch of its own, so that it can write the whole file again at any time."""
 
-    def __init__(
-        self,
-        sketch: Sketch,
-        path: Path,
-        stamp: Stamp | None,
-        notify: Callable[[], None] = lambda: None,
-        eager: bool = False,
-    ) -> None:
-        """`stamp` is the file's as it was read; with None it is made at the first edit, or now if `eager`."""
-        self.path = path
+    def __init__(self, opened: Opening, notify: Callable[[], None] = lambda: None) -> None:
+        assert opened.path
         self.problem: str | None = None  # stays until saving works again
-        self.diverted_from: Path | None = None
-        self._sketch, self._stamp, self._notify = sketch.copy(), stamp, notify
+        self.remarks: deque[str] = deque()  # for the user, until they are taken
+        self._sketch = opened.sketch.copy()
+        self._file = WatchedFile(opened.path, opened.data, opened.mode)
+        self._journal = versions.Journal(self._sketch.facts["id"])
+        self._as_opened = opened.data  # until the journal has it
         self._unsaved: list[bytes] = []
-        self._owed = eager  # whether there is work of the user's that the file lacks
-        self._edited = eager  # until then, a mere reading is not worth touching the file for
-        self._jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
-        self._thread = threading.Thread(target=self._run, name="autosave", daemon=True)
-        self._thread.start()
+        self._edited = opened.eager  # until then, a mere reading is not worth touching the file for
+        self._lacks_work = opened.eager
+        self._can_append = bool(opened.data and opened.data.endswith(b"\n") and opened.data.startswith(b"{"))
+        self._may_hold_erased = bool(opened.data)
+        self._left_out: set[int] = set()  # erased strokes whose corrections and tweaks the file no longer has
+        self._harmless: Stamp | None = None  # of another's change to the file that kept all our work
+        self._edited_at = time.monotonic()
+        super().__init__("saving", notify)
 
-    def record(self, edit: Edit, reverse: Edit) -> None:
-        self._jobs.put((edit, reverse))
+    @property
+    def path(self) -> Path:
+        return self._file.path
 
-    def record_reading(self, change: Change) -> None:
-        self._jobs.put(change)
+    @property
+    def mode(self) -> int | None:
+        """The permissions for files that are made from this sketch."""
+        return self._file.mode
+
+    def record(self, change: Edit | Change | Reading) -> None:
+        """A whole reading takes the place of the one that is saved."""
+        self.post(change)
 
     def save_elsewhere(self, path: Path) -> None:
-        self._jobs.put(path)
+        self.post(_SaveAs(path))
 
     def flush(self) -> bool:
-        """Wait until everything recorded has been tried. Returns whether it is safe on disk."""
-        done = threading.Event()
-        self._jobs.put(done)
-        done.wait()
-        return not self._owed
-
-    def close(self) -> None:
-        self._jobs.put(None)
-        self._thread.join()
-
-    def _run(self) -> None:
-        jobs: list[Job] = []
-        while None not in jobs:
-            self._save()
-            for job in jobs:
-                if isinstance(job, threading.Event):
-                    job.set()
-            jobs = drained(self._jobs, _RETRY_SECONDS if self._owed else None)
-            for job in jobs:
-                self._take(job)
-        self._save()
-        with contextlib.suppress(OSError):
-            if self._edited and not self._owed and Stamp.of(self.path) == self._stamp:
-                write_whole(self.path, whole_file(self._sketch))  # so that erased ink does not travel with the file
-
-    def _take(self, job: Job) -> None:
-        if isinstance(job, Change):
-            self._sketch.reading.apply(job)
-            self._unsaved.append(reading_line(job))
-        elif isinstance(job, tuple):
-            self._sketch.apply(job[0])
-            self._unsaved.append(edit_line(*job))
-            self._owed = self._edited = True
-        elif isinstance(job, Path):
-            self.path, self._stamp, self._owed = job, None, True
-
-    def _save(self) -> None:
-        if not self._owed and not (self._unsaved and self._edited):
-            return
-        before = self.problem, self.path
+        """Waits until everything recorded has been tried. Returns whether it is safe on disk."""
         try:
-            if not self._append():
-                self._write_afresh()
-            self._unsaved, self._owed, self.problem = [], False, None
-        except OSError as error:
-            if self._owed:
-                self.problem = f"{error.strerror or error}: {self.path}"
-        if (self.problem, self.path) != before:
+            return self.submit(self._save).result()
+        except CancelledError:
+            self.close()
+            return not self._lacks_work
+
+    def secure(self) -> Future[bool]:
+        """Makes sure of the file before leaving it. Work that cannot be saved there goes to the library."""
+        return self.submit(self._secure)
+
+    def journals(self) -> Future[list[Path]]:
+        """The sketch's journals, once they are up to date."""
+
+        def find() -> list[Path]:
+            self._write_journal()
+            return versions.journals(self._sketch.facts["id"], self.path)
+
+        return self.submit(find)
+
+    def clear_versions(self) -> Future[None]:
+        """Afterwards what has been erased is neither in the file nor among the versions."""
+
+        def clear() -> None:
+            if self._save() and not self._scrub():
+                raise SketchError(f"{self.path.name} cannot be written to, so what was erased is still in it")
+            self._journal.forget()
+            self._as_opened = None
+            versions.clear(versions.journals(self._sketch.facts["id"], self.path))
+
+        return self.submit(clear)
+
+    # Everything below runs on the thread.
+
+    def _take(self, messages: list[Message]) -> None:
+        for message in messages:
+            with self._surviving():
+                if isinstance(message, Edit):
+                    self._take_edit(message)
+                elif isinstance(message, Change):
+                    self._take_reading(message)
+                elif isinstance(message, Reading):
+                    self._take_reading(Change(list(self._sketch.reading.items), list(message)))
+                else:
+                    self._move_to(message.path)
+
+    def _take_edit(self, edit: Edit) -> None:
+        with self._surviving():
+            self._begin_journal()
+        self._edited = self._lacks_work = True
+        self._edited_at = time.monotonic()
+        reverse = self._sketch.apply(edit)
+        erased_ink = any(stroke is None for stroke in edit.strokes.values())
+        self._may_hold_erased |= erased_ink or any(reverse.notes.values()) or any(reverse.corrections.values())
+        if not self._left_out.isdisjoint(edit.strokes):  # Undo has brought ink back, and its corrections must follow
+            self._can_append = False
+        self._add(edit_lines(edit, reverse), is_edit=True)
+
+    def _take_reading(self, change: Change) -> None:
+        if change.removed or change.items:
+            self._sketch.reading.apply(change)
+            self._add(reading_line(change), is_edit=False)
+
+    def _add(self, lines: bytes, is_edit: bool) -> None:
+        self._unsaved.append(lines)
+        self._journal.add(lines, is_edit)
+
+    def _move_to(self, path: Path) -> None:
+        self._file = WatchedFile(path, None, self._file.mode)
+        self._edited = self._lacks_work = True
+        self._can_append = False
+
+    def _failed(self, error: Exception) -> None:
+        """The lines for the file cannot be trusted now, so it is written afresh from the sketch."""
+        log_fault("saving", error)
+        self._can_append = False
+        self._lacks_work |= self._edited
+
+    def _begin_journal(self) -> None:
+        if self._journal.needs_beginning:
+            self._journal.begin(self._as_opened or whole_file(self._sketch), self.path)
+            self._as_opened = None
+
+    def _write_journal(self, sync: bool = False) -> None:
+        try:
+            self._journal.write(sync)
+        except OSError:  # it is tried again at each save, and reported if it still fails at the end
+            return
+
+    def _chore(self) -> float:
+        with self._surviving():
+            if self._save() and time.monotonic() - self._edited_at > SCRUB_SECONDS:
+                self._scrub()
+        return WATCH_SECONDS
+
+    def _save(self, thoroughly: bool = False) -> bool:
+        """Returns whether all the user's work is on disk."""
+        if not self._edited:
+            return True
+        before = self.problem, self.path, len(self.remarks)
+        try:
+            self._bring_up_to_date(thoroughly)
+            self._lacks_work, self.problem = False, None
+        except Exception as error:
+            if self._lacks_work or not isinstance(error, OSError):
+                if self.problem is None:
+                    log_fault("saving", error)
+                self.problem = f"{_cause(error)}: {self.path}"
+        self._write_journal(sync=self._lacks_work)
+        if (self.problem, self.path, len(self.remarks)) != before:
             self._notify()
+        return not self._lacks_work
 
-    def _append(self) -> bool:
-        """False if the file is not the one that was last read or written here."""
-        if not self._stamp or not self._stamp.size or not self.path.exists() or Stamp.of(self.path) != self._stamp:
-            return not self._owed  # a reading alone is not worth a second file
-        data = b"".join(self._unsaved)
-        with open(self.path, "ab", buffering=0) as file:
+    def _bring_up_to_date(self, thoroughly: bool) -> None:
+        try:
+            if self._file.was_made and not self._file.is_ours(thoroughly):
+                raise ChangedElsewhereError
+            if not self._can_append:
+                self._write_whole()
+            elif self._unsaved:
+                self._file.append(b"".join(self._unsaved))
+                self._unsaved = []
+        except ChangedElsewhereError:
+            self._step_aside()
+
+    def _write_whole(self) -> None:
+        if self._as_opened:
+            self._begin_journal()
+        self._write_journal(sync=True)
+        self._file.replace(whole_file(self._sketch))
+        self._unsaved, self._can_append = [], True
+        self._note_scrubbed()
+
+    def _note_scrubbed(self) -> None:
+        about_ink = (*self._sketch.corrections.values(), *self._sketch.tweaks.values())
+        named = {stroke for record in about_ink for stroke in record.strokes}  # type: ignore[attr-defined]
+        self._left_out, self._may_hold_erased = named - self._sketch.strokes.keys(), False
+
+    def _step_aside(self) -> None:
+        """Another program has deleted or changed the file. Its change stands, and so does the work done here."""
+        path, theirs = self.path, self._file
+        if not self._lacks_work and self._is_kept_in(path):
+            return
+        self._lacks_work = True
+        if not path.exists():
+            self._write_whole()
+            self.remarks.append(f"{path.name} was deleted or moved elsewhere, so it has been written again.")
+            return
+        self._move_to(unused_name(path.parent, f"{path.stem} (copy)", SUFFIX))
+        try:
+            self._write_whole()
+        except Exception:
+            self._file = theirs
+            raise
+        self.remarks.append(f"{path.name} was changed elsewhere, so the work done here is now in {self.path.name}.")
+
+    def _is_kept_in(self, path: Path) -> bool:
+        """Whether the file, as someone else has left it, has only been added to."""
+        try:
+            if (stamp := Stamp.of(path)) != self._harmless:
+                with interpreting():
+                    theirs, damaged = parse_sketch(path.read_bytes())
+                missing = Edit.between("Compare", theirs, self._sketch)
+                tables = (missing.strokes, missing.notes, missing.corrections, missing.tweaks, missing.facts)
+                if damaged or any(value for table in tables for value in table.values()):
+                    return False
+                self._harmless = stamp
+        except (OSError, SketchError):
+            return False
+        return True
+
+    def _scrub(self) -> bool:
+        """Takes what has been erased out of the file, so that it cannot travel with it. Returns whether it is out."""
+        if not self._may_hold_erased:
+            return True
+        try:
+            if not self._file.is_ours(thoroughly=True):
+                self._may_hold_erased = False  # it is someone else's now, and is scrubbed when next opened
+                return True
+            data = self.path.read_bytes()
+            scrubbed = blanked(data, parse_sketch(data).sketch) if not self._edited else None
+            if scrubbed == data:  # it was opened with nothing to take out, as it is unless it was left by a crash
+                self._may_hold_erased = False
+                return True
             try:
-                rest = memoryview(data)
-                while rest:
-                    rest = rest[file.write(rest) :]
-                os.fsync(file.fileno())
+                self._write_whole()
             except OSError:
-                file.truncate(self._stamp.size)  # leave no torn line
-                raise
-        self._stamp = self._stamp._replace(size=self._stamp.size + len(data))
-        return Stamp.of(self.path) == self._stamp
+                self._file.overwrite(scrubbed or blanked(data, parse_sketch(data).sketch))
+                self._note_scrubbed()
+        except (OSError, ChangedElsewhereError):
+            self._edited_at = time.monotonic()  # so that it is not tried again at once
+        return not self._may_hold_erased
 
-    def _write_afresh(self) -> None:
-        path = self.path
-        if path.exists() and path.stat().st_size:  # another window or program has it now
-            path = unused_name(path.parent, f"{path.stem} (copy)", SUFFIX)
-        write_whole(path, whole_file(self._sketch, still_open=True))
-        if path != self.path:
-            self.diverted_from = self.path
-        self.path, self._stamp = path, Stamp.of(path)
+    def _secure(self) -> bool:
+        if self._save(thoroughly=True):
+            return True
+        file, problem = self._file, self.problem
+        self._move_to(library.new_path(f"{file.path.stem} (rescued)"))
+        if self._save():
+            self.remarks.append(f"{file.path.name} could not be saved, so it is in the library as {self.path.stem}.")
+            return True
+        self._file, self.problem = file, problem
+        return False
+
+    def _finish(self) -> None:
+        if self._secure() and not self._scrub():
+            self.remarks.append(f"{self.path.name} could not be written to, so what was erased is still in it.")
+        try:
+            if self._as_opened and not self._file.is_ours():  # this may be the last that is left of it
+                self._begin_journal()
+            remove_partials(self.path)
+            self._journal.end(self._file.digest if not self._lacks_work else "")
+        except OSError as error:
+            log_fault("keeping earlier versions", error)
+            self.remarks.append(f"Earlier versions of {self.path.name} could not be kept: {_cause(error)}.")

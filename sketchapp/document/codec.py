@@ -73,7 +73,10 @@ def _ids(values: list[int]) -> tuple[int, ...]:
 
 def _note(record: Json) -> Note:
     return Note(
-        str(record["text"]), complex(*record["corner"]), float(record["size"]), checked_colour(record.get("colour"))
+        str(record["text"] or ""),
+        complex(*record["corner"]),
+        float(record["size"]),
+        checked_colour(record.get("colour")),
     )
 
 

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from sketchapp.document.sketch_file import SUFFIX
-from sketchapp.files import blaming, unused_name
+from sketchapp.files import error_context, unused_name
 from sketchapp.locations import home
 
 
@@ -15,9 +15,18 @@ def folder(binned: bool = False) -> Path:
     return home() / ("bin" if binned else "sketches")
 
 
+def dated_sketches(binned: bool = False) -> list[tuple[Path, float]]:
+    """Each with the time of its last change, the latest first. What is not a file just now is passed over."""
+    dated = []
+    for path in folder(binned).glob(f"*{SUFFIX}"):
+        with contextlib.suppress(OSError):
+            if path.is_file():
+                dated.append((path, path.stat().st_mtime))
+    return sorted(dated, key=lambda entry: -entry[1])
+
+
 def sketches(binned: bool = False) -> list[Path]:
-    """The latest first."""
-    return sorted(folder(binned).glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime)
+    return [path for path, _ in dated_sketches(binned)]
 
 
 def file_stem(name: str) -> str:
@@ -32,7 +41,7 @@ def new_path(name: str | None = None, binned: bool = False) -> Path:
 
 
 def _moved(path: Path, target: Path) -> Path:
-    with blaming(path):
+    with error_context(path):
         return Path(shutil.move(path, target))
 
 

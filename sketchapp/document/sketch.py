@@ -1,10 +1,13 @@
 """A sketch, and the edits that change it."""
 
+import operator
 import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from sketchapp.document.records import Note, Tweak
 from sketchapp.ink.geometry import Box
@@ -13,6 +16,10 @@ from sketchapp.ink.stroke import Stroke
 from sketchapp.recognition.reading import Correction, Reading
 
 TABLES = ("strokes", "notes", "corrections", "tweaks", "facts")
+
+
+def _same_stroke(one: Stroke, other: Stroke) -> bool:
+    return one.style == other.style and np.array_equal(one.points, other.points)
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,20 @@ class Edit:
 
     def __bool__(self) -> bool:
         return any(getattr(self, table) for table in TABLES)
+
+    @classmethod
+    def between(cls, name: str, before: "Sketch", after: "Sketch") -> "Edit":
+        """The edit that gives `before` the content and the pack of `after`."""
+
+        def changes(table: str, same: Callable[[Any, Any], bool] = operator.eq) -> dict[Any, Any]:
+            old, new = getattr(before, table), getattr(after, table)
+            changed = {key: value for key, value in new.items() if key not in old or not same(old[key], value)}
+            return changed | dict.fromkeys(old.keys() - new.keys())
+
+        facts = {} if before.pack == after.pack else {"pack": after.pack}
+        return cls(
+            name, changes("strokes", _same_stroke), changes("notes"), changes("corrections"), changes("tweaks"), facts
+        )
 
     @classmethod
     def merged(cls, edits: Sequence["Edit"]) -> "Edit":

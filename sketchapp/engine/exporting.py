@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
 from sketchapp.beautify.tidy import tidy
 from sketchapp.document.sketch_file import whole_file
 from sketchapp.engine.loading import LoadedPack
+from sketchapp.engine.meaning import meaning_of
 from sketchapp.errors import SketchError
-from sketchapp.files import blaming, write_whole
 from sketchapp.formats import drawio, excalidraw, inkml, painted, svg, xournal
 from sketchapp.formats.ink_pages import as_line, page_record
 from sketchapp.formats.page import Page
@@ -54,15 +53,20 @@ def needs_reading(suffix: str, view: str) -> bool:
     return suffix not in PICTURES or suffix == ".pdf" or view == CLEAN
 
 
-def exported(page: Page, loaded: LoadedPack, suffix: str, view: str, best_guess: bool) -> bytes:
-    """The page must have been read if `needs_reading`. With `best_guess` all is made clean and tidy, however unsure."""
+def exported(
+    page: Page, loaded: LoadedPack, suffix: str, view: str, best_guess: bool, tidied: bool | None = None
+) -> bytes:
+    """The page must have been read if `needs_reading`.
+
+    It is as the canvas shows it, unless `best_guess` makes all clean however unsure. `tidied` follows that by default.
+    """
     check_format(suffix, loaded.pack)
     if suffix in RECORDS:
         return RECORDS[suffix](page)
     if suffix in loaded.pack.exports:
-        return loaded.pack.exports[suffix](loaded.diagram(page.sketch, best_guess=True)).encode()
+        return meaning_of(page.sketch, loaded, suffix, best_guess).encode()
     diagram = loaded.diagram(page.sketch, best_guess) if view == CLEAN else None
-    if diagram and best_guess:
+    if diagram and (best_guess if tidied is None else tidied):
         tidy(diagram)
     return PICTURES[suffix](Picture(page.sketch, diagram))
 
@@ -79,8 +83,3 @@ def read_for_export(page: Page, loaded: LoadedPack, suffix: str, view: str) -> P
         if needs_reading(suffix, view):
             sketch.reading = loaded.read_sketch(sketch)
     return replace(page, sketch=sketch)
-
-
-def write_export(path: Path, data: bytes) -> None:
-    with blaming(path):
-        write_whole(path, data)

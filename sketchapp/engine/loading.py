@@ -9,7 +9,7 @@ import numpy as np
 
 from sketchapp.beautify.diagram import Diagram
 from sketchapp.document.sketch import Sketch
-from sketchapp.files import blaming
+from sketchapp.files import error_context
 from sketchapp.formats.ink_pages import stroke_from
 from sketchapp.ink.stroke import Stroke
 from sketchapp.learning.pack_file import check_pack, pack_path, read_pack, user_pack_names
@@ -151,7 +151,7 @@ def load_pack(name: str = DEFAULT, language: str | None = None, personal: bool =
         from sketchapp.learning.teaching import taught
 
         source = replace(read_pack(path := pack_path(name)), name=name)
-        with blaming(path):
+        with error_context(path):
             pack, labels, chances, adapter, spotter = taught(source, identity := path.read_bytes())
         knowledge = Knowledge(pack.vocabulary, _reader(language), adapter, spotter)
         if chances and name not in bundled_packs():

@@ -1,148 +1,190 @@
 """An open sketch: its history, its file, its recogniser thread and its learning, tied together without a window."""
 
 import queue
+import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from sketchapp.document import library
 from sketchapp.document.autosave import Autosave
+from sketchapp.document.opening import Opening, open_sketch
 from sketchapp.document.sketch import Edit, History, Sketch
-from sketchapp.document.sketch_file import SUFFIX, Stamp, parse_sketch
-from sketchapp.engine.worker import Piece, Suggestion, Worker
+from sketchapp.document.sketch_file import SUFFIX
+from sketchapp.engine.messages import PackInUse, Piece, Report, Suggestion, UseLanguage, UseLearnt
+from sketchapp.engine.requests import Request
+from sketchapp.engine.worker import Worker
 from sketchapp.errors import SketchError
-from sketchapp.files import blaming, interpreting, unused_name
+from sketchapp.files import error_context, mode_of
 from sketchapp.formats.page import describe_left_out, stacked
 from sketchapp.learning import examples
+from sketchapp.log import explained
 from sketchapp.packs import DEFAULT, bundled_packs
 from sketchapp.packs.pack import Pack
-from sketchapp.recognition.reading import Change, Item
+from sketchapp.recognition.reading import Change, Item, Reading
+from sketchapp.threads import Service, State
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.003
-
-
-class Opening(NamedTuple):
-    sketch: Sketch
-    path: Path | None  # where it is to be saved; None for nowhere
-    stamp: Stamp | None = None
-    eager: bool = False  # whether to write it before its first edit
-    remark: str = ""
+_PATIENCE_SECONDS = 1.0  # that closing waits for the last ink to be read
 
 
 def opening(path: Path) -> Opening:
-    """A foreign or damaged file is never written to: its ink goes on in a new sketch."""
-    if path.suffix.lower() != SUFFIX:
+    """A file in another format is never written to: its ink goes on in a new sketch."""
+    if path.suffix.lower() == SUFFIX:
+        found = open_sketch(path)
+    else:
         from sketchapp.formats.importing import read_pages
 
         pages = list(read_pages(path))
-        with blaming(path):
-            page = stacked(pages)
-        left_out = f" Left out: {describe_left_out(page.left_out)}." * bool(page.left_out)
-        found = Opening(
-            page.sketch, library.new_path(path.stem), None, True, f"Imported {path.name} as a new sketch.{left_out}"
-        )
-    elif not path.exists():
-        return Opening(Sketch(), path, eager=True)
-    else:
-        with blaming(path), interpreting():
-            stamp, (sketch, damaged) = Stamp.of(path), parse_sketch(path.read_bytes())
-        found = Opening(sketch, path, stamp)
-        if damaged:
-            rescue = unused_name(path.parent, f"{path.stem} (recovered)", SUFFIX)
-            found = Opening(
-                sketch,
-                rescue,
-                None,
-                True,
-                f"{path.name} is damaged and was left as it is. What could be read is now {rescue.name}.",
-            )
+        with error_context(path):
+            page, mode = stacked(pages), mode_of(path)
+        left_out = f" Left out: {describe_left_out(page.left_out)}." if page.left_out else ""
+        remark = f"Imported {path.name} as a new sketch.{left_out}"
+        found = Opening(page.sketch, library.new_path(path.stem), eager=True, remark=remark, mode=mode)
     len(found.sketch.index)  # built here, off the drawing thread
     return found
 
 
+class _Answer(NamedTuple):
+    future: Future[Any]
+    callback: Callable[[Any], object]
+    failed: Callable[[], object]
+
+
 class Session:
-    """Call `poll` from the thread that makes the edits; the callbacks are called from there."""
+    """It belongs to the thread that made it. That one makes the edits and calls `poll`, which runs every callback."""
 
     def __init__(self, opened: Opening, language: str | None = None, notify: Callable[[], None] = lambda: None) -> None:
-        self.sketch, self.history, self._language = opened.sketch, History(opened.sketch), language
-        self.autosave = opened.path and Autosave(self.sketch, opened.path, opened.stamp, notify, opened.eager)
-        self.worker = Worker(self.sketch, language, notify)
+        self.state = State.OPEN
+        self.sketch, self.history, self.language = opened.sketch, History(opened.sketch), language
         self.pack: Pack = bundled_packs().get(self.pack_name, bundled_packs()[DEFAULT])
         self.reading_listeners: list[Callable[[list[Item]], None]] = []
         self.on_pieces: Callable[[list[Piece]], None] = lambda pieces: None
         self.on_error: Callable[[str], None] = lambda message: None
         self.on_suggestion: Callable[[str], None] = lambda pack: None
-        self._errands = ThreadPoolExecutor(1, "errands")
+        self._owner, self._notify = threading.current_thread(), notify
+        self._inbox: queue.SimpleQueue[Report | _Answer] = queue.SimpleQueue()
+        self._unfinished: set[Future[Any]] = set()  # tasks that closing must wait for
         self._unlearnt: dict[int, int] = {}  # correction ids, by the key of the item that each will make
+        self._set_aside: dict[str, Reading] = {}  # the saved readings of packs that are missing, by name
+        self._missing: str | None = None  # the sketch's pack, while another stands in for it
+        self._has_been_read = False
+        self.autosave = Autosave(opened, notify) if opened.path else None
+        self.worker = Worker(self.sketch, language, self._deliver, notify)
+        self._tasks, self._optional_tasks = Service[None]("tasks"), Service[None]("optional tasks")
         self.history.listeners.append(self._edited)
-        self._follow_pack()
 
     @property
     def pack_name(self) -> str:
         return self.sketch.pack or DEFAULT
 
-    def ask(self, question: Callable[[Worker], T], answered: Callable[[T], object]) -> None:
-        """Runs on the recogniser thread once it has caught up with every edit so far."""
-        self.worker.post(lambda worker: partial(answered, question(worker)))
+    @property
+    def has_news(self) -> bool:
+        return not self._inbox.empty()
 
-    def errand(self, work: Callable[[], T], done: Callable[[T], object] = lambda _: None) -> None:
-        """Runs slow work on a thread of its own, so that neither drawing nor recognition waits."""
+    @property
+    def has_unfinished_tasks(self) -> bool:
+        return bool(self._unfinished)
 
-        def run() -> None:
-            try:
-                self.worker.report(partial(done, work()))
-            except Exception as error:
-                self.worker.report(error if isinstance(error, SketchError) else SketchError(repr(error)))
+    def as_saved(self) -> Sketch:
+        """A copy of the sketch as its file has it."""
+        sketch = self.sketch.copy()
+        if self._missing:
+            sketch.reading = self._set_aside[self._missing].copy()
+        return sketch
 
-        self._errands.submit(run)
+    def _deliver(self, news: Report | _Answer) -> None:
+        """May be called from any thread."""
+        self._inbox.put(news)
+        self._notify()
+
+    def when_done(
+        self, future: Future[T], callback: Callable[[T], object], failed: Callable[[], object] = lambda: None
+    ) -> Future[T]:
+        """`poll` will call back with the future's result, or else report its error and call `failed`."""
+        future.add_done_callback(lambda _: self._deliver(_Answer(future, callback, failed)))
+        return future
+
+    def ask(self, request: Request[T], answered: Callable[[T], object]) -> Future[T]:
+        return self.when_done(self.worker.ask(request), answered)
+
+    def run_in_background(
+        self,
+        work: Callable[[], T],
+        done: Callable[[T], object] = lambda _: None,
+        optional: bool = False,
+        failed: Callable[[], object] = lambda: None,
+    ) -> Future[T]:
+        """Runs slow work where neither drawing nor recognition waits for it.
+
+        Closing waits for it, unless it is `optional`: work that only makes something to show, or fills a cache.
+        """
+        future = (self._optional_tasks if optional else self._tasks).submit(work)
+        if not optional:
+            self._unfinished.add(future)
+        return self.when_done(future, done, failed)
+
+    errand = run_in_background
 
     def relearn(self, change: Callable[[], object] = lambda: None, done: Callable[[], object] = lambda: None) -> None:
         """Makes a change to the user's examples, refits in the background, and swaps the new model in."""
-        name, language = self.pack_name, self._language
+        name, language = self.pack_name, self.language
 
-        def work() -> None:
+        def refit() -> UseLearnt:
             from sketchapp.engine.loading import load_pack
 
-            change()
-            loaded = load_pack(name, language)
-            self.worker.post(lambda worker: worker.reload(keep=True, loaded=loaded))
-            self._follow_pack()
+            return UseLearnt(load_pack(name, language))
 
-        self.errand(work, lambda _: done())
+        def swap_in(learnt: UseLearnt) -> None:
+            if (name, language) == (self.pack_name, self.language):
+                self.worker.post(learnt)
+            done()
+
+        self.run_in_background(change, lambda _: self.run_in_background(refit, swap_in, optional=True))
 
     def set_language(self, language: str) -> None:
-        self._language = language
-        self.worker.post(lambda worker: worker.reload(keep=False, language=language))
-
-    def _follow_pack(self) -> None:
-        self.ask(lambda worker: worker.loaded.pack, partial(setattr, self, "pack"))
+        self.language = language
+        self.worker.post(UseLanguage(language))
 
     def _example_name(self, correction: int) -> str:
         return f"{library.file_stem(self.sketch.facts['id'])}-{correction}"
 
     def _edited(self, edit: Edit, reverse: Edit) -> None:
         if self.autosave:
-            self.autosave.record(edit, reverse)
+            self.autosave.record(edit)
         self.worker.post(edit)
-        erased = self.sketch.reading.items_of(key for key, stroke in edit.strokes.items() if stroke is None)
-        self._take(Change([item.key for item in erased], []))
-        if "pack" in edit.facts:
-            self._follow_pack()
+        erased = [key for key, stroke in edit.strokes.items() if stroke is None]
+        self._take(Change([item.key for item in self.sketch.reading.items_of(erased)], []))
+        for name, reading in self._set_aside.items():
+            change = Change([item.key for item in reading.items_of(erased)], [])
+            reading.apply(change)
+            if self.autosave and name == self._missing:
+                self.autosave.record(change)
         for key, correction in edit.corrections.items():
-            if reverse.corrections[key]:
+            if reverse.corrections[key] and not self._missing:
                 self.relearn(partial(examples.delete_example, self._example_name(key)))
-            if correction and not correction.keep_ink:
+            if correction and not correction.keep_ink and not self._missing:
                 self._unlearnt[correction.strokes[0]] = key
+
+    def _use_pack(self, news: PackInUse) -> None:
+        """What a stand-in makes of the ink is shown, but never saved over what the sketch's own pack made of it."""
+        missing = news.wanted if news.pack.name != news.wanted else None
+        is_own_reading = not self._has_been_read or self.pack.name == missing
+        if missing and missing not in self._set_aside:
+            self._set_aside[missing] = self.sketch.reading.copy() if is_own_reading else Reading()
+        if self.autosave and self._has_been_read and missing != self._missing:
+            self.autosave.record((self._set_aside[missing] if missing else self.sketch.reading).copy())
+        self.pack, self._missing, self._has_been_read = news.pack, missing, True
 
     def _take(self, change: Change) -> None:
         if change.removed or change.items:
             self.sketch.reading.apply(change)
-            if self.autosave:
-                self.autosave.record_reading(change)
+            if self.autosave and not self._missing:
+                self.autosave.record(change)
             for listener in self.reading_listeners:
                 listener(change.items)
         for item in change.items:
@@ -151,54 +193,77 @@ class Session:
                 page = examples.excerpt(self.sketch, [taught], self._example_name(key))
                 self.relearn(partial(examples.save_example, self.pack_name, page, self._example_name(key)))
 
-    def poll(self) -> bool:
-        """Takes in results for a moment, dropping any for ink that has since changed.
+    def _answer(self, future: Future[T], callback: Callable[[T], object], failed: Callable[[], object]) -> None:
+        self._unfinished.discard(future)
+        if future.cancelled():
+            return
+        if error := future.exception():
+            self.on_error(explained("a task", error))
+            failed()
+        else:
+            callback(future.result())
 
-        Returns whether there were any.
-        """
-        strokes, started, any_came = self.sketch.strokes, time.perf_counter(), False
-        while time.perf_counter() - started < _POLL_SECONDS:
-            try:
-                result = self.worker.results.get_nowait()
-            except queue.Empty:
-                break
+    def _take_news(self, news: Report | _Answer) -> None:
+        """Results for ink that has since been erased or changed are dropped."""
+        strokes = self.sketch.strokes
+        if isinstance(news, Change):
+            current = [item for item in news.items if all(stroke in strokes for stroke in item.strokes)]
+            self._take(Change(news.removed, current))
+        elif isinstance(news, list):
+            self.on_pieces([piece for piece in news if all(strokes.get(stroke.id) is stroke for stroke in piece.ink)])
+        elif isinstance(news, PackInUse):
+            self._use_pack(news)
+        elif isinstance(news, Suggestion):
+            self.on_suggestion(news.pack)
+        elif isinstance(news, SketchError):
+            self.on_error(str(news))
+        else:
+            self._answer(*news)
+
+    def poll(self) -> bool:
+        """Takes in news from the other threads for a moment. Returns whether there was any."""
+        if threading.current_thread() is not self._owner:
+            raise RuntimeError("a session's callbacks run only on the thread that made it")
+        started, any_came = time.perf_counter(), False
+        while self.state is State.OPEN and self.has_news and time.perf_counter() - started < _POLL_SECONDS:
             any_came = True
-            if isinstance(result, Change):
-                self._take(
-                    Change(
-                        result.removed,
-                        [item for item in result.items if all(stroke in strokes for stroke in item.strokes)],
-                    )
-                )
-            elif isinstance(result, list):
-                self.on_pieces(
-                    [piece for piece in result if all(strokes.get(stroke.id) is stroke for stroke in piece.ink)]
-                )
-            elif isinstance(result, Suggestion):
-                self.on_suggestion(result.pack)
-            elif isinstance(result, SketchError):
-                self.on_error(str(result))
-            else:
-                result()
+            self._take_news(self._inbox.get())
         return any_came
 
     def settle(self) -> None:
         """Waits until recognition, learning and saving have all caught up."""
         while True:
-            self.worker.idle.wait()
-            self._errands.submit(lambda: None).result()
-            self.worker.idle.wait()
+            for service in (self._tasks, self._optional_tasks, self.worker):
+                service.idle.wait()
             if not self.poll():
                 break
         if self.autosave:
             self.autosave.flush()
 
-    def close(self, patience: float = 1.0) -> None:
-        """May be called from any thread, since nobody is told of the last results."""
-        self.reading_listeners, self.on_pieces, self.on_suggestion = [], lambda pieces: None, lambda pack: None
-        self.worker.close(patience)
-        while self.poll():
-            pass
+    def finishing(self) -> Iterator[None]:
+        """Yields until every task is done and the last ink has been read. Reading gets only a moment."""
+        self.worker.hurry()
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while True:
+            is_read = self.worker.idle.is_set() or time.monotonic() > deadline
+            self.poll()
+            if not self._unfinished and is_read and (not self.has_news or time.monotonic() > deadline):
+                return
+            yield
+
+    def closing(self) -> Iterator[None]:
+        """Yields until the session is closed. Callbacks stop as it becomes CLOSING, before the file's last write."""
+        if self.state is State.OPEN:
+            yield from self.finishing()
+            self.state = State.CLOSING
+        for service in (self.worker, self._optional_tasks, self._tasks):
+            service.begin_closing(abandon=True)
         if self.autosave:
-            self.autosave.close()
-        self._errands.shutdown()
+            self.autosave.begin_closing()
+            while self.autosave.state is not State.CLOSED:
+                yield
+        self.state = State.CLOSED
+
+    def close(self) -> None:
+        for _ in self.closing():
+            time.sleep(0.001)

@@ -13,7 +13,7 @@ from sketchapp.beautify.forms import DIAMOND, RECTANGLE
 from sketchapp.document.records import Note
 from sketchapp.document.sketch import Sketch
 from sketchapp.errors import SketchError
-from sketchapp.files import blaming
+from sketchapp.files import error_context
 from sketchapp.formats.editable import Caption, Join, Shape, objects_of
 from sketchapp.formats.page import Page
 from sketchapp.formats.picture import Picture
@@ -69,9 +69,9 @@ def parse(text: str) -> Iterator[Page]:
     notes, left_out = [], Counter[str]()
     for count, element in enumerate(scene["elements"], 1):
         kind = element["type"]
-        if element.get("isDeleted"):
+        if element.get("isDeleted") or (kind == "text" and element["text"] is None):
             continue
-        with blaming(f"element {count}"):
+        with error_context(f"element {count}"):
             colour = parse_colour(element.get("strokeColor"))
             if kind == "text":
                 notes.append(

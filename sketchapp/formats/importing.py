@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sketchapp.document.sketch_file import parse_sketch
 from sketchapp.errors import SketchError
-from sketchapp.files import blaming, interpreting, read_limited, text_of, unpacked
+from sketchapp.files import error_context, interpreting, read_limited, text_of, unpacked
 from sketchapp.formats import excalidraw, inkml, office, research, xournal
 from sketchapp.formats.archive import Archive
 from sketchapp.formats.ink_pages import parse_pages
@@ -49,6 +49,7 @@ READERS: dict[str, Callable[[bytes], Iterable[Page]]] = {
     ".docx": lambda data: office.parse_document(Archive(data)),
     ".excalidraw": lambda data: excalidraw.parse(text_of(data)),
 }  # fmt: skip
+WITH_BACKGROUNDS = (".xopp", ".xoj", ".xml")  # whose pages may be written on other files
 
 
 def format_of(path: Path) -> str | None:
@@ -58,7 +59,7 @@ def format_of(path: Path) -> str | None:
 def read_pages(path: str | Path) -> Iterator[Page]:
     """Never writes to the file. Any fault in it is raised as one SketchError that names it."""
     path = Path(path)
-    with blaming(path):
+    with error_context(path):
         with open(path, "rb") as file:
             if (suffix := format_of(path)) is None:
                 raise SketchError(f"sketchapp does not read this kind of file, only {', '.join(READERS)}")

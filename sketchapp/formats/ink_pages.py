@@ -1,14 +1,14 @@
 """Ink pages: one JSON page a line, with strokes and the items that they form."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 from typing import Any
 
 from sketchapp.document.records import Note
 from sketchapp.document.sketch import Sketch
 from sketchapp.errors import SketchError
-from sketchapp.files import blaming, interpreting
+from sketchapp.files import error_context, interpreting
 from sketchapp.formats.page import Page
 from sketchapp.ink.stroke import Stroke, Style, box_around, checked_colour
 from sketchapp.recognition.handwriting.lines import rows_of
@@ -20,7 +20,7 @@ _ENDS = {"from": "source", "to": "target", "of": "of"}
 
 
 def stroke_from(record: Mapping[str, Any], number: int) -> Stroke:
-    with blaming(f"stroke {number}"), interpreting():
+    with error_context(f"stroke {number}"), interpreting():
         if not isinstance(record, Mapping) or not {"x", "y"} <= record.keys():
             raise SketchError('it needs "x" and "y"')
         style = Style(
@@ -42,23 +42,29 @@ def _place(value: Any, count: int, what: str) -> int:
 def _labels(record: Json, count: int) -> Reading:
     groups = [
         tuple(sorted({_place(stroke, count, "stroke") for stroke in item["strokes"]}))
-        for item in record.get("items", ())
+        for item in record.get("items") or ()
     ]
     links: dict[int, list[int]] = {}
     for pair in record.get("links") or ():
         first, second = (_place(end, len(groups), "item") for end in pair)
         links.setdefault(first, []).extend(groups[second][:1])
     items = []
-    for at, (item, strokes) in enumerate(zip(record.get("items", ()), groups, strict=True)):
+    for at, (item, strokes) in enumerate(zip(record.get("items") or (), groups, strict=True)):
         named = {name: item[key] for key, name in _ENDS.items() if item.get(key) is not None}
         ends: dict[str, Any] = {
             name: group[0] for name, end in named.items() if (group := groups[_place(end, len(groups), "item")])
         }
-        label, text = (None, item.get("text")) if item["kind"] == TEXT else (str(item.get("label", OTHER)), None)
+        label, text = (None, item.get("text")) if item["kind"] == TEXT else (str(item.get("label") or OTHER), None)
         if strokes:
             items.append(
                 replace(
-                    Item(SHAPE if label else TEXT, strokes, label, text and str(text), links=tuple(links.get(at, ()))),
+                    Item(
+                        SHAPE if label else TEXT,
+                        strokes,
+                        label,
+                        None if text is None else str(text),
+                        links=tuple(links.get(at, ())),
+                    ),
                     **ends,
                 )
             )
@@ -71,22 +77,22 @@ def page_from(record: Any, number: int) -> Page:
     strokes = [stroke_from(stroke, at) for at, stroke in enumerate(record["strokes"])]
     notes = [
         Note(str(note["text"]), complex(note["x"], note["y"]), float(note["size"]), checked_colour(note.get("colour")))
-        for note in record.get("typed", ())
+        for note in record.get("typed") or ()
+        if note["text"] is not None
     ]
-    name, writer = record.get("id", number), record.get("writer")
-    labels = _labels(record, len(strokes))
-    return Page(
-        name if isinstance(name, int) else str(name),
-        Sketch(strokes, notes),
-        labels,
-        None if writer is None else str(writer),
-    )
+    sketch, name, writer = Sketch(strokes, notes), record.get("id"), record.get("writer")
+    if (pack := record.get("pack")) is not None:
+        if not isinstance(pack, str):
+            raise SketchError('"pack" must be the name of one')
+        sketch.facts["pack"] = pack
+    name = number if name is None else name if isinstance(name, int) else str(name)
+    return Page(name, sketch, _labels(record, len(strokes)), None if writer is None else str(writer))
 
 
 def parse_pages(text: str) -> Iterator[Page]:
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
-            with blaming(f"line {number}"), interpreting():
+            with error_context(f"line {number}"), interpreting():
                 page = page_from(json.loads(line), number)
             yield page
 
@@ -121,8 +127,11 @@ def in_reading_order(reading: Reading, strokes: Mapping[int, Stroke]) -> list[It
     return ordered
 
 
-def reading_record(reading: Reading, strokes: Mapping[int, Stroke]) -> Json:
-    """`items` and `links`, with strokes named by their place in drawing order."""
+def reading_record(reading: Reading, strokes: Mapping[int, Stroke], clean: Set[int] | None = None) -> Json:
+    """`items` and `links`, with strokes named by their place in drawing order.
+
+    `clean` has the keys of the items whose ink the canvas replaces.
+    """
     place = {stroke: at for at, stroke in enumerate(sorted(strokes))}
     items = in_reading_order(reading, strokes)
     number = {stroke: at for at, item in enumerate(items) for stroke in item.strokes}
@@ -134,6 +143,8 @@ def reading_record(reading: Reading, strokes: Mapping[int, Stroke]) -> Json:
         record["strokes"] = [place[stroke] for stroke in item.strokes]
         record |= {key: number[anchor] for key, name in _ENDS.items() if (anchor := getattr(item, name)) in number}
         record["confidence"] = item.confidence
+        if clean is not None:
+            record["clean"] = item.key in clean
         if item.alternatives:
             record["alternatives"] = item.alternatives
         if item.words:

@@ -10,7 +10,7 @@ import numpy as np
 from sketchapp.document.records import Note
 from sketchapp.document.sketch import Sketch
 from sketchapp.errors import SketchError
-from sketchapp.files import blaming
+from sketchapp.files import error_context
 from sketchapp.formats.markup import DECLARATION, escaped, number, quoted, short
 from sketchapp.formats.page import Page, as_seen
 from sketchapp.formats.picture import Picture
@@ -128,7 +128,7 @@ class _Parser:
             elif element.tag in ("traceGroup", "definitions"):
                 self._walk(element, *own)
             elif element.tag == "trace" and element.get("type") != "penUp" and (element.text or "").strip():
-                with blaming(f"trace {len(self.strokes) + 1}"):
+                with error_context(f"trace {len(self.strokes) + 1}"):
                     self.key_of[element] = len(self.strokes)
                     self.strokes.append(self._stroke(element, *own))
 

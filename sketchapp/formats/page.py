@@ -23,6 +23,7 @@ class Page:
     writer: str | None = None
     sheet: Box | None = None  # the paper's edges, where the format has them
     left_out: Counter[str] = field(default_factory=Counter)  # things that could not be brought in, by kind
+    backgrounds: list[str] = field(default_factory=list)  # the files that it is written on, as it names them
     label_paths: dict[int, str] = field(default_factory=dict)  # each item's place in a project's tree of labels, by key
 
 
@@ -74,6 +75,8 @@ def stacked(pages: Sequence[Page]) -> Page:
         sketch.notes |= {sketch.new_id(): note.moved(move) for note in own.notes.values()}
         labels += [renumbered(item, new_id) for item in page.labels]
     whole.labels = Reading(labels)
+    if packs := Counter(page.sketch.pack for page in pages if page.sketch.pack):
+        sketch.facts["pack"] = packs.most_common(1)[0][0]
     return whole
 
 

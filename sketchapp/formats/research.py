@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from sketchapp.document.sketch import Sketch
-from sketchapp.files import blaming
+from sketchapp.files import error_context
 from sketchapp.formats.markup import number
 from sketchapp.formats.page import Page, as_seen
 from sketchapp.ink.clusters import reachable
@@ -21,7 +21,7 @@ _HIMETRIC = 96 / 2540
 def _stroke(
     points: list[Element], names: tuple[str, ...], key: int, scale: float = 1, style: Style | None = None
 ) -> Stroke:
-    with blaming(f"stroke {key + 1}"):
+    with error_context(f"stroke {key + 1}"):
         x, y = (np.array([number(point, name) for point in points]) * scale for name in names[:2])
         times, pressures = (
             np.array([number(point, name) for point in points if name in point.attrib]) for name in names[2:]

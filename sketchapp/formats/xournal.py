@@ -11,7 +11,7 @@ import numpy as np
 from sketchapp.document.records import Note
 from sketchapp.document.sketch import Sketch
 from sketchapp.errors import SketchError
-from sketchapp.files import blaming
+from sketchapp.files import error_context
 from sketchapp.formats.markup import DECLARATION, escaped, number, numbers, short
 from sketchapp.formats.page import Page, as_seen
 from sketchapp.formats.picture import Picture
@@ -66,7 +66,7 @@ def parse(root: Element) -> Iterator[Page]:
         strokes: list[Stroke] = []
         notes, left_out = [], Counter[str]()
         for element in page.iter():
-            with blaming(f"page {count}, stroke {len(strokes) + 1}"):
+            with error_context(f"page {count}, stroke {len(strokes) + 1}"):
                 if element.tag == "stroke" and (element.text or "").strip():
                     strokes.append(_stroke(element, len(strokes)))
                     left_out.update(
@@ -83,7 +83,9 @@ def parse(root: Element) -> Iterator[Page]:
                 elif element.tag == "background" and element.get("type") != "solid":
                     left_out["page background"] += 1
         sheet = Box(0, 0, number(page, "width", 0) * _PIXELS, number(page, "height", 0) * _PIXELS)
-        yield Page(f"page {count}", Sketch(as_seen(strokes), notes), sheet=sheet, left_out=left_out)
+        backgrounds = [name for element in page.iter("background") if (name := element.get("filename"))]
+        sketch = Sketch(as_seen(strokes), notes)
+        yield Page(f"page {count}", sketch, sheet=sheet, left_out=left_out, backgrounds=backgrounds)
 
 
 def _element(mark: Mark, corner: complex) -> str:

@@ -6,9 +6,10 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from sketchapp.document import library
 from sketchapp.document.sketch_file import check_version
 from sketchapp.errors import SketchError
-from sketchapp.files import blaming, interpreting, unpacked, write_whole
+from sketchapp.files import error_context, interpreting, unpacked, unused_name, write_whole
 from sketchapp.formats.ink_pages import as_line, page_record, parse_pages
 from sketchapp.formats.page import Page
 from sketchapp.locations import home
@@ -59,7 +60,7 @@ def user_pack_names() -> list[str]:
 
 
 def read_pack(path: Path) -> PackFile:
-    with blaming(path), interpreting():
+    with error_context(path), interpreting():
         first, _, rest = unpacked(path.read_bytes(), gzip.open).partition(b"\n")
         check_version(header := json.loads(first), FORMAT, VERSION)
         if header["base"] not in bundled_packs():
@@ -70,17 +71,20 @@ def read_pack(path: Path) -> PackFile:
         )
 
 
+def set_aside(name: str) -> Path:
+    """Keeps a copy of a pack that is about to be replaced in the bin, from where it can be added again."""
+    with error_context(pack_path(name)):
+        (folder := library.folder(binned=True)).mkdir(parents=True, exist_ok=True)
+        write_whole(copy := unused_name(folder, name, SUFFIX), pack_path(name).read_bytes())
+    return copy
+
+
 def save_pack(pack: PackFile) -> Path:
     path = pack_path(pack.name)
-    with blaming(path):
+    with error_context(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, pack.packed())
     return path
-
-
-def export_pack(name: str, target: Path) -> None:
-    with blaming(target):
-        write_whole(target, pack_path(name).read_bytes())
 
 
 def install_pack(path: Path) -> str:

@@ -1,7 +1,16 @@
 """Users' text, made harmless in each language that packs export."""
 
 import re
-from collections.abc import Collection
+import unicodedata
+from collections.abc import Collection, Iterable
+
+_COMMENTS = {".dot": "// {}", ".java": "// {}", ".mmd": "%% {}", ".puml": "' {}", ".py": "# {}", ".md": "<!-- {} -->"}
+
+
+def as_comments(suffix: str, lines: Iterable[str]) -> str:
+    """For the end of a file. Signs that could end a comment, or mean something in one, are left out."""
+    form = _COMMENTS.get(suffix, "")
+    return "".join(form.format(re.sub(r"[^\w :,.-]|-(?=-)", "", line)) + "\n" for line in lines if form)
 
 
 def for_dot(text: str) -> str:
@@ -9,12 +18,14 @@ def for_dot(text: str) -> str:
 
 
 def for_mermaid(text: str, keep: str = "") -> str:
-    return re.sub(rf"[^\w {re.escape(keep)}]", lambda sign: f"#{ord(sign[0])};", text) or " "
+    return re.sub(rf"[^\w ?{re.escape(keep)}]", lambda sign: f"#{ord(sign[0])};", text) or " "
 
 
 def for_plantuml(text: str, keep: str = "") -> str:
     return (
-        re.sub(rf"__|[^\w {re.escape(keep)}]", lambda signs: "".join(f"<U+{ord(sign):04X}>" for sign in signs[0]), text)
+        re.sub(
+            rf"__|[^\w ?{re.escape(keep)}]", lambda signs: "".join(f"<U+{ord(sign):04X}>" for sign in signs[0]), text
+        )
         or " "
     )
 
@@ -28,11 +39,26 @@ def for_spreadsheet(text: str) -> str:
     return "'" + text if text.lstrip()[:1] in ("=", "+", "-", "@") else text
 
 
-def identifier(text: str, taken: set[str], reserved: Collection[str], fallback: str) -> str:
-    """A name that any language accepts, and that is then taken."""
-    name = re.sub(r"[^A-Za-z0-9]+", "_", text).strip("_") or fallback
-    name = f"{fallback}_{name}" if name[0].isdigit() else name
-    stem, count = name + "_" * (name in reserved), 1
+def _in_ascii(character: str) -> str:
+    """Ö as O, ß as ss, α as alpha, and anything else by its number."""
+    plain = "".join(part for part in unicodedata.normalize("NFKD", character) if not unicodedata.combining(part))
+    name = unicodedata.name(plain[0], "") if plain else ""
+    if plain.isascii():
+        return plain
+    if plain.casefold().isascii():
+        return plain.casefold()
+    if name.startswith("GREEK"):
+        return name.split()[-1].capitalize() if plain.isupper() else name.split()[-1].lower()
+    return f"u{ord(character):04X}"
+
+
+def identifier(text: str, taken: set[str], reserved: Collection[str], fallback: str, ascii_only: bool = False) -> str:
+    """A name that is then taken. Letters of any script are kept, or with `ascii_only` spelt out."""
+    normal = unicodedata.normalize("NFKC", text)  # as Python compares names
+    letters = "".join(character if f"a{character}".isidentifier() and character != "·" else "_" for character in normal)
+    name = re.sub("_+", "_", "".join(map(_in_ascii, letters)) if ascii_only else letters).strip("_") or fallback
+    name = name if name[0].isalpha() else f"{fallback}_{name}"
+    stem, count = f"{name}_" if name in reserved else name, 1
     name = stem
     while name in taken:
         count += 1

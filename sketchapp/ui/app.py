@@ -3,7 +3,6 @@
 import contextlib
 import math
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,31 +10,36 @@ from pathlib import Path
 import skia
 
 from sketchapp.beautify.diagram import is_sure
-from sketchapp.document import library
+from sketchapp.document.opening import Opening
 from sketchapp.document.records import Note
 from sketchapp.document.sketch import Edit, Sketch
 from sketchapp.engine import editing
 from sketchapp.engine.editing import Selection
-from sketchapp.engine.session import Opening, Session, opening
+from sketchapp.engine.requests import CatchUp
+from sketchapp.engine.session import Session
 from sketchapp.errors import SketchError
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Style
+from sketchapp.log import explained
 from sketchapp.packs import bundled_packs
 from sketchapp.recognition.reading import Correction
 from sketchapp.recognition.vocabulary import SHAPE
 from sketchapp.settings import Settings
+from sketchapp.threads import State
 from sketchapp.ui import chrome, hits
 from sketchapp.ui.board import Board
 from sketchapp.ui.commands import COMMANDS
+from sketchapp.ui.documents import Documents, Source
 from sketchapp.ui.input.contacts import Contacts, Intent, Phase, Pinch, Press, Tap
 from sketchapp.ui.input.events import Event, Key, Sample, Typed, Wheel
+from sketchapp.ui.notices import Notice, Notices
 from sketchapp.ui.panels import meaning
 from sketchapp.ui.panels.files import save_elsewhere
 from sketchapp.ui.panels.item_menu import ItemMenu
-from sketchapp.ui.panels.library import new_sketch
 from sketchapp.ui.panels.packs import switch_pack
-from sketchapp.ui.panels.prompt import Confirm, Prompt
-from sketchapp.ui.shell import Notice, Panel
+from sketchapp.ui.panels.prompt import NotePrompt
+from sketchapp.ui.panels.versions import Versions
+from sketchapp.ui.shell import Panel
 from sketchapp.ui.tools.eraser import Erase
 from sketchapp.ui.tools.lasso import Drag, Lasso, grabs_selection
 from sketchapp.ui.tools.pen import Draw
@@ -44,16 +48,10 @@ from sketchapp.ui.viewport import Viewport
 from sketchapp.ui.widgets import Action, Widgets
 
 _TILE_SECONDS = 0.005  # of each frame
+_STEP_SECONDS = 0.005  # between looks at how leaving a sketch is getting on
 _TOOLTIP_SECONDS = 0.5
 _WHEEL_STEP = 60.0
 _MARKER_WIDTH = 18.0
-
-
-def _reopened(session: Session) -> Opening:
-    with contextlib.suppress(SketchError):
-        if session.autosave:
-            return opening(session.autosave.path)
-    return new_sketch()
 
 
 class App:
@@ -71,23 +69,22 @@ class App:
         self.settings, self._notify, self._language = settings, notify, language
         self.view, self.ui, self.contacts = Viewport(), Widgets(), Contacts()
         self.panel: Panel | None = None
-        self.notice: Notice | None = None
-        self._notice_ends: float | None = None
+        self.notices, self.documents = Notices(), Documents(self, notify)
         self.spotlight: Box | None = None
         self.clipboard: Sketch | None = None
         self.last_samples: list[Sample] = []
         self.tool, self.pen_source = "pen", "Mouse"
-        self.fullscreen = self.showing_meaning = self.finished = False
+        self.fullscreen = self.showing_meaning = False
         self.now = 0.0
         self._gesture: Gesture | None = None
         self._picking: Callable[[complex], None] | None = None
-        self._opening: Future[Opening] | None = None
+        self._parting_remarks: list[str] = []
         self._held_back: list[tuple[Event, float]] = []
         self._stale, self._framed, self._hover_began = True, False, math.inf
         self._saving: tuple[Path | None, str | None] = None, None
-        self._begin(opened)
+        self.begin(opened)
 
-    def _begin(self, opened: Opening) -> None:
+    def begin(self, opened: Opening) -> None:
         session = Session(opened, self._language or self.settings.language, self._notify)
         self.view.zoom, self.view.corner, self._framed = 1.0, 0j, False
         self.board, self.meaning, self._suggested = (
@@ -95,11 +92,15 @@ class App:
             meaning.Meaning(self),
             set[str](),
         )
-        self._saving = None, None
+        self._saving, self._picking, self.spotlight, self._stale = (None, None), None, None, True
+        self.notices.withdraw_offers()
+        self.show(None)
         session.on_error, session.on_suggestion = partial(self.say, warning=True), self._suggest
         session.history.listeners.append(self._edited)
         session.reading_listeners.append(lambda items: setattr(self.meaning, "stale", True))
-        if opened.remark:
+        if opened.incomplete:
+            self.say(opened.remark, ("Earlier versions", lambda: self.show(Versions(self))), warning=True)
+        elif opened.remark:
             self.say(opened.remark)
 
     def resize(self, size: complex, density: float) -> None:
@@ -116,79 +117,68 @@ class App:
             self.view.show(box if box.height < 3 * box.width else box._replace(bottom=box.top + box.width))
 
     @property
-    def is_opening(self) -> bool:
-        return self._opening is not None
+    def finished(self) -> bool:
+        return self.documents.has_quit
+
+    @property
+    def notice(self) -> Notice | None:
+        """The latest."""
+        return self.notices.shown[-1] if self.notices.shown else None
 
     def show(self, panel: Panel | None) -> None:
         self.panel, self._stale = panel, True
 
     def say(self, text: str, offer: tuple[str, Action] | None = None, warning: bool = False) -> None:
-        self.notice, self._notice_ends, self._stale = Notice(text, offer, warning), None, True
+        self.notices.add(Notice(text, offer, warning))
+        self._stale = True
 
     def change(self, **settings: object) -> None:
         vars(self.settings).update(settings)
         if settings.keys() & {"theme", "paper", "view"}:
             self.board.restyle()
-        self.board.session.errand(replace(self.settings).save)
+        self.board.session.run_in_background(replace(self.settings).save)
 
     def pick(self, prompt: str, chosen: Callable[[complex], None]) -> None:
         self.say(prompt)
         self._picking = chosen
 
-    def _when_saved(self, proceed: Action, verb: str) -> None:
-        """Work that cannot be saved where it belongs goes to the library; failing that, the user is asked."""
-        autosave = self.board.session.autosave
-        if autosave and not autosave.flush():
-            autosave.save_elsewhere(library.new_path(f"{autosave.path.stem} (rescued)"))
-            if not autosave.flush():
-                options: list[tuple[str, Action]] = [
-                    (f"{verb} anyway", proceed),
-                    ("Save elsewhere", partial(save_elsewhere, self)),
-                ]
-                self.show(
-                    Confirm(
-                        self,
-                        "This sketch is not saved",
-                        f"{autosave.problem}. What you have drawn since will be lost.",
-                        options,
-                    )
-                )
-                return
-        proceed()
-
-    def open(self, source: Path | Callable[[], Opening]) -> None:
-        """A file is read before this sketch is closed, so that a bad one costs nothing; a callable runs after."""
-        session = self.board.session
-
-        def work() -> Opening:
-            found = opening(source) if isinstance(source, Path) else None
-            session.close()
-            try:
-                return found or source()  # type: ignore[operator]
-            except Exception as error:  # the old session is closed by now, so there must be a new one
-                return _reopened(session)._replace(remark=str(error))
-
-        def begin() -> None:
-            self._opening = (pool := ThreadPoolExecutor(1, "opening")).submit(work)
-            self._opening.add_done_callback(lambda _: self._notify())
-            pool.shutdown(wait=False)
-
+    def open(self, source: Source) -> None:
+        self.documents.open(source)
         self.show(None)
-        if not (isinstance(source, Path) and session.autosave and source.resolve() == session.autosave.path.resolve()):
-            self._when_saved(begin, "Leave")
 
     def quit(self) -> None:
-        if self._opening:
-            self._opening.exception()
-            self.tick(self.now)
-        if self._gesture and self.last_samples:
-            self._gesture.lift(self.last_samples[-1], self.now)
-            self._gesture = None
-        self._when_saved(partial(setattr, self, "finished", True), "Quit")
+        self.documents.quit()
+        self._stale = True
 
-    def close(self) -> None:
-        self._follow_saving()
-        self.board.session.close()
+    def stay(self) -> None:
+        self.documents.stay()
+
+    def close(self) -> list[str]:
+        """Returns what the user has yet to be told, now that there is no window to say it in."""
+        told = list(self.notices.shown)
+        self.documents.close()
+        untold = [notice.text for notice in self.notices.shown if notice.warning and notice not in told]
+        if autosave := self.board.session.autosave:
+            untold += [*self._parting_remarks, *autosave.remarks]
+            untold += [f"The last changes were not saved. {autosave.problem}"] if autosave.problem else []
+            if self._remember(autosave.path):
+                with contextlib.suppress(SketchError):
+                    self.settings.save()
+        return untold
+
+    def put_pen_down(self) -> None:
+        with self._surviving():
+            if (gesture := self._gesture) and self.last_samples:
+                self._gesture = None
+                gesture.lift(self.last_samples[-1], self.now)
+            if self.panel:
+                self.panel.keep_work()
+
+    def take_held_events(self) -> None:
+        held, self._held_back, self._stale = self._held_back, [], True
+        self.resize(self.view.size, self.view.density)
+        for event, when in held:
+            self.handle(event, when)
 
     def _edited(self, edit: Edit, reverse: Edit) -> None:
         self._stale = self.meaning.stale = True
@@ -198,18 +188,12 @@ class App:
     def _suggest(self, name: str) -> None:
         if name not in self._suggested and self.board.session.pack_name in bundled_packs() and not self.plain:
             self._suggested.add(name)
-            self.say(
-                f"This looks like a job for the {bundled_packs()[name].title} pack.",
-                ("Switch", partial(self._accept_suggestion, name)),
-            )
-
-    def _accept_suggestion(self, name: str) -> None:
-        self.notice = None
-        switch_pack(self, name)
+            text = f"This looks like a job for the {bundled_packs()[name].title} pack."
+            self.notices.add_when_free(Notice(text, ("Switch", partial(switch_pack, self, name))))
 
     def handle(self, event: Event, now: float) -> None:
         self.now = self.board.now = now
-        if self._opening:
+        if self.documents.holds_input:
             self._held_back.append((event, now))
             return
         with self._surviving():
@@ -225,13 +209,13 @@ class App:
         try:
             yield
         except (SketchError, OSError) as error:
-            self.say(str(error), warning=True)
+            self.say(explained("that", error), warning=True)
         except Exception as error:  # a fault in one tool or panel must not close the window on someone's work
             self._gesture = None
             self.on_fault(error)
 
     def on_fault(self, error: Exception) -> None:
-        self.say(f"That went wrong, but your ink is safe: {error!r}", warning=True)
+        self.say(f"{explained('that', error)}. Your ink is safe.", warning=True)
 
     def _on_sample(self, sample: Sample) -> None:
         self.last_samples = [*self.last_samples[-30:], sample]
@@ -323,14 +307,11 @@ class App:
             if key is None
             else board.sketch.notes[key]
         )
-        self.show(
-            Prompt(
-                self,
-                "Text",
-                note.text,
-                lambda text: board.do(editing.write_note(board.sketch, key, replace(note, text=text))),
-            )
-        )
+
+        def write(text: str) -> None:
+            board.do(editing.write_note(board.sketch, key, replace(note, text=text)))
+
+        self.show(NotePrompt(self, "Text", note.text, write))
 
     def _snap(self, stroke: int) -> None:
         """Holding says that this is a shape, however unsure the recogniser is."""
@@ -342,7 +323,7 @@ class App:
             if item and not is_sure(item) and not item.is_text and board.sketch.next_id == stroke + 1:
                 board.do(editing.correct(board.sketch, Correction(item.strokes, SHAPE)), joined=True)
 
-        board.session.ask(lambda worker: None, insist)
+        board.session.ask(CatchUp(), insist)
 
     def _on_wheel(self, wheel: Wheel) -> None:
         self._stale = True
@@ -378,53 +359,48 @@ class App:
                 if name in command.keys and command.enabled(self):
                     command.run(self)
 
-    def _follow_saving(self) -> None:
-        autosave = self.board.session.autosave
-        if autosave and (autosave.path, autosave.problem) != self._saving:
-            if autosave.diverted_from and autosave.path != self._saving[0]:
-                self.say(
-                    f"{autosave.diverted_from.name} was changed elsewhere, so this window now saves as "
-                    f"{autosave.path.name}.",
-                    warning=True,
-                )
+    def _remember(self, path: Path) -> bool:
+        """Returns whether the settings need saving."""
+        is_new = self.remembers_sketch and self.settings.last_sketch != str(path.absolute())
+        if is_new:
+            self.settings.last_sketch = str(path.absolute())
+        return is_new
+
+    def follow_saving(self) -> None:
+        session = self.board.session
+        if not (autosave := session.autosave):
+            return
+        while autosave.remarks:
+            self.say(remark := autosave.remarks.popleft(), warning=True)
+            self._parting_remarks += [remark] if self.documents.is_quitting else []
+        if (autosave.path, autosave.problem) != self._saving and session.state is State.OPEN:
             self._saving, self._stale = (autosave.path, autosave.problem), True
-            if self.remembers_sketch and self.settings.last_sketch != str(autosave.path.absolute()):
-                self.change(last_sketch=str(autosave.path.absolute()))
+            if self._remember(autosave.path):
+                self.change()
 
     def tick(self, now: float) -> float | None:
         """Does what is due. Returns the seconds until it wants to be called again; None if only an event can matter."""
         self.now = self.board.now = now
-        if self._opening:
-            if not self._opening.done():
-                return None
-            finished, self._opening, self._stale = self._opening, None, True
-            if error := finished.exception():
-                self.say(str(error), warning=True)
-            else:
-                self._begin(finished.result())
-                self.resize(self.view.size, self.view.density)
-            held, self._held_back = self._held_back, []
-            for event, when in held:
-                self.handle(event, when)
+        with self._surviving():
+            self.documents.advance()
+        if self.documents.holds_input:
+            return _STEP_SECONDS
         with self._surviving():
             if self.board.session.poll():
                 self._stale |= self.panel is not None or self.showing_meaning or not self._gesture
             self._stale |= bool(self._gesture and self._gesture.tick(now))
-        self._follow_saving()
+        self.follow_saving()
         if self.showing_meaning and not self._gesture:
             self.meaning.refresh()
         changing = self.board.tick(now, _TILE_SECONDS)
         self._stale |= changing
-        if notice := self.notice:
-            self._notice_ends = self._notice_ends or now + 3 + len(notice.text) / 18 + 6 * bool(
-                notice.offer or notice.warning
-            )
-            if now > self._notice_ends:
-                self.notice, self._stale = None, True
+        self._stale |= self.notices.tick(now)
         if now - self._hover_began > _TOOLTIP_SECONDS:
             self._hover_began, self._stale = math.inf, True
-        if changing or not self.board.session.worker.results.empty():
+        if changing or self.board.session.has_news:
             return 0.0
+        if self.documents.is_busy:
+            return _STEP_SECONDS
         return 0.05 if self._gesture or self.board.stage.busy or self.notice or self._hover_began < math.inf else None
 
     def paint(self, canvas: skia.Canvas, whole: bool = False) -> bool:
@@ -480,7 +456,11 @@ class App:
             bottom = chrome.paint_notice(ui, warning, bottom) - 8
         if self.panel:
             self.panel.paint(ui)
-        if notice := Notice("Opening…") if self._opening else self.notice:
-            chrome.paint_notice(ui, notice, bottom)
+        for notice in self.notices.shown:
+            bottom = chrome.paint_notice(ui, notice, bottom, partial(self.notices.dismiss, notice)) - 8
+        if self.documents.is_opening:
+            chrome.paint_notice(ui, Notice("Opening…"), bottom)
+        elif self.documents.is_quitting and self.board.session.has_unfinished_tasks:
+            chrome.paint_notice(ui, Notice("Finishing what is being written, and then quitting…"), bottom)
         if self._hover_began == math.inf:
             ui.tooltip()

@@ -1,7 +1,7 @@
 """The canvas: a session seen through a viewport."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import skia
@@ -47,6 +47,19 @@ class Board:
 
     def do(self, edit: Edit, joined: bool = False) -> None:
         self.session.history.do(edit, joined)
+
+    def undoing_last(self) -> Callable[[], None]:
+        """A way to take back the latest edit that still works after later ones, and does nothing if it is undone."""
+        history = self.session.history
+        reverse = history.undos[-1]
+
+        def undo() -> None:
+            if history.undos and history.undos[-1] is reverse:
+                history.undo()
+            elif any(each is reverse for each in history.undos):
+                history.do(reverse)
+
+        return undo
 
     def select(self, selection: Selection) -> None:
         self.selection = selection

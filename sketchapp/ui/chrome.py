@@ -9,10 +9,11 @@ from sketchapp.render.fonts import text_width
 from sketchapp.render.palette import visible
 from sketchapp.settings import CHOICES, COLOURS
 from sketchapp.ui.commands import COMMANDS, TOOLS
+from sketchapp.ui.notices import Notice
 from sketchapp.ui.panels.preferences import COLOUR_NAMES, Nibs
-from sketchapp.ui.shell import Notice, Panel, Shell
+from sketchapp.ui.shell import Panel, Shell
 from sketchapp.ui.tools.lasso import frame_of
-from sketchapp.ui.widgets import TARGET, Widgets, box_at, columns, wrapped
+from sketchapp.ui.widgets import TARGET, Action, Widgets, box_at, columns, wrapped
 
 EDGE = 14.0  # between a bar and the window's side
 _BAR = TARGET + 10
@@ -21,6 +22,7 @@ _MENU = (
     "library",
     "open",
     "export",
+    "versions",
     "paste",
     "all",
     "layered",
@@ -168,8 +170,8 @@ def paint_selection(ui: Widgets, app: Shell, editable: bool = True) -> None:
         ui.swatch(slot, visible(colour or None, board.stage.palette), recolour, COLOUR_NAMES[colour], radius=9)
 
 
-def paint_notice(ui: Widgets, notice: Notice, bottom: float) -> float:
-    """Returns its top."""
+def paint_notice(ui: Widgets, notice: Notice, bottom: float, dismiss: Action = lambda: None) -> float:
+    """Returns its top. `dismiss` is called when its offer is taken."""
     offer = text_width(notice.offer[0], 15) + 32 if notice.offer else 0
     lines = wrapped(notice.text, 15, min(620, ui.screen.width - 120 - offer))
     inset = 48 if notice.warning else 18
@@ -182,12 +184,13 @@ def paint_notice(ui: Widgets, notice: Notice, bottom: float) -> float:
         Box(box.left + inset, box.centre.imag - 11.25 * len(lines), box.right - offer - 19, box.bottom), notice.text
     )
     if notice.offer:
-        ui.button(
-            Box.at(complex(box.right - offer / 2 - 5, box.centre.imag), offer, TARGET),
-            notice.offer[1],
-            notice.offer[0],
-            primary=True,
-        )
+        verb, action = notice.offer
+
+        def take() -> None:
+            dismiss()
+            action()
+
+        ui.button(Box.at(complex(box.right - offer / 2 - 5, box.centre.imag), offer, TARGET), take, verb, primary=True)
     return box.top
 
 

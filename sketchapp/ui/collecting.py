@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from sketchapp.document.opening import Opening
 from sketchapp.document.sketch import Sketch
-from sketchapp.engine.session import Opening, opening
-from sketchapp.files import blaming
+from sketchapp.engine.session import opening
+from sketchapp.files import error_context
 from sketchapp.ink.geometry import Box
 from sketchapp.settings import Settings
 from sketchapp.ui import chrome
@@ -34,7 +35,7 @@ class StudyApp(App):
 class CollectingApp(StudyApp):
     def __init__(self, project: Project, participant: int, notify: Callable[[], None] = lambda: None) -> None:
         self._tasks = [project.drawing(participant, template) for template in project.templates]
-        with blaming(project.folder):
+        with error_context(project.folder):
             self._tasks[0].path.parent.mkdir(exist_ok=True)
         super().__init__(self._next(), notify)
 

@@ -4,23 +4,24 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from sketchapp.beautify.arrange import arrange
-from sketchapp.beautify.tidy import tidy
+from sketchapp.document.opening import new_sketch
 from sketchapp.document.sketch import Edit, Sketch
 from sketchapp.engine import editing
 from sketchapp.engine.editing import Selection
-from sketchapp.engine.worker import Worker
+from sketchapp.engine.requests import Arrange, Request, Tidy
 from sketchapp.ink.stroke import box_around
 from sketchapp.recognition.reading import Correction
 from sketchapp.settings import CHOICES
 from sketchapp.ui.clipboard import copy_png
-from sketchapp.ui.panels.files import Export, OpenFile, export_then
+from sketchapp.ui.panels.export import Export, ExportJob
+from sketchapp.ui.panels.files import OpenFile
 from sketchapp.ui.panels.item_menu import ItemMenu
 from sketchapp.ui.panels.learning import Learnt, Teach
-from sketchapp.ui.panels.library import Library, new_sketch
+from sketchapp.ui.panels.library import Library
 from sketchapp.ui.panels.packs import Packs
 from sketchapp.ui.panels.preferences import Diagnostics, Preferences
 from sketchapp.ui.panels.search import Search
+from sketchapp.ui.panels.versions import Versions
 from sketchapp.ui.shell import Shell
 from sketchapp.ui.stage import is_doubtful
 
@@ -98,7 +99,7 @@ def _group(app: Shell) -> None:
     board.select(Selection())
 
 
-def _from_diagram(app: Shell, make: Callable[[Worker], Edit], otherwise: str) -> None:
+def _from_diagram(app: Shell, request: Request[Edit], otherwise: str) -> None:
     """Works an edit out on the recogniser thread, and makes it unless the sketch has changed meanwhile."""
     history = app.board.session.history
     last = history.undos[-1:]
@@ -109,21 +110,7 @@ def _from_diagram(app: Shell, make: Callable[[Worker], Edit], otherwise: str) ->
         ):
             history.do(edit) if edit else app.say(otherwise)
 
-    app.board.session.ask(make, apply)
-
-
-def _tidy(worker: Worker) -> Edit:
-    pack, live = worker.loaded.pack, worker.diagram
-    tweaks = tidy(pack.diagram(live.strokes, live.reading, pack.vocabulary))
-    return Edit(
-        "Tidy",
-        tweaks={key: tweaks.get(key) for key in {*tweaks, *live.tweaks} if tweaks.get(key) != live.tweaks.get(key)},
-    )
-
-
-def _arrange(layout: str, worker: Worker) -> Edit:
-    strokes = {stroke.id: stroke for stroke in arrange(worker.diagram, layout)}
-    return Edit("Arrange", strokes, tweaks=dict.fromkeys(strokes.keys() & worker.diagram.tweaks.keys()))
+    app.board.session.ask(request, apply)
 
 
 def _next_unsure(app: Shell, after: int = -1) -> None:
@@ -155,9 +142,8 @@ def _show(panel: Any, app: Shell) -> None:
 
 
 def _copy_picture(app: Shell) -> None:
-    export_then(
-        app, _selected(app), ".png", "ink" if app.settings.view == "ink" else "clean", copy_png, "Copied as a picture"
-    )
+    view = "ink" if app.settings.view == "ink" else "clean"
+    ExportJob(app, app.board.selection, ".png", view, copy_png, "Copied as a picture").start()
 
 
 def _arranging(layout: str) -> Command:
@@ -165,7 +151,7 @@ def _arranging(layout: str) -> Command:
         f"Arrange: {layout}",
         "network",
         (),
-        lambda app: _from_diagram(app, partial(_arrange, layout), "There is nothing to rearrange"),
+        lambda app: _from_diagram(app, Arrange(layout), "There is nothing to rearrange"),
     )
 
 
@@ -197,7 +183,7 @@ COMMANDS = {
         lambda app: app.board.session.history.redos,
     ),
     "view": Command("Ink, both or clean", "eye", ("v",), _next_view),
-    "tidy": Command("Tidy", "wand-sparkles", ("ctrl+t",), lambda app: _from_diagram(app, _tidy, "It is tidy already")),
+    "tidy": Command("Tidy", "wand-sparkles", ("ctrl+t",), lambda app: _from_diagram(app, Tidy(), "It is tidy already")),
     **{layout: _arranging(layout) for layout in ("layered", "tree", "radial")},
     "unsure": Command("Next unsure item", "list-checks", ("u",), _next_unsure),
     "meaning": Command("What it means", "lightbulb", ("i",), partial(_toggle, "showing_meaning")),
@@ -225,14 +211,15 @@ COMMANDS = {
         "Export selection",
         "download",
         (),
-        lambda app: app.show(Export(app, _selected(app), "Export selection")),
+        lambda app: app.show(Export(app, app.board.selection)),
         _has_selection,
     ),
     "delete": Command("Delete", "trash-2", ("delete", "backspace"), _delete, _has_selection),
     "new": Command("New sketch", "file-plus", ("ctrl+n",), lambda app: app.open(new_sketch)),
     "library": Command("Sketches", "library", ("ctrl+l",), partial(_show, Library)),
     "open": Command("Open or import", "folder-open", ("ctrl+o",), partial(_show, OpenFile)),
-    "export": Command("Export", "download", ("ctrl+e",), lambda app: app.show(Export(app, app.board.sketch.copy()))),
+    "export": Command("Export", "download", ("ctrl+e",), partial(_show, Export)),
+    "versions": Command("Earlier versions", "rotate-ccw", (), partial(_show, Versions)),
     "teach": Command("Teach a symbol", "graduation-cap", (), Teach.begin),
     "learnt": Command("What it has learnt", "brain", (), partial(_show, Learnt)),
     "settings": Command("Settings", "settings", ("ctrl+,",), partial(_show, Preferences)),

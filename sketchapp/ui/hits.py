@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from sketchapp.engine.editing import Selection
-from sketchapp.engine.worker import Piece
+from sketchapp.engine.messages import Piece
 from sketchapp.formats.picture import note_marks
 from sketchapp.ink.geometry import Box, Points, as_line, as_xy, hull_of, resample
 from sketchapp.ink.stroke import Stroke

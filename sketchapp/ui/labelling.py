@@ -6,9 +6,10 @@ from functools import partial
 
 import skia
 
+from sketchapp.document.opening import Opening
 from sketchapp.document.sketch import Sketch
 from sketchapp.engine.editing import Selection
-from sketchapp.engine.session import Opening
+from sketchapp.engine.requests import ReadInk
 from sketchapp.ink.stroke import box_around
 from sketchapp.recognition.reading import Item, Reading
 from sketchapp.render import painter
@@ -37,13 +38,11 @@ class LabellingApp(StudyApp):
         self.drawing, self._undos = drawing, list[list[Group]]()
         return Opening(sketch, None)
 
-    def _begin(self, opened: Opening) -> None:
-        super()._begin(opened)
+    def begin(self, opened: Opening) -> None:
+        super().begin(opened)
         if self.groups is None:
             strokes = opened.sketch.in_order()
-            self.board.session.ask(
-                lambda worker: worker.loaded.recognize(strokes), partial(self._prelabel, self.drawing)
-            )
+            self.board.session.ask(ReadInk(strokes), partial(self._prelabel, self.drawing))
 
     def frame_sketch(self) -> None:
         if box := self.board.bounds():

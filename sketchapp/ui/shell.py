@@ -2,21 +2,15 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
+from sketchapp.document.opening import Opening
 from sketchapp.document.sketch import Sketch
-from sketchapp.engine.session import Opening
 from sketchapp.ink.geometry import Box
 from sketchapp.settings import Settings
 from sketchapp.ui.board import Board
 from sketchapp.ui.input.events import Key, Sample, Typed
 from sketchapp.ui.widgets import TARGET, Action, Region, Widgets, box_at
-
-
-class Notice(NamedTuple):
-    text: str
-    offer: tuple[str, Action] | None = None
-    warning: bool = False
 
 
 class Shell(Protocol):
@@ -37,6 +31,7 @@ class Shell(Protocol):
     def pick(self, prompt: str, chosen: Callable[[complex], None]) -> None: ...
     def open(self, source: Path | Callable[[], Opening]) -> None: ...
     def quit(self) -> None: ...
+    def stay(self) -> None: ...
 
 
 class Panel:
@@ -53,6 +48,9 @@ class Panel:
 
     def close(self) -> None:
         self.app.show(None)
+
+    def keep_work(self) -> None:
+        """The sketch is about to be left: anything entered here that belongs in it must go in now."""
 
     def then_close(self, action: Action) -> Action:
         def run() -> None:

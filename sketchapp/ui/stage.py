@@ -8,7 +8,7 @@ import skia
 from sketchapp.beautify.diagram import is_sure
 from sketchapp.document.sketch import Edit, Sketch
 from sketchapp.engine.editing import Selection
-from sketchapp.engine.worker import Piece
+from sketchapp.engine.messages import Piece
 from sketchapp.formats.picture import note_marks
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.index import SpatialIndex

@@ -155,7 +155,8 @@ class Window:
             if self._source:
                 self._source.close()
             self._window.destroy()
-            app.close()
+            for remark in app.close():
+                print("sketchapp:", remark, file=sys.stderr)
             pygame.quit()
 
     def _paint(self, app: App, whole: bool) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from sketchapp.document.sketch_file import SUFFIX, check_version
 from sketchapp.errors import SketchError
-from sketchapp.files import blaming, interpreting, text_of, write_whole
+from sketchapp.files import error_context, interpreting, text_of, write_whole
 from sketchapp.formats.importing import read_pages
 from sketchapp.formats.page import Page
 from sketchapp.recognition.reading import Item, Reading
@@ -77,15 +77,17 @@ class Drawing(NamedTuple):
         return self.path.with_suffix(".labels.json")
 
     def finish(self, drawn: Path) -> None:
-        with blaming(drawn):
+        with error_context(drawn):
+            if self.path.exists():
+                raise SketchError(f"{self.path.name} has been finished in another window, so this is left as it is")
             drawn.rename(self.path)
-            self.path.chmod(stat.S_IRUSR | stat.S_IRGRP | stat.S_IROTH)
+            self.path.chmod(self.path.stat().st_mode & (stat.S_IRUSR | stat.S_IRGRP | stat.S_IROTH))
 
     def groups(self) -> list[Group] | None:
         """None until someone has labelled it."""
         if not self.labels_path.exists():
             return None
-        with blaming(self.labels_path), interpreting():
+        with error_context(self.labels_path), interpreting():
             check_version(stored := json.loads(self.labels_path.read_bytes()), FORMAT, VERSION)
             return [
                 Group(self.template.placed(str(group["label"])), tuple(map(int, group["strokes"])))
@@ -93,7 +95,7 @@ class Drawing(NamedTuple):
             ]
 
     def save_groups(self, groups: list[Group]) -> None:
-        with blaming(self.labels_path):
+        with error_context(self.labels_path):
             write_whole(
                 self.labels_path,
                 json.dumps(
@@ -124,7 +126,7 @@ class Drawing(NamedTuple):
 class Project:
     def __init__(self, folder: Path) -> None:
         self.folder, path = folder, folder / "project.toml"
-        with blaming(path), interpreting():
+        with error_context(path), interpreting():
             listed = tomllib.loads(text_of(path.read_bytes()))["template"]
             self.templates = [
                 Template(each["name"], str(each["prompt"]), tuple(label.strip("/") for label in each["labels"]))

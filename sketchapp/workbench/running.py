@@ -109,3 +109,11 @@ def run_jobs(
         outcomes[at] = outcome
         progress(1)
     return [outcomes[at] for at in range(len(jobs))]
+
+
+def remove_outcomes(folder: Path) -> None:
+    """Removes what `run_jobs` kept there, and the folder too unless someone else's files are in it."""
+    for path in folder.glob("[0-9a-f]" * 24 + ".json"):
+        path.unlink()
+    with contextlib.suppress(OSError):
+        folder.rmdir()

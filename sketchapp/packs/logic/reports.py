@@ -2,11 +2,14 @@
 
 import csv
 import io
+import re
 from itertools import product
 
 from sketchapp.errors import SketchError
+from sketchapp.packs.doubts import Computed
 from sketchapp.packs.escaping import for_spreadsheet, identifier
 from sketchapp.packs.logic.circuit import CONSTANTS, Circuit, circuit_of
+from sketchapp.packs.logic.doubts import circuit_doubts
 from sketchapp.packs.logic.wiring import LogicDiagram
 
 MOST_INPUTS = 16
@@ -55,7 +58,7 @@ def _sound_circuit(diagram: LogicDiagram) -> Circuit:
     return circuit
 
 
-def as_csv(diagram: LogicDiagram) -> str:
+def _as_csv(diagram: LogicDiagram) -> str:
     circuit = _sound_circuit(diagram)
     if len(circuit.inputs) > MOST_INPUTS:
         raise SketchError(
@@ -67,10 +70,18 @@ def as_csv(diagram: LogicDiagram) -> str:
     return table.getvalue()
 
 
-def as_verilog(diagram: LogicDiagram) -> str:
+def _port(name: str, taken: set[str], fallback: str) -> str:
+    """The name as it was written. Verilog takes any printable ASCII between a backslash and a space."""
+    if not re.fullmatch(r"[!-~]+", name) or name in taken or "`" in name:  # which would call a macro
+        return identifier(name, taken, _VERILOG_WORDS, fallback, ascii_only=True)
+    taken.add(name)
+    return name if name.isidentifier() and name not in _VERILOG_WORDS else f"\\{name} "
+
+
+def _as_verilog(diagram: LogicDiagram) -> str:
     circuit, taken = _sound_circuit(diagram), set[str]()
-    inputs = {name: identifier(name, taken, _VERILOG_WORDS, "in") for name in circuit.inputs}
-    outputs = {name: identifier(name, taken, _VERILOG_WORDS, "out") for name in circuit.outputs}
+    inputs = {name: _port(name, taken, "in") for name in circuit.inputs}
+    outputs = {name: _port(name, taken, "out") for name in circuit.outputs}
     values = inputs | {bit: f"1'b{bit}" for bit in CONSTANTS}
     wires = {signal: "~" * name.inverted + values[name.text] for signal, name in circuit.sources.items()}
     lines = []
@@ -84,3 +95,6 @@ def as_verilog(diagram: LogicDiagram) -> str:
     ]
     ports = [*(f"input {name}" for name in inputs.values()), *(f"output {name}" for name in outputs.values())]
     return "\n".join([f"module circuit({', '.join(ports)});", *lines, "endmodule", ""])
+
+
+as_csv, as_verilog = Computed(_as_csv, circuit_doubts), Computed(_as_verilog, circuit_doubts)

@@ -10,6 +10,7 @@ from sketchapp.beautify.diagram import Diagram, Layout, remembered
 from sketchapp.beautify.forms import Form
 from sketchapp.beautify.typesetting import stepped
 from sketchapp.ink.geometry import Box, Points, resample
+from sketchapp.packs.doubts import unmarked
 from sketchapp.recognition.handwriting.lines import rows_of
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
@@ -18,7 +19,7 @@ from sketchapp.render.scene import Text
 
 
 def is_stereotype(text: str) -> bool:
-    return text.startswith(("<", "«")) or text.lower().strip("<>«»() ") == "interface"
+    return text.startswith(("<", "«")) or unmarked(text).lower().strip("<>«»() ") == "interface"
 
 
 class UmlDiagram(Diagram):

@@ -9,6 +9,7 @@ import numpy as np
 
 from sketchapp.ink.clusters import reachable
 from sketchapp.ink.geometry import Box, distances_along
+from sketchapp.packs.doubts import DOUBT_MARK, unmarked
 from sketchapp.packs.graph import Edge, edges_of
 from sketchapp.packs.uml.boxes import UmlDiagram, is_stereotype
 from sketchapp.recognition.reading import Item
@@ -36,7 +37,7 @@ class Class:
 
     @property
     def is_interface(self) -> bool:
-        return self.stereotype.lower() == "interface"
+        return unmarked(self.stereotype).lower() == "interface"
 
     def lineage(self) -> list["Class"]:
         return reachable(self, lambda member: member.parents)
@@ -67,7 +68,7 @@ class Model(NamedTuple):
 
 
 def member_of(text: str) -> Member:
-    parts = _MEMBER.fullmatch(text)
+    parts = _MEMBER.fullmatch(unmarked(text))
     assert parts
     parameters = [member_of(part) for part in parts["parameters"].split(",") if part.strip()] if parts["call"] else None
     return Member(text, parts["name"].strip(), parts["type"].strip(), parameters)
@@ -78,9 +79,9 @@ def _class(diagram: UmlDiagram, item: Item) -> Class:
     stereotypes, names = [row for row in title if is_stereotype(row)], [row for row in title if not is_stereotype(row)]
     members = [row for part in rest for row in part] if rest else names[1:]
     name = " ".join(names if rest else names[:1])
-    return Class(
-        item.key, name, "".join(stereotypes).strip("<>«»() "), list(map(member_of, members)), diagram.box(item)
-    )
+    written = "".join(stereotypes)
+    stereotype = unmarked(written).strip("<>«»() ") + (DOUBT_MARK if DOUBT_MARK in written else "")
+    return Class(item.key, name, stereotype, list(map(member_of, members)), diagram.box(item))
 
 
 def _relation(diagram: UmlDiagram, edge: Edge) -> Relation:
@@ -89,7 +90,7 @@ def _relation(diagram: UmlDiagram, edge: Edge) -> Relation:
     found: dict[tuple[str, bool], list[Item]] = {}
     for text in diagram.reading.texts_of(edge.item):
         share = along[np.abs(shaft - diagram.box(text).centre).argmin()] / (along[-1] + 1e-9)
-        counts = bool(re.fullmatch(MULTIPLICITY, (text.text or "").replace(" ", "")))
+        counts = bool(re.fullmatch(MULTIPLICITY, unmarked(text.text or "").replace(" ", "")))
         place = "middle" if 0.33 < share < 0.67 and not counts else "source" if share < 0.5 else "target"
         found.setdefault((place, counts), []).append(text)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from sketchapp.packs.doubts import DOUBT_MARK, unmarked
 from sketchapp.packs.escaping import for_mermaid, for_plantuml
 from sketchapp.packs.uml.boxes import UmlDiagram
 from sketchapp.packs.uml.model import Member, Relation, model_of
@@ -21,13 +22,14 @@ def _relation(relation: Relation, escape: Callable[[str], str], arrow: str) -> s
 
 def _member(member: Member, escape: Callable[[str, str], str], keep: str) -> str:
     visibility = member.text[0] if member.text[0] in "+-#~" else ""
-    return visibility + escape(member.text[len(visibility) :], keep)
+    doubt = " ?" if DOUBT_MARK in member.text else ""  # with brackets, it would be taken for a method
+    return visibility + escape(unmarked(member.text)[len(visibility) :], keep) + doubt
 
 
 def as_plantuml(diagram: UmlDiagram) -> str:
     model, lines = model_of(diagram), ["@startuml", "hide empty members"]
     for own in model.classes.values():
-        stereotype = f" <<{for_plantuml(own.stereotype)}>>" if own.stereotype and not own.is_interface else ""
+        stereotype = f" <<{for_plantuml(own.stereotype)}>>" if own.stereotype.lower() not in ("", "interface") else ""
         lines.append(
             f'{"interface" if own.is_interface else "class"} "{for_plantuml(own.name)}" as c{own.key}{stereotype} {{'
         )

@@ -5,7 +5,8 @@ import keyword
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from sketchapp.packs.escaping import identifier
+from sketchapp.packs.doubts import DOUBT_MARK, unmarked
+from sketchapp.packs.escaping import as_comments, identifier
 from sketchapp.packs.uml.boxes import UmlDiagram
 from sketchapp.packs.uml.model import Class, Member, model_of, references
 
@@ -44,10 +45,12 @@ class _Stubs:
     def __init__(self, diagram: UmlDiagram, language: int, reserved: Collection[str]) -> None:
         self.model, self.language, self.reserved = model_of(diagram), language, reserved
         taken: set[str] = set()
-        self.names = {own: identifier(own.name, taken, reserved, "Unnamed") for own in self.model.classes.values()}
-        self.types: Mapping[str, str] = {own.name.lower(): name for own, name in self.names.items() if own.name} | {
-            word: names[language] for word, names in _TYPES.items()
+        self.names = {
+            own: identifier(unmarked(own.name), taken, reserved, "Unnamed") for own in self.model.classes.values()
         }
+        self.types: Mapping[str, str] = {
+            unmarked(own.name).lower(): name for own, name in self.names.items() if own.name
+        } | {word: names[language] for word, names in _TYPES.items()}
         self.in_order = sorted(self.names, key=lambda own: len(own.lineage()))
 
     def _typed(self, members: list[Member], taken: set[str]) -> list[Typed]:
@@ -56,6 +59,13 @@ class _Stubs:
             (identifier(member.name, taken, self.reserved, "value"), self.types.get(member.type.lower(), unknown))
             for member in members
         ]
+
+    def doubts(self, own: Class, suffix: str) -> str:
+        """Comments to go above a class, since a name in code cannot carry a mark."""
+        ends = [end.text for end, _ in references(self.model, own)]
+        texts = [own.stereotype, own.name, *(member.text for member in own.members), *ends]
+        lines = as_comments(suffix, [f"Unsure reading: {unmarked(text)}" for text in texts if DOUBT_MARK in text])
+        return lines.replace("\n", f"{DOUBT_MARK}\n")
 
     def members(self, own: Class) -> tuple[list[Typed], list[_Method]]:
         taken: set[str] = set()
@@ -70,8 +80,8 @@ class _Stubs:
         ]
         fields = self._typed([member for member in own.members if member.parameters is None], taken)
         for end, other in references(self.model, own):
-            many = end.multiplicity.split(".")[-1] not in ("", "0", "1")
-            name = end.role or self.names[other][0].lower() + self.names[other][1:] + "s" * many
+            many = unmarked(end.multiplicity).split(".")[-1] not in ("", "0", "1")
+            name = unmarked(end.role) or self.names[other][0].lower() + self.names[other][1:] + "s" * many
             kind = (
                 ("list[{}]", "java.util.List<{}>")[self.language].format(self.names[other])
                 if many
@@ -101,7 +111,9 @@ def as_python(diagram: UmlDiagram) -> str:
                 f"    def {method.name}(self{parameters}) -> {method.returns}:\n        raise NotImplementedError"
             )
         inherits = f"({', '.join(stubs.names[base] for base in bases)})" if bases else ""
-        blocks.append(f"class {stubs.names[own]}{inherits}:\n" + "\n\n".join(parts or ["    pass"]))
+        blocks.append(
+            stubs.doubts(own, ".py") + f"class {stubs.names[own]}{inherits}:\n" + "\n\n".join(parts or ["    pass"])
+        )
     return "\n\n\n".join(blocks) + "\n"
 
 
@@ -138,7 +150,8 @@ def as_java(diagram: UmlDiagram) -> str:
             f" {word} {', '.join(stubs.names[parent] for parent in parents)}" for word, parents in clauses if parents
         )
         blocks.append(
-            "\n".join(
+            stubs.doubts(own, ".java")
+            + "\n".join(
                 [f"{'interface' if own.is_interface else 'class'} {stubs.names[own]}{inherits} {{", *lines, "}"]
             ).replace("{\n\n", "{\n")
         )

@@ -1,16 +1,14 @@
 """Choosing a file to open, or a place and a format to write to."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from sketchapp.document import library
-from sketchapp.document.sketch import Sketch
 from sketchapp.document.sketch_file import SUFFIX
-from sketchapp.engine.worker import Worker
 from sketchapp.files import unused_name
 from sketchapp.formats.importing import format_of
-from sketchapp.formats.page import Page
 from sketchapp.ink.geometry import Box
 from sketchapp.learning import pack_file
 from sketchapp.ui.panels.prompt import Confirm, Prompt
@@ -78,7 +76,7 @@ class OpenFile(Browser):
     def choose(self, path: Path) -> None:
         self.close()
         if path.suffix.lower() == pack_file.SUFFIX:
-            self.app.board.session.errand(
+            self.app.board.session.run_in_background(
                 partial(pack_file.install_pack, path), lambda name: self.app.say(f"Added the pack {name}")
             )
         else:
@@ -107,7 +105,7 @@ class SaveAs(Browser):
 
     def save(self) -> None:
         path = self.folder / f"{library.file_stem(self.name)}{self.suffix}"
-        if not path.exists():
+        if not os.path.lexists(path):
             self._finish(path)
             return
         keep_both = ("Keep both", partial(self._finish, unused_name(self.folder, path.stem, self.suffix)))
@@ -136,62 +134,3 @@ def sketch_name(app: Shell) -> str:
 def save_elsewhere(app: Shell) -> None:
     if autosave := app.board.session.autosave:
         app.show(SaveAs(app, "Keep this sketch somewhere else", sketch_name(app), SUFFIX, autosave.save_elsewhere))
-
-
-def export_then(
-    app: Shell, sketch: Sketch, suffix: str, view: str, deliver: Callable[[bytes], object], message: str
-) -> None:
-    """Exports in the background. Unsure ink stays ink, as it does on the canvas."""
-    session = app.board.session
-
-    def begin(worker: Worker) -> None:
-        from sketchapp.engine.exporting import exported, read_for_export
-
-        loaded, page = worker.loaded, Page(sketch_name(app), sketch)
-        session.errand(
-            lambda: deliver(
-                exported(read_for_export(page, loaded, suffix, view), loaded, suffix, view, best_guess=False)
-            ),
-            lambda _: app.say(message),
-        )
-
-    session.worker.post(begin)
-
-
-class Export(SaveAs):
-    def __init__(self, app: Shell, sketch: Sketch, title: str = "Export") -> None:
-        from sketchapp.engine.exporting import PICTURES, export_formats
-
-        super().__init__(app, title, sketch_name(app), ".pdf", self._export)
-        self._sketch, self._formats, self._pictures = sketch, export_formats(app.board.session.pack), PICTURES
-        self.view = "ink" if app.settings.view == "ink" else "clean"
-
-    def _export(self, path: Path) -> None:
-        from sketchapp.engine.exporting import write_export
-
-        export_then(
-            self.app, self._sketch, self.suffix, self.view, partial(write_export, path), f"Exported {path.name}"
-        )
-
-    def _set_format(self, suffix: str) -> None:
-        self.suffix = suffix
-        self.enter(self.folder)
-
-    def paint_options(self, ui: Widgets, room: Box) -> Box:
-        cells = [
-            cell
-            for row in range(3)
-            for cell in columns(box_at(room.left, room.top + 48 * row, room.width, TARGET), 6, 4)
-        ]
-        for cell, suffix in zip(cells, self._formats, strict=False):
-            ui.button(cell, partial(self._set_format, suffix), suffix[1:], chosen=suffix == self.suffix)
-        rows = -(-(len(self._formats) + 3) // 6)
-        for cell, view in zip(cells[6 * rows - 2 :], ("ink", "clean"), strict=False):
-            usable = self.suffix in self._pictures
-            ui.button(
-                cell,
-                partial(setattr, self, "view", view) if usable else None,
-                f"As {view}" if view == "ink" else "Clean",
-                chosen=usable and view == self.view,
-            )
-        return room._replace(top=room.top + 48 * rows + 8)

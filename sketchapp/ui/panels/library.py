@@ -6,12 +6,13 @@ from pathlib import Path
 
 import skia
 
-from sketchapp.document import library
+from sketchapp.document import library, versions
+from sketchapp.document.opening import Opening, new_sketch
 from sketchapp.document.sketch import Sketch
-from sketchapp.document.sketch_file import Stamp, parse_sketch
-from sketchapp.engine.session import Opening, opening
+from sketchapp.document.sketch_file import parse_sketch
+from sketchapp.engine.session import opening
 from sketchapp.errors import SketchError
-from sketchapp.files import blaming
+from sketchapp.files import Stamp
 from sketchapp.formats.painted import image_of
 from sketchapp.formats.picture import Picture
 from sketchapp.ink.geometry import Box
@@ -25,25 +26,40 @@ _CARD_HEIGHT = 216
 _THUMBNAIL_STROKES = 1500
 
 
-def new_sketch() -> Opening:
-    return Opening(Sketch(), library.new_path())
+def thumbnail_of(sketch: Sketch, palette: Palette) -> skia.Image:
+    picture = Picture(Sketch(sketch.in_order()[:_THUMBNAIL_STROKES], sketch.notes.values()))
+    return image_of(picture, min(480 / picture.box.width, 300 / picture.box.height, 1), palette)
 
 
 @lru_cache(maxsize=200)
-def _thumbnail(path: Path, stamp: Stamp, palette: Palette) -> skia.Image | None:
+def _stamped_thumbnail(path: Path, stamp: Stamp, palette: Palette) -> skia.Image:
+    return thumbnail_of(parse_sketch(path.read_bytes()).sketch, palette)
+
+
+def _thumbnail(path: Path, palette: Palette) -> skia.Image | None:
+    """None if the file cannot be read, or has been renamed or deleted since it was listed."""
     try:
-        sketch = parse_sketch(path.read_bytes()).sketch
+        return _stamped_thumbnail(path, Stamp.of(path), palette)
     except (OSError, ValueError, SketchError):
         return None
-    picture = Picture(Sketch(sketch.in_order()[:_THUMBNAIL_STROKES], sketch.notes.values()))
-    return image_of(picture, min(480 / picture.box.width, 300 / picture.box.height, 1), palette)
+
+
+def paint_thumbnail(ui: Widgets, box: Box, image: skia.Image | None, palette: Palette) -> None:
+    ui.fill(box, palette.paper)
+    if image:
+        scale = min((box.width - 12) / image.width(), (box.height - 12) / image.height())
+        ui.canvas.drawImageRect(
+            image,
+            painter.rect(Box.at(box.centre, image.width() * scale, image.height() * scale)),
+            skia.SamplingOptions(skia.FilterMode.kLinear, skia.MipmapMode.kLinear),
+        )
 
 
 class Library(Panel):
     def __init__(self, app: Shell, binned: bool = False) -> None:
         super().__init__(app)
         self._binned, self._images = binned, dict[Path, skia.Image | None]()
-        self._entries = [(path, path.stat().st_mtime) for path in library.sketches(binned)]
+        self._entries = library.dated_sketches(binned)
 
     def _is_open(self, path: Path) -> bool:
         autosave = self.app.board.session.autosave
@@ -71,25 +87,17 @@ class Library(Panel):
             self._refresh()
 
     def _destroy(self, path: Path) -> None:
-        with blaming(path):
-            path.unlink()
+        versions.delete_with_versions(path)
         self._refresh()
 
     def _paint_card(self, ui: Widgets, box: Box, path: Path, modified: float) -> None:
         app, picture, palette = self.app, box._replace(bottom=box.bottom - 58), self.app.board.stage.palette
         if path not in self._images:
             self._images[path] = None
-            app.board.session.errand(
-                lambda: _thumbnail(path, Stamp.of(path), palette), partial(self._images.__setitem__, path)
+            app.board.session.run_in_background(
+                partial(_thumbnail, path, palette), partial(self._images.__setitem__, path), optional=True
             )
-        ui.fill(picture, palette.paper)
-        if image := self._images[path]:
-            scale = min((picture.width - 12) / image.width(), (picture.height - 12) / image.height())
-            ui.canvas.drawImageRect(
-                image,
-                painter.rect(Box.at(picture.centre, image.width() * scale, image.height() * scale)),
-                skia.SamplingOptions(skia.FilterMode.kLinear, skia.MipmapMode.kLinear),
-            )
+        paint_thumbnail(ui, picture, self._images[path], palette)
         ui.outline(
             picture.grown(-1), ui.theme.accent if self._is_open(path) else ui.theme.edge, width=1 + self._is_open(path)
         )
@@ -107,7 +115,7 @@ class Library(Panel):
             sure = Confirm(
                 app,
                 "Delete for good?",
-                f"{path.stem} cannot be brought back after this.",
+                f"{path.stem} and its earlier versions cannot be brought back after this.",
                 [("Delete", partial(self._destroy, path))],
                 self,
             )

@@ -4,6 +4,7 @@ from functools import partial
 
 import skia
 
+from sketchapp.engine.requests import Explain
 from sketchapp.ink.geometry import Box
 from sketchapp.packs.pack import Insight
 from sketchapp.render import painter
@@ -25,10 +26,7 @@ class Meaning:
         session, switched_on = self.app.board.session, self._on
         if self.stale and session.worker.idle.is_set():
             self.stale = False
-            session.ask(
-                lambda worker: worker.loaded.pack.explain(worker.diagram, switched_on),
-                partial(setattr, self, "insight"),
-            )
+            session.ask(Explain(switched_on), partial(setattr, self, "insight"))
 
     def _flip(self, name: str) -> None:
         self._on, self.stale = self._on ^ {name}, True

@@ -6,7 +6,8 @@ from pathlib import Path
 from sketchapp.document.sketch import Edit
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Stroke
-from sketchapp.learning.pack_file import SUFFIX, export_pack, user_pack_names
+from sketchapp.learning.pack_file import SUFFIX, user_pack_names
+from sketchapp.learning.sharing import export_pack
 from sketchapp.packs import bundled_packs
 from sketchapp.packs.demo_pen import DemoPen
 from sketchapp.render.scene import Line
@@ -35,8 +36,10 @@ class Packs(Panel):
         self._titles = {name: name for name in self._own} | {name: pack.title for name, pack in bundled_packs().items()}
 
     def _share(self, name: str, target: Path) -> None:
-        export_pack(name, target)
-        self.app.say(f"Saved {target.name}. It holds the examples that you drew.")
+        said = f"Saved {target.name}. It holds the symbols that you drew, and none of your writing."
+        self.app.board.session.run_in_background(
+            partial(export_pack, name, target), lambda _: self.app.say(said), failed=self.app.stay
+        )
 
     def paint(self, ui: Widgets) -> None:
         app, pack = self.app, self.app.board.session.pack

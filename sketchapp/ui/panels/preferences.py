@@ -33,7 +33,7 @@ class Preferences(Panel):
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self._languages: list[str] = []
-        app.board.session.errand(_other_languages, partial(setattr, self, "_languages"))
+        app.board.session.run_in_background(_other_languages, partial(setattr, self, "_languages"), optional=True)
 
     def _set_language(self, language: str) -> None:
         self.app.change(language=language)

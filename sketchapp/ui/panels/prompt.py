@@ -5,6 +5,7 @@ from functools import partial
 
 import skia
 
+from sketchapp.engine.requests import ReadText
 from sketchapp.ink.geometry import Box
 from sketchapp.render import painter
 from sketchapp.render.fonts import text_width
@@ -71,11 +72,7 @@ class Prompt(Panel):
             self.set_text(text, moves[event.name])
 
     def _read_pad(self) -> None:
-        strokes = list(self._pad.strokes)
-        self.app.board.session.ask(
-            lambda worker: " ".join(item.text or "" for item in worker.loaded.recognize_text(strokes)),
-            lambda text: self.set_text(text, len(text)),
-        )
+        self.app.board.session.ask(ReadText(list(self._pad.strokes)), lambda text: self.set_text(text, len(text)))
 
     def _clear(self) -> None:
         self._pad.strokes = []
@@ -132,6 +129,14 @@ class Prompt(Panel):
         room = self.sheet(ui, self.title, 660, 388)
         self.paint_field(ui, room._replace(bottom=room.top + 48))
         self.paint_entry(ui, room)
+
+
+class NotePrompt(Prompt):
+    """For text that belongs in the sketch, and is not to be lost by quitting before it is accepted."""
+
+    def keep_work(self) -> None:
+        if self.text.strip():
+            self.accept()
 
 
 class Confirm(Panel):

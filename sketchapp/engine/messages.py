@@ -1,0 +1,48 @@
+"""What the recogniser thread is told, and what it reports unasked."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from sketchapp.document.sketch import Edit
+from sketchapp.errors import SketchError
+from sketchapp.ink.geometry import Box
+from sketchapp.ink.stroke import Stroke
+from sketchapp.packs.pack import Pack
+from sketchapp.recognition.reading import Change, Item
+from sketchapp.render.scene import Mark
+
+if TYPE_CHECKING:  # this brings in onnxruntime, which the window must not wait for
+    from sketchapp.engine.loading import LoadedPack
+
+
+class UseLanguage(NamedTuple):
+    language: str
+
+
+class UseLearnt(NamedTuple):
+    loaded: "LoadedPack"
+
+
+Order = Edit | UseLanguage | UseLearnt
+
+
+class Piece(NamedTuple):
+    """An item with the ink that it was made from, by which a stale one is known."""
+
+    item: Item
+    ink: tuple[Stroke, ...]
+    marks: tuple[Mark, ...] | None  # None if it stays ink
+    box: Box
+
+
+class Suggestion(NamedTuple):
+    pack: str
+
+
+class PackInUse(NamedTuple):
+    """The changes that follow were read with this pack."""
+
+    pack: Pack
+    wanted: str  # the sketch's own, which may be missing
+
+
+Report = Change | list[Piece] | Suggestion | PackInUse | SketchError

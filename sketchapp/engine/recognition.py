@@ -1,0 +1,147 @@
+"""What the recogniser thread knows of a sketch: its reading and its clean looks, kept in step with its edits."""
+
+import itertools
+from collections.abc import Callable
+from typing import NamedTuple
+
+from sketchapp.document.sketch import Edit, Sketch
+from sketchapp.engine.loading import LoadedPack, load_pack, pack_chances
+from sketchapp.engine.messages import PackInUse, Piece, Report, Suggestion
+from sketchapp.errors import SketchError
+from sketchapp.log import explained
+from sketchapp.packs import DEFAULT
+from sketchapp.recognition.reading import Change, Item
+from sketchapp.recognition.recogniser import Recogniser
+from sketchapp.render.scene import extent
+
+_PIECES_AT_ONCE, _LINES_AT_ONCE = 24, 6  # between looks for new edits
+_ITEMS_A_REPORT = 200  # so that each is quick to take in
+_SUGGEST_FROM, _SUGGEST_ON, _SUGGEST_CHANCE = 10, 120, 0.85
+
+
+class Usable(NamedTuple):
+    loaded: LoadedPack
+    troubles: list[SketchError]
+
+
+def usable_pack(name: str, language: str | None) -> Usable:
+    """The pack, or the nearest to it that will load. A missing pack or language must not stop the rest."""
+    troubles: list[SketchError] = []
+    for pack, reads in dict.fromkeys([(name, language), (name, None), (DEFAULT, language)]):
+        try:
+            return Usable(load_pack(pack, reads), troubles)
+        except SketchError as error:
+            troubles += [] if str(error) in map(str, troubles) else [error]
+    return Usable(load_pack(personal=False), troubles)
+
+
+class Recognition:
+    def __init__(self, sketch: Sketch, language: str | None, report: Callable[[Report], None]) -> None:
+        """Starts from the sketch's ink and saved reading, and keeps that reading up to date."""
+        self._sketch, self._language, self._report = sketch, language, report
+        self._stale: dict[int, None] = {}  # the keys whose pieces are to be made, the most urgent last
+        self._suggested = True
+        self.loaded = self._load()
+        self.recogniser = Recogniser(self.loaded.knowledge)
+        items = self.recogniser.restore(sketch.in_order(), sketch.reading, sketch.corrections.values()).items
+        dropped = sketch.reading.items.keys() - self.recogniser.reading.items.keys()
+        changed = [item for item in items if sketch.reading.items.get(item.key) != item]
+        self._begin_diagram(Change(sorted(dropped), changed))
+
+    def _load(self) -> LoadedPack:
+        name = self._sketch.pack or DEFAULT
+        loaded, troubles = usable_pack(name, self._language)
+        for trouble in troubles:
+            self._report(trouble)
+        self._report(PackInUse(loaded.pack, name))
+        return loaded
+
+    def reload(self, language: str | None) -> None:
+        """Reads everything again, with the sketch's pack and this language."""
+        self._language = language
+        self.loaded = self._load()
+        self._begin_diagram(self.recogniser.reread(self.loaded.knowledge, False))
+
+    def take_learnt(self, loaded: LoadedPack) -> None:
+        """Goes on with a pack that has learnt more. What has been read still stands."""
+        if loaded.pack.name != self.loaded.pack.name:
+            loaded = self._load()
+        else:
+            self._report(PackInUse(loaded.pack, self._sketch.pack or DEFAULT))
+        self.loaded = loaded
+        change = self.recogniser.reread(loaded.knowledge, True)
+        if self.diagram.vocabulary is loaded.pack.vocabulary:
+            self._publish(change)
+        else:
+            self._begin_diagram(change)
+
+    def follow(self, edit: Edit, reverse: Edit) -> None:
+        """The sketch already has this edit."""
+        self._suggested = False
+        added = [stroke for stroke in edit.strokes.values() if stroke]
+        removed = [key for key, stroke in edit.strokes.items() if not stroke]
+        corrected, withdrawn = (filter(None, each.corrections.values()) for each in (edit, reverse))
+        self._publish(self.recogniser.update(added, removed, corrected, withdrawn))
+        self._restyle(self.diagram.refresh(self.diagram.retweak(edit.tweaks)))
+        if "pack" in edit.facts:
+            self.reload(self._language)
+
+    def _begin_diagram(self, change: Change) -> None:
+        pack, reading = self.loaded.pack, self.recogniser.reading
+        self.diagram = pack.diagram(self.recogniser.strokes, reading, pack.vocabulary, self._sketch.tweaks)
+        self._report_change(change)
+        self._stale = dict.fromkeys(sorted(reading.items))
+
+    def _report_change(self, change: Change) -> None:
+        self._sketch.reading.apply(change)
+        if change.removed or change.items:
+            self._report(Change(change.removed, change.items[:_ITEMS_A_REPORT]))
+        for start in range(_ITEMS_A_REPORT, len(change.items), _ITEMS_A_REPORT):
+            self._report(Change([], change.items[start : start + _ITEMS_A_REPORT]))
+
+    def _publish(self, change: Change) -> None:
+        self._report_change(change)
+        self._restyle(self.diagram.refresh(change))
+
+    def _restyle(self, items: list[Item]) -> None:
+        for item in items:
+            self._stale.pop(item.key, None)
+            self._stale[item.key] = None
+
+    @property
+    def has_stale_looks(self) -> bool:
+        return bool(self._stale)
+
+    def make_pieces(self) -> None:
+        pieces = []
+        for key in list(itertools.islice(reversed(self._stale), _PIECES_AT_ONCE)):
+            del self._stale[key]
+            if item := self.recogniser.reading.items.get(key):
+                try:
+                    marks = self.diagram.marks(item)
+                except Exception as error:  # one figure's trouble leaves that figure as ink
+                    marks = None
+                    self._report(SketchError(explained("making an item clean", error)))
+                ink = tuple(self.diagram.ink(item))
+                pieces.append(Piece(item, ink, marks, extent((*ink, *(marks or ())))))
+        self._report(pieces)
+
+    @property
+    def has_work_for_a_pause(self) -> bool:
+        return self.recogniser.transcriber.has_pending or not self._suggested
+
+    def use_pause(self) -> None:
+        """Reads a few lines of handwriting; once all are read, considers another pack."""
+        if self.recogniser.transcriber.has_pending:
+            self._publish(self.recogniser.read_text(_LINES_AT_ONCE))
+        else:
+            self._suggest()
+
+    def _suggest(self) -> None:
+        self._suggested = True
+        latest = list(itertools.islice(reversed(self.recogniser.strokes), _SUGGEST_ON))
+        if len(latest) >= _SUGGEST_FROM:
+            chances = pack_chances(self.recogniser.network, latest)
+            best = max(chances, key=chances.__getitem__)
+            if chances[best] > _SUGGEST_CHANCE and best not in (DEFAULT, self.loaded.pack.vocabulary.head):
+                self._report(Suggestion(best))

@@ -1,0 +1,77 @@
+"""Questions for the recogniser thread. Each is answered once it has caught up with the edits made before."""
+
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol, TypeVar
+
+from sketchapp.beautify.arrange import arrange
+from sketchapp.beautify.tidy import tidy
+from sketchapp.document.sketch import Edit
+from sketchapp.ink.stroke import Stroke
+from sketchapp.packs.pack import Insight
+from sketchapp.recognition.reading import Reading
+
+if TYPE_CHECKING:  # this brings in onnxruntime, which the window must not wait for
+    from sketchapp.engine.recognition import Recognition
+
+Answer_co = TypeVar("Answer_co", covariant=True)
+
+
+class Request(Protocol[Answer_co]):
+    def answer(self, recognition: "Recognition") -> Answer_co:
+        """Runs on the recogniser thread. It must change nothing there, and give nothing that will change."""
+
+
+@dataclass(frozen=True)
+class CatchUp:
+    """Has no answer, but the reading is up to date when it comes."""
+
+    def answer(self, recognition: "Recognition") -> None:
+        return None
+
+
+@dataclass(frozen=True)
+class Explain:
+    switched_on: Set[str]
+
+    def answer(self, recognition: "Recognition") -> Insight:
+        return recognition.loaded.pack.explain(recognition.diagram, self.switched_on)
+
+
+@dataclass(frozen=True)
+class Tidy:
+    def answer(self, recognition: "Recognition") -> Edit:
+        pack, live = recognition.loaded.pack, recognition.diagram
+        tweaks = tidy(pack.diagram(live.strokes, live.reading, pack.vocabulary))
+        changed = (key for key in {*tweaks, *live.tweaks} if tweaks.get(key) != live.tweaks.get(key))
+        return Edit("Tidy", tweaks={key: tweaks.get(key) for key in changed})
+
+
+@dataclass(frozen=True)
+class Arrange:
+    layout: str
+
+    def answer(self, recognition: "Recognition") -> Edit:
+        diagram = recognition.diagram
+        strokes = {stroke.id: stroke for stroke in arrange(diagram, self.layout)}
+        return Edit("Arrange", strokes, tweaks=dict.fromkeys(strokes.keys() & diagram.tweaks.keys()))
+
+
+@dataclass(frozen=True)
+class ReadText:
+    """Reads handwriting that is no part of the sketch."""
+
+    strokes: Sequence[Stroke]
+
+    def answer(self, recognition: "Recognition") -> str:
+        return " ".join(item.text or "" for item in recognition.loaded.recognize_text(self.strokes))
+
+
+@dataclass(frozen=True)
+class ReadInk:
+    """Recognises ink that is no part of the sketch."""
+
+    strokes: Sequence[Stroke]
+
+    def answer(self, recognition: "Recognition") -> Reading:
+        return recognition.loaded.recognize(self.strokes)

@@ -1,0 +1,74 @@
+"""What an export of meaning cannot vouch for. Its reader cannot see the ink, so a guess must not pass for a fact."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from sketchapp.beautify.diagram import Diagram, is_sure
+from sketchapp.errors import SketchError
+from sketchapp.ink.geometry import Box
+from sketchapp.recognition.reading import Item
+
+DOUBT_MARK = " (?)"  # follows a doubtful name
+_MOST_NAMED = 4  # in one message
+
+
+class Doubt(NamedTuple):
+    item: Item
+    place: Box
+    reason: str  # a clause, such as 'the name "A" is unsure'
+
+    def __str__(self) -> str:
+        return f"{self.reason} near x {self.place.centre.real:.0f}, y {self.place.centre.imag:.0f}"
+
+
+class DoubtError(SketchError):
+    def __init__(self, doubts: list[Doubt]) -> None:
+        more = f"; and {len(doubts) - _MOST_NAMED} more" if len(doubts) > _MOST_NAMED else ""
+        super().__init__(
+            f"the result would rest on a doubt: {'; '.join(map(str, doubts[:_MOST_NAMED]))}{more}. "
+            "Settle it by exporting from the app, or take the best guess with --guess"
+        )
+
+
+def unmarked(text: str) -> str:
+    return text.replace(DOUBT_MARK, "")
+
+
+def is_settled(item: Item) -> bool:
+    """Whether the user has said what it is. Text that they only called text still has the reader's alternatives."""
+    return item.pinned and not (item.is_text and item.alternatives)
+
+
+def is_unsure(diagram: Diagram, item: Item) -> bool:
+    """`diagram` is as the canvas has it. Text is unsure whenever the canvas would not type it."""
+    if is_settled(item):
+        return False
+    if not item.is_text:
+        return not is_sure(item)
+    if item.keep_ink and item.alternatives:  # the user's wish says nothing of whether it was read right
+        return not is_sure(replace(item, confidence=item.alternatives[0].probability))
+    return diagram.marks(item) is None
+
+
+def named(item: Item) -> str:
+    return f'the name "{item.text}"' if item.is_text else f"the {item.label}"
+
+
+def unsure_among(diagram: Diagram, items: Iterable[Item]) -> list[Doubt]:
+    return [Doubt(item, diagram.box(item), f"{named(item)} is unsure") for item in items if is_unsure(diagram, item)]
+
+
+def all_unsure(diagram: Diagram) -> list[Doubt]:
+    return unsure_among(diagram, diagram.reading)
+
+
+@dataclass(frozen=True)
+class Computed:
+    """An export that is worked out from the diagram, so that a doubt cannot be marked in it and it is refused."""
+
+    write: Callable[[Any], str]
+    doubts: Callable[[Any], list[Doubt]] = all_unsure
+
+    def __call__(self, diagram: Diagram) -> str:
+        return self.write(diagram)
