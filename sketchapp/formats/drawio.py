@@ -33,7 +33,10 @@ def _pen(line: Line) -> str:
 
 
 def _font(caption: Caption | Text | None) -> str:
-    return f"fontSize={short(caption.size)};fontColor={visible(caption.colour, PRINT)};" if caption else ""
+    """Tahoma tells I from l, which draw.io's usual font does not."""
+    if not caption:
+        return ""
+    return f"fontFamily=Tahoma;fontSize={short(caption.size)};fontColor={visible(caption.colour, PRINT)};"
 
 
 def _turned(turn: complex) -> str:

@@ -34,7 +34,7 @@ _HEADS = {
     "diamond": "diamond_outline",
     "filled diamond": "diamond",
 }
-_HELVETICA, _LINE_HEIGHT = 2, 1.25
+_NUNITO, _LINE_HEIGHT = 6, 1.25  # of Excalidraw's fonts, the plain one that tells I from l
 
 
 def _paths(element: Json) -> list[Points]:
@@ -166,7 +166,7 @@ def _text(name: str, caption: Caption, container: Json | None = None, turn: comp
         text=caption.text,
         originalText=caption.text,
         fontSize=round(caption.size, 2),
-        fontFamily=_HELVETICA,
+        fontFamily=_NUNITO,
         lineHeight=_LINE_HEIGHT,
         textAlign="center" if container else "left",
         verticalAlign="middle",

@@ -1,5 +1,6 @@
 """SVG: a group for each item, real text, and paths in short relative steps."""
 
+import base64
 import cmath
 import math
 
@@ -9,8 +10,7 @@ from sketchapp.formats.markup import DECLARATION, escaped, quoted, short
 from sketchapp.formats.picture import Picture
 from sketchapp.ink.geometry import Points, as_xy, simplify
 from sketchapp.ink.stroke import Stroke
-from sketchapp.render import curves, nib
-from sketchapp.render.fonts import FAMILY
+from sketchapp.render import curves, fonts, nib
 from sketchapp.render.palette import HIGHLIGHTER_OPACITY, PRINT, channels, ink_colour, visible
 from sketchapp.render.scene import DASHES, SOLID, Line, Mark, Text
 
@@ -69,6 +69,8 @@ def _text(text: Text) -> str:
         ' font-weight="600"' * text.bold
         + f' transform="rotate({short(math.degrees(cmath.phase(text.turn)))} {x} {y})"' * bool(text.turn != 1)
     )
+    if fonts.is_right_to_left(text.text):
+        looks += ' direction="rtl" text-anchor="end"'  # which is then its left
     # The length keeps the text within its node in a viewer that lacks the font.
     fitted = f' textLength="{short(text.length)}" lengthAdjust="spacingAndGlyphs"' * (len(text.text) > 2)
     return (
@@ -81,6 +83,17 @@ def element(mark: Mark) -> str:
     return _ink(mark) if isinstance(mark, Stroke) else _text(mark) if isinstance(mark, Text) else _line(mark)
 
 
+def _font_faces(picture: Picture) -> str:
+    """The letters that are used travel with the picture, since other fonts may not tell I from l, or O from 0."""
+    texts = [mark for group in picture.scene for mark in group.marks if isinstance(mark, Text)]
+    rules = []
+    for bold in sorted({text.bold for text in texts}):
+        packed = base64.b64encode(fonts.subset("".join(text.text for text in texts if text.bold == bold), bold))
+        source = f"url(data:font/woff;base64,{packed.decode()})"
+        rules.append(f"@font-face{{font-family:Inter;font-weight:{600 if bold else 400};src:{source}}}")
+    return f"<style>{''.join(rules)}text{{font-feature-settings:'ss02','calt' 0}}</style>\n" if rules else ""
+
+
 def write(picture: Picture) -> bytes:
     box = picture.box
     x, y, width, height = map(short, (box.left, box.top, box.width, box.height))
@@ -90,8 +103,9 @@ def write(picture: Picture) -> bytes:
     return (
         f'{DECLARATION}<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{x} {y}'
         f' {width} {height}" '
-        f'fill="none" stroke="{PRINT.ink}" stroke-linecap="round" stroke-linejoin="round" font-family="{FAMILY}" '
+        f'fill="none" stroke="{PRINT.ink}" stroke-linecap="round" stroke-linejoin="round" font-family="{fonts.FAMILY}" '
         'xml:space="preserve">\n'
+        f"{_font_faces(picture)}"
         f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{PRINT.paper}" stroke="none"/>'
         f"\n{groups}</svg>\n"
     ).encode()

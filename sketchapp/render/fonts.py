@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import io
+import math
+import unicodedata
 from functools import cache, lru_cache
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 from sketchapp.locations import ASSETS
@@ -12,9 +14,16 @@ from sketchapp.recognition.vocabulary import OVERBAR
 if TYPE_CHECKING:  # Skia needs system graphics libraries, which recognition alone must not
     import skia
 
-FAMILY = "Inter, Helvetica, Arial, sans-serif"
+FAMILY = "Inter, Tahoma, Verdana, sans-serif"  # each of which tells I from l
 CAP_HEIGHT = 0.73  # of the font size
 LINE_HEIGHT = 1.3
+LAYOUT_SIZE = 256.0  # at which text is laid out, to be scaled: large, so that rounding to pixels does not show
+# Line breaks would begin another line, and half of a surrogate pair cannot be given to Skia.
+_UNPRINTABLE = dict.fromkeys([*range(0x20), 0x85, 0x2028, 0x2029], " ") | dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
+
+
+def _file_name(bold: bool) -> str:
+    return "Inter-SemiBold.otf" if bold else "Inter-Regular.otf"
 
 
 @cache
@@ -29,7 +38,7 @@ def _typeface_for(character: str, bold: bool) -> skia.Typeface:
     """Scripts that Inter lacks come from the system's fonts."""
     import skia
 
-    own = typeface("Inter-SemiBold.otf" if bold else "Inter-Regular.otf")
+    own = typeface(_file_name(bold))
     if own.unicharToGlyph(ord(character)):
         return own
     return skia.FontMgr().matchFamilyStyleCharacter("", skia.FontStyle(), [], ord(character)) or own
@@ -45,17 +54,74 @@ def font(face: skia.Typeface, size: float) -> skia.Font:
     return made
 
 
-@lru_cache(maxsize=4096)
-def runs(text: str, bold: bool = False) -> tuple[tuple[str, skia.Typeface, float], ...]:
-    """The text in stretches of one typeface, each with its width at size 1."""
-    plain = text.replace(OVERBAR, "").expandtabs(4)
-    stretches = ["".join(run) for _, run in groupby(plain, lambda character: _typeface_for(character, bold).uniqueID())]
-    faces = [_typeface_for(stretch[0], bold) for stretch in stretches]
-    return tuple(
-        (stretch, face, font(face, 100).measureText(stretch) / 100)
-        for stretch, face in zip(stretches, faces, strict=True)
+def is_right_to_left(text: str) -> bool:
+    """A line runs the way of its first letter."""
+    ways = (unicodedata.bidirectional(character) for character in text)
+    return next((way for way in ways if way in ("L", "R", "AL")), "L") != "L"
+
+
+@cache
+def _unicode_tables() -> skia.Unicode:
+    import skia
+
+    return skia.Unicodes.ICU.Make()
+
+
+def _laid_out(text: str, bold: bool, colour: int) -> skia.textlayout.Paragraph:
+    import skia
+
+    plain = text.replace(OVERBAR, "").expandtabs(4).translate(_UNPRINTABLE)
+    needed = (_typeface_for(character, bold) for character in dict.fromkeys(f" {plain}"))
+    faces = {str(face.uniqueID()): face for face in needed}
+    provider, collection = skia.textlayout.TypefaceFontProvider(), skia.textlayout.FontCollection()
+    for name, face in faces.items():
+        provider.registerTypeface(face, name)
+    collection.setDefaultFontManager(provider)
+    letters, style = skia.textlayout.TextStyle(), skia.textlayout.ParagraphStyle()
+    letters.setFontFamilies(list(faces))
+    letters.setFontSize(LAYOUT_SIZE)
+    letters.setColor(colour)
+    style.setTextStyle(letters)
+    builder = skia.textlayout.ParagraphBuilder.make(style, collection, _unicode_tables())
+    # Skia's paragraphs always run left to right, so a line that does not is set as an isolate within one.
+    builder.addText(
+        f"\N{RIGHT-TO-LEFT ISOLATE}{plain}\N{POP DIRECTIONAL ISOLATE}" if is_right_to_left(plain) else plain
     )
+    paragraph = builder.Build()
+    paragraph.layout(math.inf)
+    return paragraph
+
+
+@lru_cache(maxsize=4096)
+def shaped(text: str, bold: bool, colour: int) -> skia.textlayout.Paragraph:
+    """One line at LAYOUT_SIZE, with its letters joined, kerned and in the order in which they are seen."""
+    return _laid_out(text, bold, colour)
+
+
+@lru_cache(maxsize=16_384)
+def _unit_width(text: str, bold: bool) -> float:
+    return float(_laid_out(text, bold, 0).MaxIntrinsicWidth) / LAYOUT_SIZE if text else 0.0
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:
-    return size * sum(width for _, _, width in runs(text, bold))
+    return size * _unit_width(text, bold)
+
+
+def caret_offset(text: str, at: int, size: float) -> float:
+    """How far from a line's left end the caret is, after this many characters. Approximate in mixed directions."""
+    before = text_width(text[:at], size)
+    return text_width(text, size) - before if is_right_to_left(text) else before
+
+
+def subset(text: str, bold: bool) -> bytes:
+    """The bundled font with only these characters, as WOFF."""
+    from fontTools import subset as subsetting
+    from fontTools.ttLib import TTFont
+
+    face = TTFont(ASSETS / "fonts" / _file_name(bold), recalcTimestamp=False, recalcBBoxes=False)
+    cutter = subsetting.Subsetter(subsetting.Options(layout_features=["kern", "mark"], hinting=False))
+    cutter.populate(unicodes=set(map(ord, text)))
+    cutter.subset(face)
+    face.flavor = "woff"
+    face.save(packed := io.BytesIO())
+    return packed.getvalue()

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
@@ -14,6 +15,7 @@ from sketchapp.render import curves, fonts, nib
 from sketchapp.render.palette import HIGHLIGHTER_OPACITY, Palette, channels, ink_colour, visible
 from sketchapp.render.scene import DASHES, SOLID, Line, Mark, Text
 
+_BARRED = re.compile(f"(?:.{OVERBAR})+")
 _CORNER = 5.0  # pixels over which ink rounds a turn
 
 
@@ -100,12 +102,13 @@ def paint_text(canvas: skia.Canvas, text: Text, colour: str, opacity: float = 1)
     if text.hidden_width:
         canvas.scale(text.hidden_width / (fonts.text_width(text.text, text.size) or 1), 1)
         opacity = 1 / 255  # Skia leaves fully clear text out of a PDF
-    x, paint = 0.0, fill(colour, opacity)
-    for stretch, face, width in fonts.runs(text.text, text.bold):
-        canvas.drawString(stretch, x, 0, fonts.font(face, text.size), paint)
-        x += width * text.size
-    if OVERBAR in text.text:  # a rule, since the combining glyph would need a shaper
-        canvas.drawRect(skia.Rect(0, -0.95 * text.size, x, -0.88 * text.size), paint)
+    paint, scale = fill(colour, opacity), text.size / fonts.LAYOUT_SIZE
+    for barred in _BARRED.finditer(text.text):  # one rule for each run, where combining marks would leave gaps
+        left, right = (fonts.text_width(text.text[:end], text.size, text.bold) for end in barred.span())
+        canvas.drawRect(skia.Rect(left, -0.95 * text.size, right, -0.88 * text.size), paint)
+    line = fonts.shaped(text.text, text.bold, paint.getColor())
+    canvas.scale(scale, scale)
+    line.paint(canvas, 0, -line.AlphabeticBaseline)
     canvas.restore()
 
 

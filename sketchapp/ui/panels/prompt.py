@@ -8,7 +8,7 @@ import skia
 from sketchapp.engine.requests import ReadText
 from sketchapp.ink.geometry import Box
 from sketchapp.render import painter
-from sketchapp.render.fonts import text_width
+from sketchapp.render.fonts import caret_offset, is_right_to_left
 from sketchapp.render.scene import Text
 from sketchapp.ui.input.contacts import Press
 from sketchapp.ui.input.events import Key, Typed
@@ -55,6 +55,7 @@ class Prompt(Panel):
 
     def on_key(self, event: Key | Typed) -> None:
         text, caret = self.text, self.caret
+        rightwards = -1 if is_right_to_left(text) else 1
         if isinstance(event, Typed):
             self._composing = event.text if event.composing else ""
             self.insert(event.text) if not event.composing else None
@@ -68,7 +69,9 @@ class Prompt(Panel):
             self.set_text(text[: caret - 1] + text[caret:], caret - 1)
         elif event.name == "delete":
             self.set_text(text[:caret] + text[caret + 1 :], caret)
-        elif event.name in (moves := {"left": caret - 1, "right": caret + 1, "home": 0, "end": len(text)}):
+        elif event.name in (
+            moves := {"left": caret - rightwards, "right": caret + rightwards, "home": 0, "end": len(text)}
+        ):
             self.set_text(text, moves[event.name])
 
     def _read_pad(self) -> None:
@@ -80,12 +83,12 @@ class Prompt(Panel):
 
     def paint_field(self, ui: Widgets, box: Box) -> None:
         shown = (self.text[: self.caret] + self._composing + self.text[self.caret :]).replace("\n", "↵")
-        before, through = (text_width(shown[:end], _SIZE) for end in (self.caret, self.caret + len(self._composing)))
+        before, through = (caret_offset(shown, end, _SIZE) for end in (self.caret, self.caret + len(self._composing)))
         left = box.left + 14 - max(through - box.width + 28, 0)
 
         def place_caret(press: Press, place: complex) -> None:
             self.caret = min(
-                range(len(self.text) + 1), key=lambda at: abs(left + text_width(shown[:at], _SIZE) - place.real)
+                range(len(self.text) + 1), key=lambda at: abs(left + caret_offset(shown, at, _SIZE) - place.real)
             )
 
         ui.outline(box, ui.theme.accent, width=1.5)
@@ -94,7 +97,7 @@ class Prompt(Panel):
         with skia.AutoCanvasRestore(ui.canvas):
             ui.canvas.clipRect(painter.rect(box.grown(-4)))
             painter.paint_text(ui.canvas, Text(shown, complex(left, box.centre.imag + 7), _SIZE), ui.theme.text)
-            ui.fill(box_at(left + before, box.bottom - 10, through - before, 1.5), ui.theme.text, 0)
+            ui.fill(box_at(left + min(before, through), box.bottom - 10, abs(through - before), 1.5), ui.theme.text, 0)
             ui.fill(self.caret_box, ui.theme.accent, 0)
 
     def paint_entry(self, ui: Widgets, box: Box) -> None:
