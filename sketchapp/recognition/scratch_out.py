@@ -1,15 +1,31 @@
-"""Tells a scribble that means "erase this" from writing, hatching and filling in."""
+"""Tells a scribble that means "erase this" from writing, shading and plots.
+
+Erasing by mistake is far worse than leaving a scribble, so it takes evidence: the scribble must lie on ink as intricate
+as writing. An outline, straight lines and earlier shading are no evidence, since shading and plots lie on those.
+"""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 import shapely
 
-from sketchapp.ink.geometry import Box, Points, as_line, hull_of, path_length, resample
-from sketchapp.ink.stroke import Stroke, box_around
+from sketchapp.ink.geometry import Box, Points, as_line, distances_to, hull_of, path_length, resample, simplify
+from sketchapp.ink.stroke import Stroke
 
 _SMALLEST = 24.0  # pixels across: junction dots and blotted letters are smaller
 _FEWEST_PASSES = 6
+_COVERED = 0.6  # of a stroke's length, under the scribble, for it to go
+_HIDDEN = 0.85  # of all that would go: a drawing that runs on beyond the scribble is only being adorned
+_STRAIGHT = 0.1  # of its span: the most that a straight stroke strays from its chord
+_LARGE = 0.35  # of the scribble's size, for a stroke to be an outline or a coat of shading
+_DENSE = 8.0  # times its own size: a longer stroke is filling something in, however it winds
+_FRAMED = 0.6  # of the scribble's rim, with an outline along it, for it to be filling that in
+_SWEPT = 0.75  # of its ground, that a crossing-out passes close to; a letter gone over again does not
+_FILLED = 0.25  # of its ground, that the ink being crossed out takes up
+_MOST_SHADING = 0.5  # of the covered ink, that may be earlier scribbles
+_LEAST_CURVED = 0.3  # of the rest
+_FEWEST_CROSSINGS = 8
+_LEAST_TURNS = 1.5  # whole turns, either way: a plain figure makes fewer
 
 
 def _passes(values: np.ndarray, least: float) -> list[float]:
@@ -24,7 +40,7 @@ def _passes(values: np.ndarray, least: float) -> list[float]:
     return swings + [abs(peak - anchor)] * bool(way)
 
 
-def is_scribble(path: Points, pixel: float) -> bool:
+def is_scribble(path: Points, pixel: float, fewest_passes: int = _FEWEST_PASSES) -> bool:
     """Many even, straight passes back and forth, which make little headway beside their length."""
     box, length = Box.around(path), path_length(path)
     if box.diagonal < _SMALLEST * pixel or length < 2 * box.diagonal:
@@ -36,7 +52,7 @@ def is_scribble(path: Points, pixel: float) -> bool:
     circling = abs(np.angle(steps[1:] * steps[:-1].conj()).sum()) > 0.8 * np.pi * (
         len(swings) - 1
     )  # emphasis, or a spring
-    if len(swings) < _FEWEST_PASSES or circling:
+    if len(swings) < fewest_passes or circling:
         return False
     return bool(
         swings.sum() > 0.75 * length
@@ -45,40 +61,101 @@ def is_scribble(path: Points, pixel: float) -> bool:
     )
 
 
+def _is_straight(stroke: Stroke) -> bool:
+    ends = stroke.points[[0, -1]]
+    return bool(distances_to(ends, stroke.points).max() <= _STRAIGHT * abs(ends[1] - ends[0]) + stroke.pixel)
+
+
+def _turns(stroke: Stroke) -> float:
+    steps = np.diff(simplify(stroke.points, stroke.pixel))
+    return float(np.abs(np.angle(steps[1:] * steps[:-1].conj())).sum()) / (2 * np.pi)
+
+
+def _length(strokes: Sequence[Stroke]) -> float:
+    return sum(path_length(stroke.points) for stroke in strokes)
+
+
+def _lines(strokes: Sequence[Stroke]) -> shapely.Geometry:
+    return shapely.MultiLineString([as_line(stroke.points) for stroke in strokes])
+
+
+class _Patch:
+    """The ground that a scribble covers."""
+
+    def __init__(self, scribble: Stroke) -> None:
+        self.scribble, self.pixel, self.hull = scribble, scribble.pixel, hull_of(scribble.points)
+        self.breadth = 2 * self.hull.area / self.hull.length
+        self.slack = 4 * self.pixel + 0.2 * self.breadth  # by which a hand misses what it aims at
+        self.reach, self.core = self.hull.buffer(self.slack), self.hull.buffer(-0.35 * self.breadth)
+
+    def is_swept(self) -> bool:
+        close = as_line(simplify(self.scribble.points, self.pixel)).buffer(0.3 * self.breadth, quad_segs=2)
+        return bool(self.hull.intersection(close).area >= _SWEPT * self.hull.area)
+
+    def covers(self, stroke: Stroke) -> bool:
+        line = as_line(stroke.points)
+        if not line.length:
+            return bool(self.reach.contains(line.centroid))
+        return bool(line.intersection(self.reach).length > _COVERED * line.length)
+
+    def _is_large(self, stroke: Stroke) -> bool:
+        return stroke.box.diagonal > _LARGE * self.scribble.box.diagonal
+
+    def is_shading(self, stroke: Stroke) -> bool:
+        """An earlier coat, or an earlier wave on the same axes."""
+        is_dense = path_length(stroke.points) > _DENSE * stroke.box.diagonal
+        return self._is_large(stroke) and (is_dense or is_scribble(stroke.points, stroke.pixel, _FEWEST_PASSES - 2))
+
+    def is_outline(self, stroke: Stroke) -> bool:
+        """Whether the stroke is large, and keeps to the rim or outside it."""
+        line = as_line(stroke.points)
+        return self._is_large(stroke) and line.intersection(self.core).length < 0.15 * line.length
+
+    def is_axis(self, stroke: Stroke) -> bool:
+        """Whether it runs straight through every pass, as a plot's axis or a resistor's wire does."""
+        inside = as_line(stroke.points).intersection(self.hull).length
+        is_long = inside > 0.7 * max(self.scribble.box.width, self.scribble.box.height)
+        return is_long and _is_straight(stroke) and not self.is_outline(stroke)
+
+    def is_framed_by(self, outlines: Sequence[Stroke]) -> bool:
+        along = self.hull.boundary.intersection(_lines(outlines).buffer(self.slack))
+        return bool(along.length > _FRAMED * self.hull.length)
+
+    def is_on_writing(self, ink: Sequence[Stroke]) -> bool:
+        curved = [stroke for stroke in ink if not _is_straight(stroke)]
+        if sum(map(_turns, curved)) < _LEAST_TURNS or _length(curved) < _LEAST_CURVED * _length(ink):
+            return False
+        if _lines(ink).intersection(self.reach).length < _HIDDEN * _lines(ink).length:
+            return False
+        crossings = shapely.get_num_geometries(_lines(ink).intersection(as_line(self.scribble.points)))
+        filled = _lines(ink).convex_hull.intersection(self.hull).area
+        return bool(crossings >= _FEWEST_CROSSINGS and filled >= _FILLED * self.hull.area)
+
+    def dots_among(self, strokes: Sequence[Stroke]) -> list[Stroke]:
+        """The dots of i and j, which a scribble often passes under."""
+        wider = self.hull.buffer(16 * self.pixel)
+        small = (stroke for stroke in strokes if stroke.box.diagonal < 6 * self.pixel)
+        return [stroke for stroke in small if wider.contains(as_line(stroke.points).centroid)]
+
+
 def scratched_out(stroke: Stroke, strokes_in: Callable[[Box], Sequence[Stroke]]) -> list[Stroke]:
-    """The ink that this stroke scribbles out; none if it is no scribble, or is shading something."""
-    pixel = stroke.pixel
-    if not is_scribble(stroke.points, pixel):
+    """The ink that this stroke scribbles out; none unless it is clearly doing that."""
+    if not is_scribble(stroke.points, stroke.pixel):
         return []
-    hull = hull_of(stroke.points)
-    breadth = 2 * hull.area / hull.length
-    reach, core = hull.buffer(4 * pixel + 0.2 * breadth), hull.buffer(-0.3 * breadth)
-    lines = {
-        other: as_line(other.points)
-        for other in strokes_in(stroke.box.grown(20 * pixel))
-        if not other.style.highlighter
-    }
-    covered = [
-        other
-        for other, line in lines.items()
-        if (line.intersection(reach).length > 0.6 * line.length if line.length else reach.contains(line.centroid))
-    ]
-    ink = shapely.MultiLineString([lines[other] for other in covered])
-    # An outline that is being filled in lies round the scribble's edge, and holds nearly all of it.
-    outlined = (
-        ink.intersection(core).length < 0.2 * ink.length
-        and ink.convex_hull.buffer(2 * pixel).intersection(hull).area > 0.85 * hull.area
+    patch = _Patch(stroke)
+    around = stroke.box.grown(patch.slack + 16 * patch.pixel)
+    near = [other for other in strokes_in(around) if not other.style.highlighter]
+    covered = list(filter(patch.covers, near))
+    shading = list(filter(patch.is_shading, covered))
+    outlines = [other for other in near if other not in shading and patch.is_outline(other)]
+    is_drawing = (
+        _length(shading) > _MOST_SHADING * _length(covered)
+        or any(map(patch.is_axis, near))
+        or patch.is_framed_by(outlines)
     )
-    if (
-        outlined
-        or ink.length < 0.3 * stroke.box.diagonal
-        or shapely.get_num_geometries(ink.intersection(as_line(stroke.points))) < _FEWEST_PASSES // 2
-    ):
+    # The box that a word was written in stays, even if the scribble runs over its edge.
+    frames = [other for other in outlines if other.box.diagonal > 2 * _LARGE * stroke.box.diagonal]
+    rest = [other for other in covered if other not in shading and other not in frames]
+    if is_drawing or not patch.is_on_writing(rest) or not patch.is_swept():
         return []
-    # Joined-up writing may run over the letter before it, but then that ink is all to one side.
-    middle = complex(stroke.box.shares(np.array([box_around(covered).centre]))[0])
-    if max(abs(middle.real - 0.5), abs(middle.imag - 0.5)) > 0.3:
-        return []
-    wider = hull.buffer(16 * pixel)
-    dots = [other for other, line in lines.items() if other.box.diagonal < 6 * pixel and wider.contains(line.centroid)]
-    return list(dict.fromkeys(covered + dots))
+    return [other for other in dict.fromkeys([*covered, *patch.dots_among(near)]) if other not in frames]

@@ -281,7 +281,7 @@ class App:
                 if self.tool == "highlighter"
                 else Style(settings.colour or None, settings.width)
             )
-            return Draw(*start, style, self.open_at, self._snap)
+            return Draw(*start, style, self.open_at, self._snap, self._scratched)
         return (
             Lasso(*start)
             if self.tool == "lasso"
@@ -312,6 +312,9 @@ class App:
             board.do(editing.write_note(board.sketch, key, replace(note, text=text)))
 
         self.show(NotePrompt(self, "Text", note.text, write))
+
+    def _scratched(self, count: int) -> None:
+        self.say(f"Scratched out {count} stroke{'s' * (count > 1)}", ("Undo", self.board.undoing_last()))
 
     def _snap(self, stroke: int) -> None:
         """Holding says that this is a shape, however unsure the recogniser is."""

@@ -37,7 +37,7 @@ _MENU = (
 )
 _GESTURES = (
     ("Write or draw anywhere", "Shapes and text turn clean once the pen moves on."),
-    ("Scribble over ink", "Erases it. So do the pen's other end and its button."),
+    ("Scribble over writing", "Erases it. The pen's other end and its button erase anything."),
     ("Hold at a stroke's end", "Snaps it at once."),
     ("Long-press, tap with a finger or right-click", "Corrects an item, and the app learns from it."),
     ("Lasso", "Moves, resizes and copies; merges or splits items."),
@@ -199,7 +199,7 @@ def paint_welcome(ui: Widgets) -> None:
     ui.label(box._replace(bottom=box.top + 40), "Write or draw anywhere", 28, ui.theme.quiet, centred=True)
     ui.paragraph(
         box._replace(top=box.top + 52),
-        "Try two boxes with a word in each, and an arrow between them. Scribble to erase, and long-press to correct.",
+        "Try two boxes with a word in each, and an arrow between them. Scribble out a word, or long-press to correct.",
         16,
         ui.theme.quiet,
         centred=True,

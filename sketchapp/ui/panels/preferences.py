@@ -25,7 +25,7 @@ _ROWS = (
     ("Size of controls", "scale", ("Auto", "100%", "125%", "150%", "200%")),
     ("Line width", "pressure", ("Fixed", "By pressure")),
     ("One finger", "finger_draws", ("Pans", "Draws")),
-    ("Scribbling over ink", "scratch_out", ("Draws", "Erases")),
+    ("Scribbling over writing", "scratch_out", ("Draws", "Erases")),
 )
 
 

@@ -55,10 +55,13 @@ class Draw(Gesture):
         style: Style,
         opened: Callable[[complex], bool],
         held: Callable[[int], None],
+        scratched: Callable[[int], None],
     ) -> None:
-        """`opened` is offered a long press, and says whether it took it. `held` is told of a stroke to snap."""
+        """`opened` is offered a long press, and says whether it took it. `held` is told of a stroke to snap,
+        and `scratched` of how many strokes a scribble has erased.
+        """
         super().__init__(board, sample, now)
-        self._style, self._opened, self._held = style, opened, held
+        self._style, self._opened, self._held, self._scratched = style, opened, held, scratched
         self._ink: WetInk | None = self._begin(sample)
         self._resting, self._rest_began = sample, now
         self._painted, self._may_hold, self._spent = 0, not (style.highlighter or board.stage.plain), False
@@ -109,6 +112,7 @@ class Draw(Gesture):
             )
             if victims:  # a step of its own, so that one undo gives back both the ink and the scribble
                 board.do(editing.erase([stroke.id, *(victim.id for victim in victims)]))
+                self._scratched(len(victims))
                 return None
         return stroke
 
