@@ -40,7 +40,9 @@ def tables(corpus: Corpus) -> None:
                     count["refused" if found is None else "right" if found == truth else "wrong"] += 1
         for guess, count in counts.items():
             asked = "" if guess else sum(doubts) / max(len(doubts), 1)
-            row(name, "the best guess" if guess else "no guess", count["right"], count["refused"], count["wrong"], asked)
+            row(
+                name, "the best guess" if guess else "no guess", count["right"], count["refused"], count["wrong"], asked
+            )
 
 
 if __name__ == "__main__":

@@ -35,13 +35,14 @@ def _entry(activity: str, error: BaseException) -> str:
 
 def log_fault(activity: str, error: BaseException) -> None:
     """`activity` must be fixed words, such as "saving". A log that cannot be written is no further fault."""
+    entry = _entry(activity, error)
     with _writing, contextlib.suppress(OSError):
         path = log_path()
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists() and path.stat().st_size > _MOST_BYTES:
             path.replace(path.with_suffix(".old.txt"))
         with open(path, "a", encoding="utf-8") as file:
-            file.write(_entry(activity, error))
+            file.write(entry)
 
 
 def explained(activity: str, error: BaseException) -> str:

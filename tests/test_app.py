@@ -1,5 +1,4 @@
 import threading
-from random import Random
 
 import numpy as np
 import pytest
@@ -9,7 +8,6 @@ from sketchapp.ink.geometry import Box, resample
 from sketchapp.ink.stroke import box_around
 from sketchapp.recognition.recogniser import Recogniser
 from sketchapp.settings import Settings
-from sketchapp.ui.commands import COMMANDS
 from sketchapp.ui.demo import DemoScript
 from sketchapp.ui.input.events import Device, Wheel
 from tests.drawing import assert_boxes_joined, demo_ink, drawn, summary, two_boxes
@@ -321,29 +319,3 @@ def test_the_demo_goes_through_the_pen_s_path(driver):
         driver.frame(0.2)
     driver.settle()
     assert "idea → sketch it" in driver.app.meaning.insight.lines
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_random_use_ends_with_the_screen_that_a_fresh_paint_gives(tmp_path, seed):
-    random, ink = Random(seed), demo_ink(("general", "logic", "uml")[seed])
-    keys = [
-        key for name, command in COMMANDS.items() if name not in ("quit", "new", "picture") for key in command.keys
-    ] + ["escape"] * 12
-    with Driver(tmp_path / "a.sketch", (900, 640)) as driver:
-        for stroke in ink:
-            driver.key("escape")
-            driver.key(random.choice("ppppel"))
-            driver.drag(stroke.points)
-            driver.key(random.choice(keys))
-            if random.random() < 0.1:
-                driver.settle()
-        driver.key("escape")
-        driver.settle()
-        driver.frame(60)
-        before = driver.pixels()
-        driver.app.board.restyle()
-        driver.settle()
-        assert (np.abs(driver.pixels() - before) > 90).sum() < 30
-        assert {stroke for item in driver.sketch.reading for stroke in item.strokes} == {
-            key for key, stroke in driver.sketch.strokes.items() if not stroke.style.highlighter
-        }

@@ -29,7 +29,7 @@ def exported(tmp_path):
     def export(pack, name, texts=None, view=None):
         sketch = read(demo_ink(pack), pack)
         (tmp_path / "in.sketch").write_bytes(whole_file(reworded(sketch, texts) if texts else sketch))
-        sketchapp.convert(tmp_path / "in.sketch", tmp_path / name, view=view)
+        sketchapp.convert(tmp_path / "in.sketch", tmp_path / name, view=view, guess=True, force=True)
         return tmp_path / name
 
     return export

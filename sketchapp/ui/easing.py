@@ -1,5 +1,6 @@
 """One look turning smoothly into another."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,6 +14,7 @@ from sketchapp.render.scene import Line, Mark, Text
 
 SECONDS = 0.28
 _POINTS = 48
+_UNSEEN = 0.01  # world units: a smaller difference is rounding
 
 
 def moved(mark: Mark, by: Placement) -> Mark:
@@ -33,18 +35,20 @@ def _alike(first: Mark, second: Mark) -> bool:
     return isinstance(first, Stroke) and isinstance(second, Stroke)
 
 
+def _same_mark(first: Mark, second: Mark) -> bool:
+    if isinstance(first, Line) and isinstance(second, Line):
+        is_same_pen = first[2:] == second[2:] and math.isclose(first.width, second.width)
+        return is_same_pen and _alike(first, second) and np.allclose(first.curve, second.curve, 0, _UNSEEN)
+    if isinstance(first, Text) and isinstance(second, Text):
+        shift = abs(first.origin - second.origin) + abs(first.size - second.size) + abs(first.turn - second.turn)
+        return shift < _UNSEEN and first._replace(origin=second.origin, size=second.size, turn=second.turn) == second
+    return first == second
+
+
 def same_look(first: Sequence[Mark] | None, second: Sequence[Mark] | None) -> bool:
     if first is None or second is None or len(first) != len(second):
         return first is second
-    return all(
-        _alike(a, b)
-        and (
-            a[1:] == b[1:] and np.allclose(a.curve, b.curve, 0, 0.01)
-            if isinstance(a, Line) and isinstance(b, Line)
-            else a == b
-        )
-        for a, b in zip(first, second, strict=True)
-    )
+    return all(map(_same_mark, first, second))
 
 
 def _coarse(stroke: Stroke) -> Stroke:

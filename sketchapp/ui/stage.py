@@ -80,6 +80,7 @@ class Stage:
             self._invalidate(None)
         for key, stroke in edit.strokes.items():
             before = reverse.strokes[key]
+            self.easings.pop(-1 - key, None)  # or it would be left out of the tiles where it has now gone
             if edit.name == "Draw" and stroke and not stroke.style.highlighter:
                 self._fresh.add(key)
                 continue
@@ -145,11 +146,12 @@ class Stage:
         )
 
     def _keeps_its_look(self, piece: Piece) -> bool:
-        """A clean look is not given up for a mere dip in confidence, nor while its text is being read again."""
-        old, item = self.shown.get(piece.item.key), piece.item
-        if not old or not old.marks or piece.marks or item.keep_ink or old.ink != piece.ink:
-            return False
-        return old.item.label == item.label and old.item.text == (item.text or old.item.text) and item.confidence > 0.2
+        """Type stays while its ink is being read again. Otherwise a look never depends on the one before it, so that
+        a sketch looks the same when it is opened again.
+        """
+        old = self.shown.get(piece.item.key)
+        is_unread = piece.item.is_text and piece.item.text is None
+        return bool(is_unread and old and old.marks and old.ink == piece.ink and not piece.item.keep_ink)
 
     @property
     def busy(self) -> bool:
@@ -219,12 +221,15 @@ class Stage:
         self._repaint(pieces)
 
     def _repaint(self, pieces: list[Piece]) -> None:
-        for box in (
-            [None]
-            if len(pieces) > 200
-            else (piece.box.grown(8 * piece.ink[0].pixel) for piece in pieces if piece.marks or is_doubtful(piece.item))
-        ):
-            self._invalidate(box)
+        """Ink that a piece hides or gives back may have moved since the piece was made."""
+        if len(pieces) > 200:
+            self._invalidate(None)
+            return
+        for piece in pieces:
+            moved = [now for then in piece.ink if (now := self.sketch.strokes.get(then.id)) and now is not then]
+            self._invalidate(piece.box.grown(8 * piece.ink[0].pixel))
+            if moved:
+                self._invalidate(extent(moved))
 
     def paint_stroke(self, canvas: skia.Canvas, stroke: Stroke) -> None:
         kind = self._kinds.get(stroke.id) or ((item := self.sketch.reading.item_of(stroke.id)) and item.kind)

@@ -2,6 +2,8 @@
 
 import graphlib
 import operator
+import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import reduce
@@ -53,14 +55,27 @@ class Circuit:
         return [values[signal] ^ inverted for signal, inverted in self.outputs.values()]
 
 
-def _name(diagram: LogicDiagram, net: Item) -> Name | None:
+def names_at(diagram: LogicDiagram, net: Item) -> list[Item]:
+    """The texts that name a net, at its ends or in boxes there."""
     met = diagram.reading.linked(net)
     boxed = [text for box in met if box.label == "box" for text in diagram.reading.linked(box)]
-    text = next((item.text.replace(" ", "") for item in (*met, *boxed) if item.text), None)
-    if text is None:
-        return None
-    plain = text.replace(OVERBAR, "").rstrip("'")
-    return Name(plain or text, bool(plain) and plain != text)
+    return [item for item in (*met, *boxed) if item.text]
+
+
+def name_in(text: str) -> Name:
+    """A bar over a name or a prime after it inverts it, and an index may be written below the line."""
+    written = text
+    if "$" in text:
+        written = re.sub(r"\\(?:overline|bar)\s*\{?([^{}$]+)\}?", rf"\1{OVERBAR}", written)
+        written = re.sub(r"[$_{}]", "", re.sub(r"\^\{?\\prime\}?", "'", written))
+    written = unicodedata.normalize("NFKC", written.replace(" ", "").replace("’", "'").replace("′", "'"))
+    plain = written.replace(OVERBAR, "").rstrip("'")
+    inversions = (OVERBAR in written) + len(written) - len(written.rstrip("'"))
+    return Name(plain, inversions % 2 == 1) if plain else Name(written, False)
+
+
+def _name(diagram: LogicDiagram, net: Item) -> Name | None:
+    return next((name_in(item.text or "") for item in names_at(diagram, net)), None)
 
 
 class _Builder:
