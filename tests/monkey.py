@@ -22,6 +22,7 @@ from sketchapp.document import versions
 from sketchapp.document.records import Note
 from sketchapp.document.sketch import Edit, Sketch
 from sketchapp.document.sketch_file import facts_of, parse_sketch, whole_file
+from sketchapp.engine.exporting import export_formats
 from sketchapp.ink.geometry import Box, resample
 from sketchapp.ink.stroke import box_around
 from sketchapp.packs import bundled_packs
@@ -199,6 +200,16 @@ class Monkey:
         if action := command.bound(self.app):
             action()
 
+    def export(self):
+        COMMANDS["export"].run(self.app)
+        panel = self.app.panel
+        panel.suffix = self.random.choice(
+            [*self.session.pack.exports, self.random.choice(export_formats(self.session.pack))]
+        )
+        panel.name = f"export {self.random.randrange(40)}"
+        panel.save()
+        self.session.settle()
+
     def rearrange_and_undo(self):
         COMMANDS[self.random.choice(["layered", "tree", "radial", "tidy"])].run(self.app)
         self.session.settle()
@@ -339,7 +350,7 @@ class Monkey:
         disasters[self.fill_disk] = 8 if self.disk_is_full else 0.4
         on_canvas = {
             self.draw: 45, self.scribble: 2, self.erase: 3, self.lasso_and_drag: 4, self.open_item: 4,
-            self.use_menu: 4, self.rearrange_and_undo: 1.5,
+            self.use_menu: 5, self.export: 1, self.rearrange_and_undo: 1.5,
         }  # fmt: skip
         in_panel = {self.tap: 70, self.type_text: 6, self.draw: 2, self.escape: 4}
         weights = anywhere | disasters | (in_panel if self.app.panel else on_canvas)
@@ -348,6 +359,7 @@ class Monkey:
         action()
         if len(self.driver.sketch.strokes) > MOST_STROKES and not self.disk_is_full:
             COMMANDS["new"].run(self.app)
+        self.app.resize(complex(*SIZE), 1.0)  # as the window does at each frame, so that the size of controls follows
         self.driver.frame(0.02)
         if self.session is not self.app.board.session:
             self.history_is_whole &= not self.disk_is_full

@@ -3,13 +3,12 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from sketchapp.beautify.rerouting import Rerouter
 from sketchapp.document.records import Note
 from sketchapp.document.sketch import Edit, Sketch
 from sketchapp.formats.picture import note_marks
-from sketchapp.ink.geometry import Box, Floats, Points, distances_along, distances_to
+from sketchapp.ink.cutting import remains_of
+from sketchapp.ink.geometry import Box, Points
 from sketchapp.ink.stroke import Placement, Stroke, box_around
 from sketchapp.packs.pack import Pack
 from sketchapp.recognition.reading import Correction, Item, Reading
@@ -105,30 +104,12 @@ def cut(sketch: Sketch, strokes: Sequence[Stroke], sweep: Points, radius: float)
     """Rubs out the parts of these strokes within `radius` of the sweep."""
     changes: dict[int, Stroke | None] = {}
     for stroke in strokes:
-        along = distances_along(stroke.points)
-        fine = np.union1d(along, np.linspace(0, along[-1], min(round(4 * along[-1] / radius), 20_000) + 1))
-        points = np.interp(fine, along, stroke.points)
-        kept = distances_to(sweep, points) > radius
-        if kept.all():
-            continue
-        changes[stroke.id] = None
-        for run in np.split(np.arange(len(fine)), np.flatnonzero(np.diff(kept)) + 1):
-            if kept[run[0]] and fine[run[-1]] - fine[run[0]] > stroke.pixel:
-                places = np.unique(
-                    [fine[run[0]], *along[(along > fine[run[0]]) & (along < fine[run[-1]])], fine[run[-1]]]
-                )
-                times, pressures = (
-                    _sampled(stroke.at_points(channel), along, places) for channel in (stroke.times, stroke.pressures)
-                )
+        if (parts := remains_of(stroke, sweep, radius)) is not None:
+            changes[stroke.id] = None
+            for part in parts:
                 key = sketch.new_id()
-                changes[key] = Stroke(
-                    key, np.interp(places, along, stroke.points), times, pressures, stroke.style, 1 / stroke.pixel
-                )
+                changes[key] = replace(part, id=key)
     return Edit("Erase", changes)
-
-
-def _sampled(channel: Floats | None, along: Floats, places: Floats) -> Floats | None:
-    return None if channel is None else np.interp(places, along, channel)
 
 
 def _withdrawn(sketch: Sketch, strokes: Collection[int]) -> dict[int, Correction | None]:

@@ -1,14 +1,15 @@
 """Questions for the recogniser thread. Each is answered once it has caught up with the edits made before."""
 
 from collections.abc import Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from sketchapp.beautify.arrange import arrange
 from sketchapp.beautify.tidy import tidy
 from sketchapp.document.sketch import Edit
 from sketchapp.ink.stroke import Stroke
-from sketchapp.packs.pack import Insight
+from sketchapp.packs.doubts import Computed
+from sketchapp.packs.pack import Insight, Problem
 from sketchapp.recognition.reading import Reading
 
 if TYPE_CHECKING:  # this brings in onnxruntime, which the window must not wait for
@@ -35,7 +36,11 @@ class Explain:
     switched_on: Set[str]
 
     def answer(self, recognition: "Recognition") -> Insight:
-        return recognition.loaded.pack.explain(recognition.diagram, self.switched_on)
+        pack, diagram = recognition.loaded.pack, recognition.diagram
+        insight = pack.explain(diagram, self.switched_on)
+        computed = next((export for export in pack.exports.values() if isinstance(export, Computed)), None)
+        doubts = [Problem(doubt.sentence, doubt.place) for doubt in computed.doubts(diagram)] if computed else []
+        return replace(insight, problems=[*insight.problems, *doubts])
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,11 @@ import gzip
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 import numpy as np
+import shapely
 
 from sketchapp.document.records import Note
 from sketchapp.document.sketch import Sketch
@@ -14,8 +16,9 @@ from sketchapp.errors import SketchError
 from sketchapp.files import error_context
 from sketchapp.formats.markup import DECLARATION, escaped, number, numbers, short
 from sketchapp.formats.page import Page, as_seen
-from sketchapp.formats.picture import Picture
-from sketchapp.ink.geometry import Box, Points, as_xy
+from sketchapp.formats.picture import Picture, note_marks
+from sketchapp.ink.cutting import remains_of
+from sketchapp.ink.geometry import Box, Points, as_line, as_xy
 from sketchapp.ink.stroke import Stroke, Style, checked_colour
 from sketchapp.render import curves, nib
 from sketchapp.render.palette import PRINT, channels, ink_colour, visible
@@ -52,7 +55,7 @@ def _stroke(element: Element, key: int) -> Stroke:
         width, pressures = nib.pressures_for(
             np.nan_to_num(np.pad(widths[1:], (0, len(values)), "edge")[: len(values) // 2]), width
         )
-    style = Style(_colour(element), width, element.get("tool") in ("highlighter", "eraser"))  # neither is writing
+    style = Style(_colour(element), width, element.get("tool") == "highlighter")
     return Stroke.from_xy(values[::2], values[1::2], None, pressures, key, style)
 
 
@@ -61,18 +64,38 @@ def _wrapped(element: Element) -> str:
     return "\n".join(textwrap.fill(line, letters) if letters > 0 else line for line in (element.text or "").split("\n"))
 
 
+def _not_under(white_out: Stroke, strokes: list[Stroke]) -> list[Stroke]:
+    """What its writer has hidden must not come to light, so white-out is taken as an eraser."""
+    reach, left = white_out.box.grown(white_out.width), []
+    for stroke in strokes:
+        is_near = white_out.width and stroke.box.meets(reach)
+        parts = remains_of(stroke, white_out.points, white_out.width / 2) if is_near else None
+        left += [stroke] if parts is None else parts
+    return [stroke if stroke.id == key else replace(stroke, id=key) for key, stroke in enumerate(left)]
+
+
+def _touches(white_out: Stroke, note: Note) -> bool:
+    ground = shapely.box(*Box.union(line.box for line in note_marks(note)))
+    return bool(as_line(white_out.points).intersects(ground))
+
+
 def parse(root: Element) -> Iterator[Page]:
     for count, page in enumerate(root.iter("page"), 1):
         strokes: list[Stroke] = []
-        notes, left_out = [], Counter[str]()
+        notes, left_out = list[Note](), Counter[str]()
         for element in page.iter():
             with error_context(f"page {count}, stroke {len(strokes) + 1}"):
-                if element.tag == "stroke" and (element.text or "").strip():
+                if element.tag == "stroke" and element.get("tool") == "eraser" and (element.text or "").strip():
+                    white_out = _stroke(element, 0)
+                    strokes = _not_under(white_out, strokes)
+                    shown = [note for note in notes if not _touches(white_out, note)]
+                    left_out.update(["whited-out text"] * (len(notes) - len(shown)))
+                    notes = shown
+                elif element.tag == "stroke" and (element.text or "").strip():
                     strokes.append(_stroke(element, len(strokes)))
                     left_out.update(
                         kind for kind, name in (("fill", "fill"), ("dash pattern", "style")) if name in element.attrib
                     )
-                    left_out.update(["white-out effect"] * (element.get("tool") == "eraser"))
                 elif element.tag == "text" and (element.text or "").strip():
                     corner = complex(number(element, "x"), number(element, "y")) * _PIXELS
                     notes.append(

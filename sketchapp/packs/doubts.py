@@ -18,6 +18,10 @@ class Doubt(NamedTuple):
     place: Box
     reason: str  # a clause, such as 'the name "A" is unsure'
 
+    @property
+    def sentence(self) -> str:
+        return self.reason[0].upper() + self.reason[1:]
+
     def __str__(self) -> str:
         return f"{self.reason} near x {self.place.centre.real:.0f}, y {self.place.centre.imag:.0f}"
 
@@ -52,7 +56,7 @@ def is_unsure(diagram: Diagram, item: Item) -> bool:
 
 
 def named(item: Item) -> str:
-    return f'the name "{item.text}"' if item.is_text else f"the {item.label}"
+    return f'the name "{item.text}"' if item.is_text else f'the symbol "{item.label}"'
 
 
 def unsure_among(diagram: Diagram, items: Iterable[Item]) -> list[Doubt]:

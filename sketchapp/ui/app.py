@@ -164,7 +164,7 @@ class App:
             if self._remember(autosave.path):
                 with contextlib.suppress(SketchError):
                     self.settings.save()
-        return untold
+        return list(dict.fromkeys(untold))
 
     def put_pen_down(self) -> None:
         with self._surviving():
@@ -458,7 +458,12 @@ class App:
             )
             bottom = chrome.paint_notice(ui, warning, bottom) - 8
         if self.panel:
-            self.panel.paint(ui)
+            try:
+                self.panel.paint(ui)
+                bottom = min(bottom, self.panel.foot_top - 8)
+            except Exception as error:  # or it would fail at every frame, and take the window with it
+                self.show(None)
+                self.on_fault(error)
         for notice in self.notices.shown:
             bottom = chrome.paint_notice(ui, notice, bottom, partial(self.notices.dismiss, notice)) - 8
         if self.documents.is_opening:

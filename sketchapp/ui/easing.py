@@ -42,7 +42,7 @@ def _same_mark(first: Mark, second: Mark) -> bool:
     if isinstance(first, Text) and isinstance(second, Text):
         shift = abs(first.origin - second.origin) + abs(first.size - second.size) + abs(first.turn - second.turn)
         return shift < _UNSEEN and first._replace(origin=second.origin, size=second.size, turn=second.turn) == second
-    return first == second
+    return first is second  # strokes, which are told apart by identity
 
 
 def same_look(first: Sequence[Mark] | None, second: Sequence[Mark] | None) -> bool:

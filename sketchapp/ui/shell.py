@@ -1,5 +1,6 @@
 """What panels and commands may use of the app."""
 
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
@@ -36,6 +37,8 @@ class Shell(Protocol):
 
 class Panel:
     """Something in front of the canvas. A press outside it closes it."""
+
+    foot_top = math.inf  # where it begins, if it stands at the foot of the window; notices then go above it
 
     def __init__(self, app: Shell) -> None:
         self.app = app

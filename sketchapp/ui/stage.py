@@ -56,7 +56,7 @@ class Stage:
         return [self.shown[key] for key in sorted(self._index.meeting(box))]
 
     def notes_in(self, box: Box) -> list[int]:
-        return [key for key, own in self._note_boxes.items() if own.meets(box)]
+        return sorted(key for key, own in self._note_boxes.items() if own.meets(box))
 
     def is_clean(self, stroke: int) -> bool:
         return self.view != "ink" and bool((piece := self.piece_of(stroke)) and piece.marks)

@@ -94,6 +94,7 @@ class Widgets:
 
     def begin(self, canvas: skia.Canvas, screen: Box, theme: str) -> None:
         self.canvas, self.screen, self.theme, self.regions = canvas, screen, THEMES[theme], []
+        self._clip = None
 
     def region_at(self, place: complex) -> Region | None:
         return next((region for region in reversed(self.regions) if region.box.holds(place)), None)
@@ -144,7 +145,7 @@ class Widgets:
             self.canvas.clipRect(painter.rect(box))
             yield box.top - offset
         self._clip = None
-        if height > box.height:
+        if height > box.height > 0:
             self.fill(
                 box_at(box.right + 5, box.top + box.height * offset / height, 4, box.height**2 / height),
                 self.theme.edge,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sketchapp.packs.doubts import DOUBT_MARK, unmarked
 from sketchapp.packs.escaping import as_comments, identifier
 from sketchapp.packs.uml.boxes import UmlDiagram
-from sketchapp.packs.uml.model import Class, Member, model_of, references
+from sketchapp.packs.uml.model import INHERITANCE, Class, Member, model_of, references
 
 _JAVA_WORDS = """
     abstract assert boolean break byte case catch char class const continue default do double else enum extends
@@ -60,12 +60,21 @@ class _Stubs:
             for member in members
         ]
 
-    def doubts(self, own: Class, suffix: str) -> str:
-        """Comments to go above a class, since a name in code cannot carry a mark."""
+    def remarks(self, own: Class, suffix: str, inherited: Collection[Class]) -> str:
+        """Comments to go above a class: its unsure names, and the parents that the language cannot give it."""
         ends = [end.text for end, _ in references(self.model, own)]
         texts = [own.stereotype, own.name, *(member.text for member in own.members), *ends]
-        lines = as_comments(suffix, [f"Unsure reading: {unmarked(text)}" for text in texts if DOUBT_MARK in text])
-        return lines.replace("\n", f"{DOUBT_MARK}\n")
+        unsure = as_comments(suffix, [f"Unsure reading: {unmarked(text)}" for text in texts if DOUBT_MARK in text])
+        drawn = [
+            self.model.classes.get(relation.target.key)
+            for relation in self.model.relations
+            if relation.kind in INHERITANCE and relation.source.key == own.key
+        ]
+        left_out = [self.names[parent] for parent in drawn if parent and parent not in inherited]
+        lost = as_comments(
+            suffix, [f"Also drawn as inheriting from {name}, which cannot be said here" for name in left_out]
+        )
+        return unsure.replace("\n", f"{DOUBT_MARK}\n") + lost
 
     def members(self, own: Class) -> tuple[list[Typed], list[_Method]]:
         taken: set[str] = set()
@@ -112,7 +121,9 @@ def as_python(diagram: UmlDiagram) -> str:
             )
         inherits = f"({', '.join(stubs.names[base] for base in bases)})" if bases else ""
         blocks.append(
-            stubs.doubts(own, ".py") + f"class {stubs.names[own]}{inherits}:\n" + "\n\n".join(parts or ["    pass"])
+            stubs.remarks(own, ".py", bases)
+            + f"class {stubs.names[own]}{inherits}:\n"
+            + "\n\n".join(parts or ["    pass"])
         )
     return "\n\n\n".join(blocks) + "\n"
 
@@ -150,7 +161,7 @@ def as_java(diagram: UmlDiagram) -> str:
             f" {word} {', '.join(stubs.names[parent] for parent in parents)}" for word, parents in clauses if parents
         )
         blocks.append(
-            stubs.doubts(own, ".java")
+            stubs.remarks(own, ".java", [*extended, *interfaces])
             + "\n".join(
                 [f"{'interface' if own.is_interface else 'class'} {stubs.names[own]}{inherits} {{", *lines, "}"]
             ).replace("{\n\n", "{\n")

@@ -103,10 +103,11 @@ class Doubts(Panel):
         )
         ui.add(Region(ui.screen))  # a stray touch must not call the export off
         ui.card(card)
-        room, reason = card.grown(-14), self.doubt.reason
+        self.foot_top = card.top
+        room = card.grown(-14)
         count = f"Before exporting: {self._at + 1} of {len(self._doubts)}"
         ui.label(box_at(room.left + 4, room.top, room.width, 20), count, 13, ui.theme.quiet)
-        question = f"{reason[0].upper()}{reason[1:]}. What is it?"
+        question = f"{self.doubt.sentence}. What is it?"
         ui.label(box_at(room.left + 4, room.top + 22, room.width - 8, 28), question, 16, bold=True)
         for at, (text, action) in enumerate(choices):
             row = box_at(room.left, room.top + _HEAD - 4 + _ROW * (at // _ACROSS), room.width, TARGET)
