@@ -16,6 +16,7 @@ from random import Random
 from unittest import mock
 
 import numpy as np
+from PIL import Image
 
 from sketchapp import log
 from sketchapp.document import versions
@@ -69,6 +70,13 @@ def canvas_pixels(driver):
 def unlike(first, second):
     """How many pixels differ by more than the smoothing of an edge does."""
     return int((np.abs(first - second).max(axis=2) > 90).sum())
+
+
+def assert_alike(first, second, otherwise):
+    if unlike(first, second) > 3:
+        with tempfile.NamedTemporaryFile(prefix="monkey-", suffix=".png", delete=False) as picture:
+            Image.fromarray(np.concatenate([first, second], axis=1).astype(np.uint8)).save(picture, "png")
+        raise AssertionError(f"{otherwise}: see {picture.name}")
 
 
 def holds(saved, sketch):
@@ -315,7 +323,7 @@ class Monkey:
         cached = canvas_pixels(self.driver)
         self.app.board.tiles.invalidate()
         self.driver.settle()
-        assert unlike(cached, canvas_pixels(self.driver)) < 4, "the tiles are not as a fresh painting"
+        assert_alike(cached, canvas_pixels(self.driver), "the tiles are not as a fresh painting")
 
     def reopen(self):
         self.check_canvas()
@@ -336,7 +344,7 @@ class Monkey:
             self.driver.settle()
             changed = set(items) ^ set(self.driver.sketch.reading)
             assert not (found := differing(before, looks(self.driver))), f"it reopened differently: {found} {changed}"
-            assert unlike(pixels, canvas_pixels(self.driver)) < 4, "it reopened with other pixels"
+            assert_alike(pixels, canvas_pixels(self.driver), "it reopened with other pixels")
 
     def act(self):
         anywhere = {self.tap: 10, self.press_key: 5, self.escape: 2, self.wait: 4, self.scroll: 1}

@@ -8,7 +8,6 @@ import pytest
 from sketchapp.document import library
 from sketchapp.document.opening import Opening
 from sketchapp.document.sketch import Edit, Sketch
-from sketchapp.engine import recognition
 from sketchapp.engine.requests import CatchUp, Tidy
 from sketchapp.engine.session import Session
 from sketchapp.ink.stroke import Placement
@@ -65,6 +64,21 @@ def test_callbacks_run_only_on_the_session_s_own_thread_even_as_it_closes(sessio
     other.close()
     session.close()
     assert threads == [threading.current_thread()] * 2 and session.state is State.CLOSED
+
+
+def test_a_faulty_callback_does_not_keep_a_session_from_closing(session):
+    session.on_error = (said := []).append
+    session.run_in_background(lambda: 0, lambda zero: 1 / zero)
+    session.close()
+    assert session.state is State.CLOSED and "ZeroDivisionError" in said[0]
+
+
+def test_a_fault_in_painting_a_panel_closes_only_the_panel(tmp_path, monkeypatch):
+    monkeypatch.setattr("sketchapp.ui.chrome.Help.paint", lambda *_: 1 / 0)
+    with Driver(tmp_path / "a.sketch") as driver:
+        del driver.app.on_fault
+        driver.key("f1")
+        assert driver.app.panel is None and str(log_path()) in driver.app.notice.text
 
 
 def test_closing_does_not_wait_for_optional_work(session):
@@ -126,11 +140,11 @@ def test_an_export_made_while_the_sketch_loads_is_written_before_quitting(tmp_pa
 
 
 @pytest.mark.parametrize("trouble", ["fails", "has doubts"])
-def test_quitting_is_called_off_by_an_export_that_needs_the_user(tmp_path, monkeypatch, trouble):
-    gate, load = threading.Event(), recognition.load_pack
+def test_quitting_is_called_off_by_an_export_that_needs_the_user(tmp_path, trouble):
+    gate = threading.Event()
     with Driver(and_gate(second=UNSURE if trouble == "has doubts" else SURE).save(tmp_path / "a.sketch")) as driver:
         driver.settle()
-        monkeypatch.setattr(recognition, "load_pack", lambda *how: gate.wait() and load(*how))
+        driver.app.board.session.run_in_background(gate.wait)
         driver.tap("Menu", "Export", "csv", "Save")
         (tmp_path / "a.csv").mkdir()
         driver.app.handle(Key("ctrl+q"), driver.now)

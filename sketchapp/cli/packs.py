@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sketchapp.engine.replacing import check_free, check_replaceable
 from sketchapp.errors import SketchError
+from sketchapp.formats.importing import format_of
 from sketchapp.learning.pack_file import SUFFIX, install_pack, pack_path, read_pack, user_pack_names
 from sketchapp.learning.sharing import export_pack
 from sketchapp.packs import bundled_packs
@@ -19,8 +20,8 @@ def run_packs(options: argparse.Namespace) -> None:
             raise SketchError(f"you have no pack called {name!r}")
         check_free(Path(target), options.force)
         check_replaceable(Path(target), options.force, [pack_path(name)])
-        if Path(target).suffix.lower() != SUFFIX:
-            raise SketchError(f"{target}: a pack's file must end in {SUFFIX}, or it could be taken for something else")
+        if suffix := format_of(Path(target)):
+            raise SketchError(f"{target}: a pack is no {suffix} file; give it a name that ends in {SUFFIX}")
         export_pack(name, Path(target))
     else:
         for name, pack in bundled_packs().items():

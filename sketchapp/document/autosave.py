@@ -10,7 +10,15 @@ from typing import NamedTuple
 from sketchapp.document import library, versions
 from sketchapp.document.opening import Opening
 from sketchapp.document.sketch import Edit
-from sketchapp.document.sketch_file import SUFFIX, blanked, edit_lines, parse_sketch, reading_line, whole_file
+from sketchapp.document.sketch_file import (
+    SUFFIX,
+    blanked,
+    edit_lines,
+    has_added_lines,
+    parse_sketch,
+    reading_line,
+    whole_file,
+)
 from sketchapp.document.watched_file import ChangedElsewhereError, WatchedFile
 from sketchapp.errors import SketchError
 from sketchapp.files import Stamp, interpreting, remove_partials, unused_name
@@ -48,7 +56,7 @@ class Autosave(Service[Message]):
         self._edited = opened.eager  # until then, a mere reading is not worth touching the file for
         self._lacks_work = opened.eager
         self._can_append = bool(opened.data and opened.data.endswith(b"\n") and opened.data.startswith(b"{"))
-        self._may_hold_erased = bool(opened.data)
+        self._may_hold_erased = bool(opened.data and has_added_lines(opened.data))
         self._left_out: set[int] = set()  # erased strokes whose corrections and tweaks the file no longer has
         self._harmless: Stamp | None = None  # of another's change to the file that kept all our work
         self._edited_at = time.monotonic()
@@ -276,7 +284,9 @@ class Autosave(Service[Message]):
         return False
 
     def _finish(self) -> None:
-        if self._secure() and not self._scrub():
+        held_erased = self._may_hold_erased
+        self._may_hold_erased |= self._edited  # so that the file is left without the readings that were superseded
+        if self._secure() and not self._scrub() and held_erased:
             self.remarks.append(f"{self.path.name} could not be written to, so what was erased is still in it.")
         try:
             if self._as_opened and not self._file.is_ours():  # this may be the last that is left of it

@@ -234,6 +234,11 @@ def parse_sketch(data: bytes) -> Opened:
     return Opened(sketch, damaged or int(_is_cut_short(data)))
 
 
+def has_added_lines(data: bytes) -> bool:
+    """Whether it may be more than `whole_file` wrote, and so hold what has been erased."""
+    return data.count(b"\n") - 2 != _first_record(data).get("lines") or not data.endswith(b"\n")
+
+
 def ends_in_torn_change(data: bytes) -> bool:
     """Whether the last line is one that was being added when a crash came."""
     is_counted = "lines" in _first_record(data)

@@ -6,7 +6,6 @@ from sketchapp.document.sketch import Edit
 from sketchapp.errors import SketchError
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Stroke
-from sketchapp.packs.pack import Pack
 from sketchapp.recognition.reading import Change, Item
 from sketchapp.render.scene import Mark
 
@@ -41,7 +40,7 @@ class Suggestion(NamedTuple):
 class PackInUse(NamedTuple):
     """The changes that follow were read with this pack."""
 
-    pack: Pack
+    loaded: "LoadedPack"
     wanted: str  # the sketch's own, which may be missing
 
 

@@ -53,7 +53,7 @@ class Recognition:
         loaded, troubles = usable_pack(name, self._language)
         for trouble in troubles:
             self._report(trouble)
-        self._report(PackInUse(loaded.pack, name))
+        self._report(PackInUse(loaded, name))
         return loaded
 
     def reload(self, language: str | None) -> None:
@@ -67,7 +67,7 @@ class Recognition:
         if loaded.pack.name != self.loaded.pack.name:
             loaded = self._load()
         else:
-            self._report(PackInUse(loaded.pack, self._sketch.pack or DEFAULT))
+            self._report(PackInUse(loaded, self._sketch.pack or DEFAULT))
         self.loaded = loaded
         change = self.recogniser.reread(loaded.knowledge, True)
         if self.diagram.vocabulary is loaded.pack.vocabulary:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from sketchapp.document import library
 from sketchapp.document.autosave import Autosave
@@ -26,6 +26,9 @@ from sketchapp.packs import DEFAULT, bundled_packs
 from sketchapp.packs.pack import Pack
 from sketchapp.recognition.reading import Change, Item, Reading
 from sketchapp.threads import Service, State
+
+if TYPE_CHECKING:  # this brings in onnxruntime, which the window must not wait for
+    from sketchapp.engine.loading import LoadedPack
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.003
@@ -62,6 +65,7 @@ class Session:
         self.state = State.OPEN
         self.sketch, self.history, self.language = opened.sketch, History(opened.sketch), language
         self.pack: Pack = bundled_packs().get(self.pack_name, bundled_packs()[DEFAULT])
+        self.loaded: LoadedPack | None = None  # the pack's models, once the recogniser thread has them
         self.reading_listeners: list[Callable[[list[Item]], None]] = []
         self.on_pieces: Callable[[list[Piece]], None] = lambda pieces: None
         self.on_error: Callable[[str], None] = lambda message: None
@@ -72,10 +76,10 @@ class Session:
         self._unlearnt: dict[int, int] = {}  # correction ids, by the key of the item that each will make
         self._set_aside: dict[str, Reading] = {}  # the saved readings of packs that are missing, by name
         self._missing: str | None = None  # the sketch's pack, while another stands in for it
-        self._has_been_read = False
         self.autosave = Autosave(opened, notify) if opened.path else None
         self.worker = Worker(self.sketch, language, self._deliver, notify)
         self._tasks, self._optional_tasks = Service[None]("tasks"), Service[None]("optional tasks")
+        self._learning = Service[None]("learning")  # apart, since a refit may take many seconds
         self.history.listeners.append(self._edited)
 
     @property
@@ -144,7 +148,7 @@ class Session:
                 self.worker.post(learnt)
             done()
 
-        self.run_in_background(change, lambda _: self.run_in_background(refit, swap_in, optional=True))
+        self.run_in_background(change, lambda _: self.when_done(self._learning.submit(refit), swap_in))
 
     def set_language(self, language: str) -> None:
         self.language = language
@@ -172,13 +176,13 @@ class Session:
 
     def _use_pack(self, news: PackInUse) -> None:
         """What a stand-in makes of the ink is shown, but never saved over what the sketch's own pack made of it."""
-        missing = news.wanted if news.pack.name != news.wanted else None
-        is_own_reading = not self._has_been_read or self.pack.name == missing
+        missing = news.wanted if news.loaded.pack.name != news.wanted else None
+        is_own_reading = not self.loaded or self.pack.name == missing
         if missing and missing not in self._set_aside:
             self._set_aside[missing] = self.sketch.reading.copy() if is_own_reading else Reading()
-        if self.autosave and self._has_been_read and missing != self._missing:
+        if self.autosave and self.loaded and missing != self._missing:
             self.autosave.record((self._set_aside[missing] if missing else self.sketch.reading).copy())
-        self.pack, self._missing, self._has_been_read = news.pack, missing, True
+        self.loaded, self.pack, self._missing = news.loaded, news.loaded.pack, missing
 
     def _take(self, change: Change) -> None:
         if change.removed or change.items:
@@ -220,10 +224,13 @@ class Session:
         else:
             self._answer(*news)
 
-    def poll(self) -> bool:
-        """Takes in news from the other threads for a moment. Returns whether there was any."""
+    def _check_thread(self) -> None:
         if threading.current_thread() is not self._owner:
             raise RuntimeError("a session's callbacks run only on the thread that made it")
+
+    def poll(self) -> bool:
+        """Takes in news from the other threads for a moment. Returns whether there was any."""
+        self._check_thread()
         started, any_came = time.perf_counter(), False
         while self.state is State.OPEN and self.has_news and time.perf_counter() - started < _POLL_SECONDS:
             any_came = True
@@ -233,7 +240,7 @@ class Session:
     def settle(self) -> None:
         """Waits until recognition, learning and saving have all caught up."""
         while True:
-            for service in (self._tasks, self._optional_tasks, self.worker):
+            for service in (self._tasks, self._optional_tasks, self._learning, self.worker):
                 service.idle.wait()
             if not self.poll():
                 break
@@ -242,11 +249,15 @@ class Session:
 
     def finishing(self) -> Iterator[None]:
         """Yields until every task is done and the last ink has been read. Reading gets only a moment."""
+        self._check_thread()
         self.worker.hurry()
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while True:
             is_read = self.worker.idle.is_set() or time.monotonic() > deadline
-            self.poll()
+            try:
+                self.poll()
+            except Exception as error:  # a faulty callback must not keep the file from its last write
+                self.on_error(explained("closing", error))
             if not self._unfinished and is_read and (not self.has_news or time.monotonic() > deadline):
                 return
             yield
@@ -256,7 +267,7 @@ class Session:
         if self.state is State.OPEN:
             yield from self.finishing()
             self.state = State.CLOSING
-        for service in (self.worker, self._optional_tasks, self._tasks):
+        for service in (self.worker, self._learning, self._optional_tasks, self._tasks):
             service.begin_closing(abandon=True)
         if self.autosave:
             self.autosave.begin_closing()

@@ -16,6 +16,7 @@ import pygame
 import skia
 
 from sketchapp.errors import SketchError
+from sketchapp.log import explained
 from sketchapp.ui.app import App
 from sketchapp.ui.input.events import Event
 from sketchapp.ui.input.sdl import Translator, native_source
@@ -55,6 +56,12 @@ def tune_interpreter() -> None:
     sys.setswitchinterval(0.0005)  # other threads must hand back to drawing quickly
     gc.freeze()
     gc.set_threshold(5000, 10, 1000)  # a full collection would stall a frame
+
+
+def _log_thread_fault(fault: threading.ExceptHookArgs) -> None:
+    """For the threads that read the pen and serve the clipboard, which are no services."""
+    if fault.exc_value:
+        print("sketchapp:", explained("an input thread", fault.exc_value), file=sys.stderr)
 
 
 class Window:
@@ -123,6 +130,7 @@ class Window:
 
     def run(self, app: App, script: Script | None = None) -> None:
         tune_interpreter()
+        threading.excepthook = _log_thread_fault
         app.fullscreen, app.pen_source = self._fullscreen, self._source_name
         scale, painted_at, active_at, size, ratio = system_scale(self._window), 0.0, 0.0, 0j, 1.0
         due: float | None = 0.0

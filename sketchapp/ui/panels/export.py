@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sketchapp.engine import editing
 from sketchapp.engine.editing import Selection
@@ -15,12 +16,15 @@ from sketchapp.ui.panels.files import SaveAs, sketch_name
 from sketchapp.ui.shell import Shell
 from sketchapp.ui.widgets import TARGET, Widgets, box_at, columns
 
+if TYPE_CHECKING:  # this brings in onnxruntime, which the window must not wait for
+    from sketchapp.engine.loading import LoadedPack
+
 _ACROSS = 6  # formats in a row
 
 
 @dataclass(frozen=True)
 class ExportJob:
-    """It loads the pack for itself, so it depends neither on the recogniser thread's health nor on its progress."""
+    """It reads and writes in the background, and depends neither on the recogniser thread's health nor its progress."""
 
     app: Shell
     selection: Selection | None  # None for the whole sketch
@@ -36,16 +40,19 @@ class ExportJob:
         sketch = session.as_saved()
         if self.selection:
             sketch = editing.extracted(sketch, self.selection.within(sketch))
-        work = partial(self._write, Page(sketch_name(self.app), sketch), session.pack_name, session.language)
+        work = partial(
+            self._write, Page(sketch_name(self.app), sketch), session.pack_name, session.language, session.loaded
+        )
         session.run_in_background(work, self._done, failed=self.app.stay)
 
-    def _write(self, page: Page, pack: str, language: str | None) -> list[Doubt]:
+    def _write(self, page: Page, pack: str, language: str | None, loaded: "LoadedPack | None") -> list[Doubt]:
         """Returns the doubts that held it back."""
         from sketchapp.engine.exporting import exported, read_for_export
         from sketchapp.engine.meaning import doubts_in
         from sketchapp.engine.recognition import usable_pack
 
-        loaded = usable_pack(pack, language).loaded
+        if not loaded or loaded.pack.name != pack:
+            loaded = usable_pack(pack, language).loaded
         if loaded.pack.name == pack or self.suffix != ".sketch":  # a stand-in must not overwrite the saved reading
             page = read_for_export(page, loaded, self.suffix, self.view)
         if self.asks and self.suffix in loaded.pack.exports and (doubts := doubts_in(page.sketch, loaded, self.suffix)):
