@@ -1,6 +1,8 @@
 """Loads the bundled ONNX models, once each."""
 
+import hashlib
 from functools import cache
+from pathlib import Path
 
 import onnxruntime
 
@@ -8,6 +10,12 @@ from sketchapp.errors import SketchError
 from sketchapp.locations import MODELS
 
 onnxruntime.disable_telemetry_events()  # for Windows, and for programs that imported it before sketchapp
+
+
+def trunk_name(models: Path = MODELS) -> str:
+    """A digest of the stroke network's trunk. Whatever was fitted to one trunk's states means nothing on another's."""
+    stages = sorted((models / "strokes").glob("*.onnx"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in stages)).hexdigest()[:16]
 
 
 @cache

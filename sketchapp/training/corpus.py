@@ -2,7 +2,8 @@
 
 import json
 import lzma
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,20 @@ class LabelledPage:
     links: list[list[int]] | None = None
     writer: str = ""
     pack: str = "general"
+    topic: str = ""  # of a piece of a notebook
 
     def ink(self, item: dict[str, Any]) -> list[Points]:
         return [self.paths[index] for index in sorted(item["strokes"])]
+
+    def redrawn(self, inks: Mapping[int, list[Points]]) -> "LabelledPage":
+        """The page with some strokes each replaced by any number of others."""
+        every = [inks.get(at, [path]) for at, path in enumerate(self.paths)]
+        starts = np.cumsum([0, *map(len, every)]).tolist()
+        items = [
+            item | {"strokes": [new for at in item["strokes"] for new in range(starts[at], starts[at + 1])]}
+            for item in self.items
+        ]
+        return replace(self, paths=[path for ink in every for path in ink], items=items)
 
 
 def load_set(corpus: Path, name: str, part: str = "train") -> list[LabelledPage]:
@@ -31,6 +43,7 @@ def load_set(corpus: Path, name: str, part: str = "train") -> list[LabelledPage]
                 page["items"],
                 page.get("links"),
                 page.get("writer", ""),
+                topic=page.get("topic", ""),
             )
             for page in map(json.loads, lines)
         ]

@@ -7,6 +7,7 @@ from sketchapp.packs.demo_pen import DemoPen
 from sketchapp.packs.escaping import for_markdown
 from sketchapp.packs.euler.zones import EulerDiagram, Zone, zone_at, zones_of
 from sketchapp.packs.pack import Insight, Pack
+from sketchapp.recognition.figures import with_general
 from sketchapp.recognition.vocabulary import OTHER, Role, Symbol, Vocabulary
 
 SYMBOLS = {
@@ -18,7 +19,7 @@ SYMBOLS = {
         how="a closed curve, named at its edge",
     ),
     "member": Symbol(Role.NODE, movable=False, how="a dot or a word inside"),
-    "shading": Symbol(Role.MARK, how="hatch a zone to say that it is empty"),
+    "shading": Symbol(Role.MARK, ("shading",), how="hatch a zone to say that it is empty"),
     OTHER: Symbol(Role.DRAWING),
 }
 
@@ -72,7 +73,7 @@ PACK = Pack(
     4,
     "Euler diagram",
     "Overlapping and nested sets, with their relations in words.",
-    Vocabulary("euler", SYMBOLS),
+    Vocabulary("euler", with_general(SYMBOLS, ("ellipse", "rectangle"))),
     demo,
     explain=lambda diagram, _: Insight(relations(diagram)),
     exports={".md": lambda diagram: "".join(f"- {for_markdown(line)}\n" for line in relations(diagram))},

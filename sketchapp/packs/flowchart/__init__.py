@@ -8,6 +8,7 @@ from sketchapp.ink.geometry import Box
 from sketchapp.packs.demo_pen import DemoPen
 from sketchapp.packs.graph import GRAPH_EXPORTS, describe_edges, edges_of
 from sketchapp.packs.pack import Insight, Pack, Problem
+from sketchapp.recognition.figures import with_general
 from sketchapp.recognition.vocabulary import OTHER, Role, Symbol, Vocabulary
 
 SYMBOLS = {
@@ -59,5 +60,5 @@ def demo(pen: DemoPen) -> None:
 
 PACK = Pack(
     "flowchart", 1, "Flowchart", "Steps and decisions joined by arrows. Flags dead ends and loose arrows.",
-    Vocabulary("flowchart", SYMBOLS), demo, explain, GRAPH_EXPORTS,
+    Vocabulary("flowchart", with_general(SYMBOLS, ("rectangle", "rounded-rectangle", "ellipse", "diamond", "parallelogram"))), demo, explain, GRAPH_EXPORTS,
 )  # fmt: skip

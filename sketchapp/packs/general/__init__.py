@@ -3,17 +3,8 @@
 from sketchapp.packs.demo_pen import DemoPen
 from sketchapp.packs.graph import GRAPH_EXPORTS, describe_edges
 from sketchapp.packs.pack import Insight, Pack
-from sketchapp.recognition.vocabulary import OTHER, Role, Symbol, Vocabulary
-
-SYMBOLS = {
-    "line": Symbol(Role.LINE, ("line",), how="straight, curved or elbowed; solid or dashed"),
-    "arrow": Symbol(Role.ARROW, ("arrow",), how="add the head at once or later"),
-    **{
-        figure: Symbol(Role.NODE, (figure,), how="in any number and order of strokes")
-        for figure in ("rectangle", "rounded-rectangle", "ellipse", "triangle", "diamond", "parallelogram")
-    },
-    OTHER: Symbol(Role.DRAWING),
-}
+from sketchapp.recognition.figures import GENERAL_SYMBOLS
+from sketchapp.recognition.vocabulary import Vocabulary
 
 
 def demo(pen: DemoPen) -> None:
@@ -39,7 +30,7 @@ PACK = Pack(
     0,
     "General",
     "Boxes, ellipses, lines and arrows, with text anywhere.",
-    Vocabulary("general", SYMBOLS),
+    Vocabulary("general", GENERAL_SYMBOLS),
     demo,
     explain=lambda diagram, _: Insight(describe_edges(diagram)),
     exports=GRAPH_EXPORTS,

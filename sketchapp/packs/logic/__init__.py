@@ -7,6 +7,7 @@ from sketchapp.packs.logic.circuit import CONSTANTS, circuit_of
 from sketchapp.packs.logic.reports import as_csv, as_verilog, expressions, truth_table
 from sketchapp.packs.logic.wiring import LogicDiagram
 from sketchapp.packs.pack import Insight, Pack, Switch
+from sketchapp.recognition.figures import with_general
 from sketchapp.recognition.vocabulary import OTHER, Role, Symbol, Vocabulary
 from sketchapp.render import curves
 from sketchapp.render.scene import Line, Mark
@@ -75,7 +76,7 @@ PACK = Pack(
     3,
     "Logic circuit",
     "Gates and wires that run: switches, a truth table and Verilog.",
-    Vocabulary("logic", SYMBOLS, expects=r"[A-HJ-NP-Z]\d?|[abd-hmnqrt]\d?|[01]|[A-Za-z]{3,}\d?", overbars=True),
+    Vocabulary("logic", with_general(SYMBOLS, ("rectangle",)), expects=r"[A-HJ-NP-Z]\d?|[abd-hmnqrt]\d?|[01]|[A-Za-z]{3,}\d?", overbars=True),
     demo,
     explain,
     {".csv": as_csv, ".v": as_verilog},

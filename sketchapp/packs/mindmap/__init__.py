@@ -10,6 +10,7 @@ from sketchapp.packs.demo_pen import DemoPen
 from sketchapp.packs.escaping import for_markdown, for_mermaid
 from sketchapp.packs.graph import edges_of, nodes_of
 from sketchapp.packs.pack import Insight, Pack
+from sketchapp.recognition.figures import with_general
 from sketchapp.recognition.vocabulary import OTHER, Role, Symbol, Vocabulary
 
 SYMBOLS = {
@@ -82,7 +83,7 @@ def demo(pen: DemoPen) -> None:
 
 
 PACK = Pack(
-    "mindmap", 5, "Mind-map", "Topics and branches, as an outline.", Vocabulary("mindmap", SYMBOLS), demo,
+    "mindmap", 5, "Mind-map", "Topics and branches, as an outline.", Vocabulary("mindmap", with_general(SYMBOLS, ("ellipse", "rounded-rectangle", "rectangle", "line"))), demo,
     explain=lambda diagram, _: Insight([f"{'    ' * depth}• {text}" for depth, text in outline(diagram)]),
     exports={".md": as_markdown, ".mmd": as_mermaid},
 )  # fmt: skip

@@ -6,6 +6,7 @@ from sketchapp.packs.demo_pen import DemoPen
 from sketchapp.packs.escaping import for_markdown
 from sketchapp.packs.pack import Insight, Pack
 from sketchapp.packs.todo.tasks import TodoDiagram
+from sketchapp.recognition.figures import with_general
 from sketchapp.recognition.vocabulary import OTHER, Role, Symbol, Vocabulary
 
 SYMBOLS = {
@@ -13,7 +14,7 @@ SYMBOLS = {
         Role.MARK, ("rectangle", "ellipse"), movable=False, how="a box, ring, dot or dash; indent to nest"
     ),
     "tick": Symbol(Role.MARK, how="in the box or after the task"),
-    "strike": Symbol(Role.MARK, ("line",), how="a line through the task"),
+    "strike": Symbol(Role.MARK, ("strike",), how="a line through the task"),
     OTHER: Symbol(Role.DRAWING),
 }
 
@@ -52,6 +53,6 @@ def demo(pen: DemoPen) -> None:
 
 
 PACK = Pack(
-    "todo", 6, "To-do list", "Bullets, ticks and strike-throughs, as a task list.", Vocabulary("todo", SYMBOLS), demo,
+    "todo", 6, "To-do list", "Bullets, ticks and strike-throughs, as a task list.", Vocabulary("todo", with_general(SYMBOLS)), demo,
     explain, {".md": as_markdown}, TodoDiagram,
 )  # fmt: skip

@@ -8,6 +8,7 @@ from sketchapp.packs.uml.boxes import UmlDiagram
 from sketchapp.packs.uml.model import MULTIPLICITY, model_of
 from sketchapp.packs.uml.notations import as_mermaid, as_plantuml
 from sketchapp.packs.uml.stubs import as_java, as_python
+from sketchapp.recognition.figures import with_general
 from sketchapp.recognition.vocabulary import OTHER, Role, Symbol, Vocabulary
 
 _BESIDE = rf"{MULTIPLICITY}|[A-Za-z]{{3,}}.*"
@@ -18,7 +19,7 @@ def _relation(head: str, how: str, dashed: bool = False, points_up: bool = True)
 
 
 SYMBOLS = {
-    "class": Symbol(Role.NODE, ("rectangle",), how="a box; rule off name, attributes and methods"),
+    "class": Symbol(Role.NODE, ("rectangle", "table"), how="a box; rule off name, attributes and methods"),
     "note": Symbol(Role.NODE, ("rectangle",), how="a box with a folded corner"),
     "association": Symbol(Role.LINE, ("line",), expects=_BESIDE, how="a line; write multiplicities at its ends"),
     "directed-association": _relation("open", "an open arrow", points_up=False),
@@ -69,7 +70,7 @@ PACK = Pack(
     2,
     "UML classes",
     "Classes and their relations, as PlantUML, Mermaid, Python or Java.",
-    Vocabulary("uml", SYMBOLS),
+    Vocabulary("uml", with_general(SYMBOLS, ("rectangle", "line", "arrow"))),
     demo,
     explain,
     {".puml": as_plantuml, ".mmd": as_mermaid, ".py": as_python, ".java": as_java},

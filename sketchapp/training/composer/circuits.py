@@ -41,9 +41,8 @@ def _gate(sheet: Sheet, centre: complex, size: float) -> int:
         sheet.add(centred(hand.name(0.45 * height / sheet.letter), centre), kind="text")
     return sheet.shape(
         hand.overtraced(ink),
-        ("other", "triangle", "ellipse") if label == "not" else "other",
+        "other",
         label,
-        loose=label == "not",
     )
 
 
@@ -70,7 +69,7 @@ def _wire(sheet: Sheet, net: _Net, pin: complex, turn_at: float, dots: bool) -> 
     runs = hand.strokes(way[:: sheet.random.choice((1, 1, -1))], hand.lifts * 0.6)
     ink = ink + runs if sheet.chance(0.5) else runs + ink
     piece = sheet.shape(
-        ink, ("line", "other", "ellipse"), "wire", loose=True, **({} if net.item is None else {"part_of": net.item})
+        ink, "other", "wire", loose=True, **({} if net.item is None else {"part_of": net.item})
     )
     net.item = piece if net.item is None else net.item
 
@@ -134,7 +133,7 @@ def _draw_circuit(sheet: Sheet) -> list[_Net]:
                 end = gate
                 if pins > 1 and sheet.chance(0.08):
                     bubble = hand.outline("ellipse", Box.at(pin - size / 10, size / 5, size / 5))
-                    end, pin = sheet.shape(bubble, ("ellipse", "other"), "bubble", loose=True), pin - size / 5
+                    end, pin = sheet.shape(bubble, "other", "bubble", loose=True), pin - size / 5
                     links.append([end, gate])
                 left = (column - 1) * across + (size * 0.7 if column > 1 else 0)
                 _wire(sheet, net, pin, left + lanes.pop() * 1.4 * (box.left - left), dots)
@@ -171,7 +170,7 @@ def bus_circuit(sheet: Sheet) -> None:
                 [np.array([top, top.real + 1j * down * rows])],
             )
         )
-        nets[-1].item = sheet.shape([hand.stroke(nets[-1].ways[0])], ("line", "other"), "wire", loose=True)
+        nets[-1].item = sheet.shape([hand.stroke(nets[-1].ways[0])], "other", "wire", loose=True)
 
     def feed(gate: int, sources: list[_Net], turn_at: float | None) -> None:
         box = sheet.box(gate)

@@ -3,33 +3,60 @@
 from collections.abc import Callable
 from random import Random
 
-from sketchapp.training.composer import circuits, layouts, networks
+from sketchapp.training.composer import circuits, layouts, networks, notations, notes
 from sketchapp.training.composer.bank import Bank
+from sketchapp.training.composer.hand import box_of, shifted
 from sketchapp.training.composer.sheet import Sheet
 from sketchapp.training.corpus import LabelledPage
 
-KINDS: dict[Callable[[Sheet], None], float] = {
-    networks.graph: 12,
-    networks.flowchart: 5,
+Kind = Callable[[Sheet], None]
+
+# How often each kind of page is drawn.
+KINDS: dict[Kind, float] = {
+    networks.graph: 22,
+    networks.flowchart: 3,
     networks.tree: 5,
-    networks.uml: 8,
-    networks.mindmap: 4,
-    circuits.circuit: 9,
-    circuits.bus_circuit: 5,
+    networks.uml: 7,
+    networks.mindmap: 3,
+    circuits.circuit: 4,
+    circuits.bus_circuit: 2,
     layouts.euler: 7,
-    layouts.todo: 5,
-    layouts.form: 2.5,
-    layouts.table: 3,
-    layouts.chart: 2,
-    layouts.prose: 3,
-    layouts.lone_word: 70,
-    layouts.lone_shapes: 45,
+    layouts.todo: 3.5,
+    layouts.form: 3,
+    layouts.chart: 4,
+    layouts.lone_word: 45,
+    layouts.lone_shapes: 110,
+    notes.prose: 17,
+    notes.table: 13,
+    notations.automaton: 7,
+    notations.entities: 3,
+    notations.sequence: 2.5,
+    notations.use_cases: 2.5,
+    notations.linked_list: 3,
+    notations.blocks: 2,
 }
+_REFERENCES = ("from", "to", "of", "part_of", "in_line")
 
 
-def compose(random: Random, bank: Bank, kind: Callable[[Sheet], None] | None = None) -> LabelledPage:
+def compose(random: Random, bank: Bank, kind: Kind | None = None) -> LabelledPage:
     sheet = Sheet(random, bank)
     # With every set of circuits left out of training, there are no gates to arrange.
     kinds = [each for each in KINDS if bank.marks["xor"] or each.__module__ != circuits.__name__]
     (kind or random.choices(kinds, [KINDS[each] for each in kinds])[0])(sheet)
+    if kind is None and sheet.chance(0.15 if len(sheet.page.items) > 1 else 0.04):
+        _crowd(sheet)
     return sheet.page
+
+
+def _crowd(sheet: Sheet) -> None:
+    """Add some notes by the same hand, close beside what is there."""
+    page, sheet.page = sheet.page, LabelledPage()
+    notes.prose(sheet)
+    there, new = box_of(page.paths).grown(sheet.letter * sheet.random.uniform(0, 1.5)), box_of(sheet.page.paths)
+    side, other_side = sheet.random.choice(((0, 1j), (1j, 0), (1, 0), (0, 1)))
+    strokes, items = len(page.paths), len(page.items)
+    page.paths += shifted(sheet.page.paths, there.places([side])[0] - new.places([other_side])[0])
+    for item in sheet.page.items:
+        references = {key: item[key] + items for key in _REFERENCES if item.get(key) is not None}
+        page.items.append(item | references | {"strokes": [at + strokes for at in item["strokes"]]})
+    sheet.page = page

@@ -1,6 +1,8 @@
 """One imagined drawer, with habits of their own, who draws ideal figures with real strokes' unsteadiness."""
 
+import bisect
 import cmath
+import copy
 import math
 from collections.abc import Sequence
 from itertools import pairwise
@@ -47,6 +49,14 @@ class Hand:
         self.head_size = self.letter * random.uniform(0.45, 1.1)
         self.writer = random.choice(bank.scribe.word_writers)
         self.printer = random.choice(bank.scribe.printers)
+        self.notebook = random.choice(bank.writers) if bank.writers and self.chance(0.6) else None
+        self.exact = False
+
+    def with_ruler(self) -> "Hand":
+        """The same person, using an app's shape tools."""
+        ruler = copy.copy(self)
+        ruler.exact, ruler.overtraces, ruler.lifts = True, 0, self.random.choice((0, 0, 0, 1))
+        return ruler
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
@@ -55,7 +65,9 @@ class Hand:
         """Up to this many words, or a label, with its left and its baseline at 0."""
         random, bank = self.random, self.bank
         pick = random.random()
-        if pick < 0.12 and words > 2:
+        if own := self.notebook:
+            ink = random.choice(own.lines if words > 3 else own.phrases if words > 1 and pick < 0.5 else own.words)
+        elif pick < 0.12 and words > 2:
             ink = random.choice(bank.lines)
         elif pick < 0.24:
             ink = random.choice(bank.labels)
@@ -66,12 +78,17 @@ class Hand:
             ink = bank.scribe.write([piece for word in chosen for piece in (" ", word)][1:], self.writer).paths
         return self._sized(ink, size)
 
+    def formula(self) -> Ink:
+        return self._sized(self.random.choice(self.bank.formulas), 1) if self.bank.formulas else self.text(2)
+
     def spell(self, text: str, size: float = 1) -> Ink:
         return self._sized(self.bank.scribe.write(list(text), self.printer).paths, size)
 
     def name(self, size: float = 1) -> Ink:
         """A letter or a number, perhaps with a subscript."""
         random = self.random
+        if self.notebook and len(self.notebook.names) > 5 and self.chance(0.7):
+            return self._sized(random.choice(self.notebook.names), size)
         text = random.choice(
             (self.bank.phrases.variable(), self.bank.phrases.variable().upper(), str(random.randrange(12)))
         )
@@ -83,6 +100,8 @@ class Hand:
 
     def stroke(self, corners: Sequence[complex] | Points) -> Points:
         """Straight runs through these corners, in one stroke."""
+        if self.exact:
+            return np.array(corners, complex)
         miss = min(self.miss, path_length(np.asarray(corners, complex)) / 25)
         pieces = []
         for start, end in pairwise([corner + jitter(self.random, miss) for corner in corners]):
@@ -93,6 +112,8 @@ class Hand:
         return self._hooked(smooth(np.concatenate(pieces), self.random.choice((0, 1, 2, 4))))
 
     def curve(self, ideal: Points) -> Points:
+        if self.exact:
+            return ideal
         length = path_length(ideal) + 1e-6
         path = resample(ideal, max(2.5, length / 120), least=12)
         tremor = np.interp(np.linspace(0, 1, len(path)), TREMOR_SHARES, self.random.choice(self.bank.tremors))
@@ -123,6 +144,8 @@ class Hand:
 
     def loop(self, ideal: Points) -> Ink:
         """A closed curve, begun anywhere, that stops short or runs on."""
+        if self.exact:
+            return [ideal[:: self.random.choice((1, -1))]]
         ring = np.roll(
             resample(ideal, 1, least=81, most=81)[:-1][:: self.random.choice((1, -1))], self.random.randrange(80)
         )
@@ -136,7 +159,7 @@ class Hand:
 
     def outline(self, figure: str, box: Box) -> Ink:
         random = self.random
-        if figure in self.bank.outlines and self.chance(0.5):
+        if figure in self.bank.outlines and not self.exact and self.chance(0.15 if "rounded" in figure else 0.55):
             for _ in range(4):
                 ink = random.choice(random.choice(self.bank.outlines[figure]))
                 drawn = box_of(ink)
@@ -156,6 +179,14 @@ class Hand:
             lean = min(box.height / box.width * random.uniform(0.3, 0.8), 0.35)
             corners = {
                 "rectangle": [0, 1, 1 + 1j, 1j],
+                "hexagon": random.choice(
+                    [[lean, 1 - lean, 1 + 0.5j, 1 - lean + 1j, lean + 1j, 0.5j]] * 2
+                    + [[0.25, 0.75, 1 + 0.5j, 0.75 + 1j, 0.25 + 1j, 0.5j], [0.5, 1 + 0.27j, 1 + 0.73j, 0.5 + 1j, 0.73j, 0.27j]]
+                ),
+                "trapezium": random.choice(
+                    [[lean, 1 - lean, 1 + 1j, 1j]] * 2
+                    + [[0, 1, 1 - lean + 1j, lean + 1j], [0, 1 + 0.25j, 1 + 0.75j, 1j], [0.25j, 1, 1 + 1j, 0.75j]]
+                ),
                 "diamond": [0.5, 1 + 0.5j, 0.5 + 1j, 0.5j],
                 "parallelogram": [lean, 1, 1 - lean + 1j, 1j]
                 if self.chance(0.85)
@@ -184,13 +215,17 @@ class Hand:
     def head(self, tip: complex, heading: complex, kind: str) -> tuple[Ink, float]:
         """An arrowhead, and how far short of the tip the shaft stops."""
         random = self.random
-        size = self.head_size * log_uniform(random, 0.8, 1.3) * (1 if kind == "open" else 1.3)
+        size = self.head_size * log_uniform(random, 0.8, 1.3) * (1 if kind in ("open", "barb") else 1.3)
         back = -heading * size * cmath.rect(1, random.gauss(0, 0.12))
         left, right = (
             tip + back * cmath.rect(random.uniform(0.8, 1.2), side * random.uniform(0.35, 0.75)) for side in (1, -1)
         )
         if self.chance(0.5):
             left, right = right, left
+        if kind == "barb":
+            return [self.stroke([tip, left])], 0
+        if kind == "open" and self.chance(0.2) and not self.exact:  # rounded, as a quick hand makes it
+            return [smooth(resample(self.stroke([left, tip, right]), 1, 12, 12), 3) - back / 6], 0
         if kind == "open":
             return (
                 self.strokes([left, tip, right], self.lifts / 3)
@@ -204,6 +239,14 @@ class Hand:
             ink = [*ink, fill] if self.chance(0.6) else [*ink[:-1], np.concatenate([ink[-1], fill])]
         return ink, size * (0.8 if "triangle" in kind else 1.7)
 
+    def real_arrow(self, tail: complex, tip: complex) -> Ink:
+        """Somebody's own arrow, of about this length."""
+        arrows = self.bank.arrows
+        wanted = abs(tip - tail) * log_uniform(self.random, 0.7, 1.4)
+        at = bisect.bisect(arrows, wanted, key=lambda arrow: arrow[0]) + self.random.randint(-20, 20)
+        ink, mirrored = arrows[min(max(at, 0), len(arrows) - 1)][1], self.chance(0.5)
+        return [tail + (path.conj() if mirrored else path) * (tip - tail) for path in ink]
+
     def scribble(self, box: Box, tight: bool = False) -> Points:
         """Shading that fills the box's ellipse, or goes round and round in it."""
         count = self.random.randint(6, 16)
@@ -216,9 +259,9 @@ class Hand:
         )
         return smooth(resample(box.places(zigzag + 0.5 + 0.5j), box.diagonal / 12 + 0.1))
 
-    def dot(self, place: complex) -> Ink:
-        size = self.letter * self.random.uniform(0.15, 0.45)
-        if self.chance(0.25):
+    def dot(self, place: complex, size: float = 1) -> Ink:
+        size *= self.letter * self.random.uniform(0.15, 0.45)
+        if size < 0.4 * self.letter and self.chance(0.25):
             return [place + np.array([0, jitter(self.random, 0.7)])]
         return [self.scribble(Box.at(place, size, size), tight=True)]
 

@@ -1,4 +1,4 @@
-"""Pages where place carries the meaning: Euler diagrams, lists, forms, tables, charts, prose and lone things."""
+"""Pages where place carries the meaning: Euler diagrams, lists, forms, charts and lone things."""
 
 import cmath
 import math
@@ -6,9 +6,11 @@ import string
 
 import numpy as np
 
-from sketchapp.ink.geometry import Box
+from sketchapp.ink.geometry import Box, heading
+from sketchapp.training.composer.figures import brace, draw_figure, hatching, turned
 from sketchapp.training.composer.hand import box_of, centred, shifted
-from sketchapp.training.composer.networks import FIGURES
+from sketchapp.training.composer.networks import FIGURES, RARER_FIGURES
+from sketchapp.training.composer.notes import ruled, underline
 from sketchapp.training.composer.sheet import Sheet
 from sketchapp.training.distort import jitter, log_uniform
 
@@ -30,7 +32,7 @@ def euler(sheet: Sheet) -> None:
     whole, worded = Box.union(boxes), sheet.chance(0.3)
     for box in boxes:
         figure = "ellipse" if sheet.chance(0.92) else "rounded-rectangle"
-        curve = sheet.shape(hand.outline(figure, box), figure, "set")
+        curve = sheet.shape(sheet.tool.outline(figure, box), figure, "set")
         name = (
             hand.text(1)
             if worded
@@ -62,17 +64,14 @@ def euler(sheet: Sheet) -> None:
                     hand.text(1, 0.7) if worded else hand.spell(random.choice("abcdefghkxyz0123456789"), 0.8), place
                 )
             )
-    if sheet.chance(0.3):
+    if sheet.chance(0.55):
         zone = Box.at(
             (boxes[0].centre + boxes[1].centre) / 2, boxes[0].width * 0.3, boxes[0].height * random.uniform(0.3, 0.6)
         )
-        count = random.randint(4, 8)
-        hatching = [
-            hand.stroke(zone.places([1j * at / count + 0.2j, 1 + 1j * at / count - 0.1j])) for at in range(count)
-        ]
-        sheet.shape(hatching if sheet.chance(0.6) else [hand.scribble(zone)], "other", "shading")
-    if sheet.chance(0.15):
-        sheet.shape(hand.outline("rectangle", whole.grown(2.2 * letter)), "rectangle", "set")
+        zone = random.choice(boxes).grown(-letter / 4) if sheet.chance(0.3) else zone
+        sheet.shape(hatching(hand, zone), "shading", "shading")
+    if sheet.chance(0.35):
+        sheet.shape(sheet.tool.outline("rectangle", whole.grown(2.2 * letter)), "rectangle", "set")
 
 
 def todo(sheet: Sheet) -> None:
@@ -86,21 +85,23 @@ def todo(sheet: Sheet) -> None:
     )
     done, depth, finishing = random.choice((0, 0.3, 0.6)), 0, []
     if sheet.chance(0.3):
-        _underlined(sheet, sheet.write(shifted(hand.text(2, 1.2), -1.3j * pitch)), "other")
+        underline(sheet, sheet.box(sheet.write(shifted(hand.text(2, 1.2), -1.3j * pitch))))
     for row in range(random.randint(2, 7)):
         depth = 0 if not row or sheet.chance(0.7) else min(depth + 1, 2)
         centre, kind = complex(depth * 2 * letter, row * pitch) + jitter(random, letter / 10), kinds[depth > 0]
         box = Box.at(centre, size * random.uniform(0.85, 1.15), size * random.uniform(0.85, 1.15))
-        text = shifted(hand.text(4), centre + size / 2 + gap + 0.35j * letter)
+        text = shifted(hand.text(3), centre + size / 2 + gap + 0.35j * letter)
+        in_line = len(sheet.page.items) + 1
         if kind == "number":
             number = hand.spell(f"{row + 1}{random.choice('.)')}")
             text = shifted(number, centre + size / 2 - box_of(number).right + 0.35j * letter) + text
         elif kind in FIGURES:
             sheet.shape(hand.outline(kind, box), kind, "bullet")
         elif kind == "dash":
-            sheet.shape([hand.stroke(box.places([0.5j, 1 + 0.5j]))], ("line", "other"), "bullet")
+            sheet.shape([hand.stroke(box.places([0.5j, 1 + 0.5j]))], "other", "bullet", in_line=in_line)
         else:
-            sheet.shape(hand.dot(centre) if kind == "dot" else hand.mark("doodle", centre, size), "other", "bullet")
+            bullet_ink = hand.dot(centre) if kind == "dot" else hand.mark("doodle", centre, size)
+            sheet.shape(bullet_ink, "other", "bullet", in_line=in_line)
         line = sheet.box(sheet.write(text))
         if sheet.chance(done):
             finishing.append((box if kind in FIGURES else None, line, centre.imag))
@@ -110,7 +111,7 @@ def todo(sheet: Sheet) -> None:
                 complex(line.left - random.uniform(-3, 9), y),
                 complex(line.right + random.uniform(-6, 12), y + random.gauss(0, letter / 6)),
             ]
-            sheet.shape([hand.stroke(ends)] + [hand.stroke(ends) + 3j] * sheet.chance(0.1), "line", "strike")
+            sheet.shape([hand.stroke(ends)] + [hand.stroke(ends) + 3j] * sheet.chance(0.1), "strike", "strike")
         else:
             inside = bullet is not None and sheet.chance(0.6)
             place = (
@@ -123,15 +124,6 @@ def todo(sheet: Sheet) -> None:
                 "other",
                 "tick",
             )
-
-
-def _underlined(sheet: Sheet, text: int, role: str = "other") -> None:
-    box = sheet.box(text)
-    sheet.shape(
-        [sheet.hand.stroke(box.places([1j, 1 + 1j]) + 1j * sheet.letter * sheet.random.uniform(-0.1, 0.4))],
-        "line",
-        role,
-    )
 
 
 def form(sheet: Sheet) -> None:
@@ -184,105 +176,43 @@ def form(sheet: Sheet) -> None:
                 item["of"] = frame
 
 
-def table(sheet: Sheet) -> None:
-    """Ruled tables, and rows or stacks of boxes that share their sides."""
-    random, hand, letter = sheet.random, sheet.hand, sheet.letter
-    worded, stacked = sheet.chance(0.5), sheet.chance(0.4)
-    columns, rows = (
-        random.choice(((1, 3), (2, 1), (4, 1), (1, 2))) if stacked else (random.randint(2, 4), random.randint(2, 4))
-    )
-    cell = complex(
-        letter * (random.uniform(5, 7) if worded else random.uniform(1.6, 3.5)), letter * random.uniform(1.6, 2.8)
-    )
-    whole = Box(0, 0, columns * cell.real, rows * cell.imag)
-    if not stacked:
-        framed = sheet.chance(0.5)
-        if framed:
-            sheet.shape(hand.outline("rectangle", whole), "rectangle")
-        rules = [[1j * row / rows, 1 + 1j * row / rows] for row in range(1, rows if framed or sheet.chance(0.5) else 2)]
-        for ends in rules + [[column / columns, column / columns + 1j] for column in range(1, columns)]:
-            sheet.shape([hand.stroke(whole.places(ends))], "line")
-    for row in range(rows):
-        for column in range(columns):
-            box = Box.at(complex((column + 0.5) * cell.real, (row + 0.5) * cell.imag), cell.real, cell.imag)
-            owner = None
-            if stacked:
-                open_sided = [0, 1j, 1 + 1j, 1] if row else [0, 1, 1 + 1j, 1j]
-                owner = sheet.shape(
-                    hand.strokes(box.places(open_sided)) if row or column else hand.outline("rectangle", box),
-                    "rectangle",
-                )
-            if sheet.chance(0.85):
-                text = hand.text(1, 0.85) if worded else hand.name()
-                shrink = min(1, 0.9 * box.width / (box_of(text).width + 1e-6))
-                sheet.write(centred([path * shrink for path in text], box.centre + jitter(random, letter / 8)), owner)
-                if not stacked:
-                    del sheet.page.items[-1]["of"]
-
-
 def chart(sheet: Sheet) -> None:
+    """A plot: its axes, ticks, bars and curves are one drawing."""
     random, hand, letter = sheet.random, sheet.hand, sheet.letter
-    box = Box.at(0, letter * random.uniform(9, 18), letter * random.uniform(6, 12))
-    head = random.choice(("open", None))
-    for end, angle in ((1 + 1j, 0.3), (0j, -1.9)):
-        axis = sheet.shape(sheet.shaft_and_head(box.places([1j, end]), head), "arrow" if head else "line")
-        sheet.write(
-            centred(
-                hand.name() if sheet.chance(0.5) else hand.text(1),
-                box.places([end])[0] + cmath.rect(2 * letter, angle) + letter * (end != 0),
-            ),
-            axis,
-        )
-    count, bars = random.randint(2, 5), sheet.chance(0.4)
+    box = Box.at(0, letter * random.uniform(6, 18), letter * random.uniform(4, 12))
+    head, crossed = random.choice(("open", "open", None)), sheet.chance(0.4)
+    x, y = (random.uniform(0.1, 0.5), random.uniform(0.5, 0.9)) if crossed else (0, 1)
+    axes = [box.places([x + 1j, x]), box.places([1j * y, 1 + 1j * y])]
+    ink = [path for axis in axes for path in sheet.shaft_and_head(axis, head)]
+    texts = [centred(hand.name(), axis[1] + heading(axis[1] - axis[0]) * 1.2 * letter) for axis in axes]
+    count, bars = random.randint(0, 5), sheet.chance(0.25)
     for step in range(1, count + 1):
-        foot = box.places([step / (count + 1) + 1j])[0]
+        foot = box.places([step / (count + 1) + 1j * y])[0]
         if bars:
-            bar = Box(
-                foot.real - box.width / count / 3.5,
-                box.bottom - box.height * random.uniform(0.2, 0.9),
-                foot.real + box.width / count / 3.5,
-                box.bottom,
-            )
-            sheet.shape(hand.strokes(bar.places([1j, 0, 1, 1 + 1j])), "rectangle")
+            rise, half = 1j * box.height * y * random.uniform(0.2, 0.9), box.width / count / 3.5
+            ink += hand.strokes([foot - half, foot - half - rise, foot + half - rise, foot + half])
         else:
-            sheet.shape([hand.stroke([foot - 0.3j * letter, foot + 0.3j * letter])], ("line", "other"))
-        sheet.add(centred(hand.spell(str(random.randrange(30)), 0.8), foot + 1.1j * letter), kind="text")
-    if not bars:
-        x = np.linspace(0.03, 0.95, 40)
-        wave = np.sin(x * random.uniform(1, 12) + random.uniform(0, 6)) * random.uniform(0.1, 0.4)
-        sheet.shape([hand.curve(box.places(x + 1j * (0.5 + wave)))], ("line", "other"))
-
-
-def prose(sheet: Sheet) -> None:
-    """Lines of notes, alone or with underlining, rings, arrows and doodles."""
-    random, hand, letter = sheet.random, sheet.hand, sheet.letter
-    pitch, decorated = letter * random.uniform(1.45, 2.6), sheet.chance(0.6)
-    lines = [
-        sheet.write(shifted(hand.text(5), complex(random.gauss(0, letter / 2), row * pitch)))
-        for row in range(random.randint(1, 5))
-    ]
-    margin = box_of(sheet.page.paths).right
-    for line in lines:
-        box, pick = sheet.box(line), random.random() if decorated else 1
-        if pick < 0.15:
-            _underlined(sheet, line)
-        elif pick < 0.3:
-            sheet.doodle(
-                complex(margin + letter * random.uniform(2.5, 5), box.centre.imag), letter * random.uniform(1.5, 4)
-            )
-        elif pick < 0.45:
-            note = sheet.write(
-                shifted(hand.text(2), complex(box.right + letter * random.uniform(2.5, 6), box.bottom - letter / 4))
-            )
-            sheet.connect(line, note, "straight", "open")
-        elif pick < 0.55:
-            figure = random.choice(FIGURES[:3])
-            sheet.page.items[line]["of"] = sheet.shape(hand.outline(figure, box.grown(letter * 0.4)), figure)
+            ink.append(hand.stroke([foot - 0.25j * letter, foot + 0.25j * letter]))
+        texts.append(centred(hand.spell(str(random.randrange(30)), 0.8), foot + 1.1j * letter))
+    along = np.linspace(0.03, 0.95, 40)
+    for _ in range(0 if bars and count else random.choice((1, 1, 2))):
+        wave = np.sin(along * log_uniform(random, 1, 14) + random.uniform(0, 6))
+        wave = random.choice((wave, wave, np.sign(wave), 1 - 2 * along ** random.uniform(0.4, 3)))
+        curve = box.places(along + 1j * (0.45 + wave * random.uniform(0.1, 0.4)))
+        ink += [path for place in curve[::6] for path in hand.dot(place)] if sheet.chance(0.15) else [hand.curve(curve)]
+    if sheet.chance(0.3):
+        place = box.places([random.uniform(0.4, 0.8) + 0.35j])[0]
+        ink += hand.dashes(np.array([place, complex(place.real, axes[1][0].imag)]))
+    sheet.shape(ink, "other", detail="plot")
+    for text in texts:
+        sheet.add(text, kind="text")
 
 
 def lone_word(sheet: Sheet) -> None:
     hand, pick = sheet.hand, sheet.random.random()
-    if pick < 0.7:
+    if pick < 0.12:
+        sheet.write(hand.formula())
+    elif pick < 0.7:
         sheet.write(list(sheet.random.choice(hand.bank.words)))
     elif pick < 0.85:
         sheet.write(hand.name() if sheet.chance(0.6) else hand.spell(sheet.random.choice(string.punctuation)))
@@ -299,14 +229,20 @@ def lone_shapes(sheet: Sheet) -> None:
     for _ in range(random.choice((1, 1, 1, 1, 2, 3, 6))):
         size, pick = log_uniform(random, 45, 240), random.random()
         box = Box.at(complex(x + size, random.gauss(0, 30)), size * log_uniform(random, 0.7, 2), size)
-        if pick < 0.68:
-            figure = random.choice(FIGURES)
-            ink = sheet.hand.outline(figure, box)
-            turn = cmath.rect(
-                1, random.uniform(0, math.tau) if figure in ("ellipse", "triangle") and sheet.chance(0.3) else 0
-            )
-            sheet.shape([(path - box.centre) * turn + box.centre for path in ink], figure)
-        elif pick < 0.9:
+        if pick < 0.5:
+            figure = random.choice((*FIGURES, *FIGURES, *RARER_FIGURES, "rectangle", "hexagon"))
+            ink = draw_figure(sheet.tool, figure, box)
+            if figure in ("ellipse", "triangle", "hexagon") and sheet.chance(0.3):
+                ink = turned(ink, random.uniform(0, math.tau))
+            elif figure in ("rectangle", "rounded-rectangle", "trapezium") and sheet.chance(0.3):
+                most = 0.8 if box.width > 1.4 * box.height else 0.45  # a square turned further is a diamond
+                ink = turned(ink, random.uniform(-most, most))
+            sheet.shape(ink, figure)
+        elif pick < 0.52:
+            sheet.shape(ruled(sheet, box, [0.33, 0.66], random.choice(([], [0.5]))), "table")
+        elif pick < 0.54:
+            sheet.shape(brace(sheet.hand, *box.places(random.choice(([0, 1j], [1j, 0], [0, 1], [1, 0])))), "brace")
+        elif pick < 0.74:
             shares = np.linspace(0, 1, 30)
             ways = (
                 np.array([0, 1 + 0j]),
@@ -317,10 +253,11 @@ def lone_shapes(sheet: Sheet) -> None:
             angle = (
                 random.randrange(4) * math.pi / 2 if len(way) == 3 or sheet.chance(0.5) else random.uniform(0, math.tau)
             )
-            head = random.choice(("open", "open", "open", "triangle", "filled triangle", None, None, None))
-            ink = sheet.shaft_and_head(
-                (way - 0.5) * cmath.rect(1.3 * size, angle) + box.centre, head, sheet.chance(0.05)
-            )
+            head = random.choice(("open", "open", "open", "open", "barb", "triangle", "filled triangle", None, None, None))
+            way = (way - 0.5) * cmath.rect(1.3 * size, angle) + box.centre
+            ink = sheet.shaft_and_head(way, head, sheet.chance(0.05))
+            if head and sheet.chance(0.12):
+                ink += sheet.hand.head(way[0], heading(way[0] - way[1]), head)[0]
             sheet.shape(ink, "arrow" if head else "line")
         else:
             sheet.doodle(box.centre, size)

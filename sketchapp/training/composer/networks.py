@@ -6,11 +6,14 @@ import math
 import numpy as np
 
 from sketchapp.ink.geometry import Box
+from sketchapp.training.composer.figures import draw_figure, hatching
 from sketchapp.training.composer.hand import box_of, centred, shifted
+from sketchapp.training.composer.notes import ruled
 from sketchapp.training.composer.sheet import Sheet
 from sketchapp.training.distort import jitter
 
 FIGURES = ("rectangle", "rounded-rectangle", "ellipse", "triangle", "diamond", "parallelogram")
+RARER_FIGURES = ("hexagon", "trapezium", "cylinder", "cloud", "double-ellipse", "actor", "other")
 _STYLES = ("straight", "straight", "curved", "elbowed")
 _FLOWCHART = {
     "rectangle": "process",
@@ -29,7 +32,7 @@ _UML_ENDS = {
 def graph(sheet: Sheet) -> None:
     """Any figures joined any way: state machines, ER diagrams and box-and-arrow sketches are among the draws."""
     random, hand = sheet.random, sheet.hand
-    palette = random.sample([*FIGURES, "ellipse", "rectangle", "other"], random.randint(1, 4))
+    palette = random.sample([*FIGURES, *RARER_FIGURES, *("ellipse", "rectangle", "rectangle") * 3], random.randint(1, 4))
     captions = random.choice(("words", "words", "words", "names", "names", "outside", "none"))
     figures = random.choices(palette, k=random.randint(2, 7))
     texts = [
@@ -41,6 +44,11 @@ def graph(sheet: Sheet) -> None:
         if captions == "words" and sheet.chance(0.12):
             nodes.append(sheet.write(centred(lines[0], box.centre)))
             continue
+        if figure == "actor":
+            tall = Box.at(box.centre, sheet.letter, sheet.letter * random.uniform(2.2, 4.5))
+            nodes.append(sheet.shape(draw_figure(hand, figure, tall), figure))
+            sheet.beside(nodes[-1], hand.text(1), math.pi / 2)
+            continue
         nodes.append(sheet.node(figure, box, lines))
         if captions == "outside":
             sheet.beside(
@@ -48,9 +56,9 @@ def graph(sheet: Sheet) -> None:
                 hand.text(1) if sheet.chance(0.6) else hand.name(),
                 random.choice((1, 1, -1, 0)) * math.pi / 2,
             )
-        if figure != "other" and sheet.chance(0.07):
+        if figure in ("rectangle", "diamond") and sheet.chance(0.04):
             nodes[-1] = sheet.shape(hand.outline(figure, box.grown(sheet.letter * random.uniform(0.3, 0.5))), figure)
-    heads = random.choice(([None], ["open"], ["open"], ["open", None], ["filled triangle", "triangle", "open"]))
+    heads = random.choice(([None], ["open"], ["open"], ["open"], ["open", None], ["barb", "open"], ["filled triangle", "triangle", "open"]))
     styles, captioned = random.sample(_STYLES, random.randint(1, 3)), random.choice((0, 0.3, 0.9))
     for source, target in sheet.near_pairs(nodes) + [(node, node) for node in nodes if heads[0] and sheet.chance(0.1)]:
         joined = sheet.connect(
@@ -62,8 +70,8 @@ def graph(sheet: Sheet) -> None:
         )
         if joined is not None and sheet.chance(captioned):
             sheet.caption(joined, hand.name(0.9) if sheet.chance(0.5) else hand.text(1, 0.85), random.uniform(0.3, 0.7))
-    if sheet.chance(0.12):
-        group = Box.union(sheet.box(node) for node in nodes[:2]).grown(sheet.letter * random.uniform(0.8, 2))
+    if sheet.chance(0.25):
+        group = Box.union(sheet.box(node) for node in nodes[: random.randint(1, 3)]).grown(sheet.letter * random.uniform(0.8, 2))
         figure = random.choice(FIGURES[:2])
         outline = hand.outline(figure, group)
         if sheet.chance(0.3):
@@ -71,7 +79,8 @@ def graph(sheet: Sheet) -> None:
                 dash for side in hand.strokes(group.places([0, 1, 1 + 1j, 1j, 0]), 1) for dash in hand.dashes(side)
             ]
             figure = "rectangle"
-        sheet.beside(sheet.shape(outline, figure), hand.text(2), -math.pi / 2)
+        container = sheet.shape(outline, figure)
+        sheet.write(shifted(hand.text(1), group.corner + sheet.letter * (0.5 + random.choice((-0.4j, 1.2j)))), container)
     if sheet.chance(0.3):
         start = sheet.box(nodes[0]).centre - sheet.box(nodes[0]).width / 2 - 4
         way = np.array([start - sheet.letter * random.uniform(1.5, 4) + jitter(random, 8), start])
@@ -135,8 +144,8 @@ def tree(sheet: Sheet) -> None:
             box = sheet.box(node)
             filled = sheet.chance(0.5)
             sheet.shape(
-                [hand.scribble(box)] if filled else [hand.stroke(box.grown(4).places([1, 1j]))],
-                "other" if filled else "line",
+                hatching(hand, box) if filled else [hand.stroke(box.grown(4).places([1, 1j]))],
+                "shading" if filled else ("line", "strike"),
             )
         if naming == "under":
             sheet.beside(node, hand.text(1, 0.8), math.pi / 2)
@@ -154,7 +163,6 @@ def tree(sheet: Sheet) -> None:
             sheet.shape(
                 [hand.stroke([above.places([0.5 + 1j])[0], complex(above.centre.real, y)])],
                 "line",
-                "other",
                 **{"from": parent},
             )
             sheet.shape([hand.stroke([complex(tops[0].real, y), complex(tops[-1].real, y)])], "line", loose=True)
@@ -232,12 +240,11 @@ def _uml_class(sheet: Sheet, parts: list[list[list[np.ndarray]]], box: Box, pitc
         )
         node = sheet.shape(ink, "other", "note")
     else:
-        node = sheet.shape(hand.outline("rectangle", box), "rectangle", "class")
+        depths = np.cumsum([max(len(part), 0.6) * pitch + margin / 2 for part in parts[:-1]]) / box.height
+        ink = ruled(sheet, box, [], list(depths)) if len(depths) else sheet.tool.outline("rectangle", box)
+        node = sheet.shape(ink, "table" if len(depths) else "rectangle", "class")
     y, middle = box.top, sheet.chance(0.5)
     for count, part in enumerate(parts):
-        if count:
-            rule = hand.stroke([complex(box.left, y), complex(box.right, y)])
-            sheet.shape([rule], "line", "class", part_of=node)
         for row, line in enumerate(part):
             x = box.centre.real if middle or not count else box.left + margin + box_of(line).width / 2
             sheet.write(centred(line, complex(x, y + margin / 4 + (row + 0.5) * pitch)), node)
@@ -249,7 +256,7 @@ def mindmap(sheet: Sheet) -> None:
     random, hand = sheet.random, sheet.hand
     sheet.page.pack = "mindmap"
     ring, style = (
-        random.choice(("ellipse", "ellipse", "ellipse", "rounded-rectangle", "rectangle", "other")),
+        random.choice(("ellipse", "ellipse", "ellipse", "rounded-rectangle", "rectangle", "cloud")),
         random.choice(_STYLES[1:3]),
     )
     ringed, head, reach = (

@@ -1,7 +1,8 @@
 """A page being composed, with the things that many kinds of diagram share: nodes, captions and connectors.
 
 An item's `label` is its figure in the general pack. `role` is its label in the page's own pack, where `part_of`
-makes it a piece of another item.
+makes it a piece of another item; without a role it is that figure in every pack. Outside its own pack, an item with
+`in_line` is part of that line of writing, as a bullet is. `detail` is a finer label that no pack has yet.
 """
 
 import cmath
@@ -12,19 +13,21 @@ from typing import Any
 import numpy as np
 import shapely
 
-from sketchapp.ink.geometry import Box, Points, as_line, from_xy, hull_of, path_length, points_at, resample, unit
+from sketchapp.ink.geometry import Box, Points, as_line, from_xy, hull_of, path_length, points_at, resample, smooth, unit
 from sketchapp.training.composer.bank import Bank, Ink
-from sketchapp.training.composer.hand import Hand, arc, box_of, centred, shifted
+from sketchapp.training.composer.figures import draw_figure, turned
+from sketchapp.training.composer.hand import Hand, box_of, centred, shifted
 from sketchapp.training.corpus import LabelledPage
 from sketchapp.training.distort import jitter
 
-_ROOM = {"ellipse": 1.25, "diamond": 1.6, "triangle": 1.9, "parallelogram": 1.2}
+_ROOM = {"ellipse": 1.25, "diamond": 1.6, "triangle": 1.9, "parallelogram": 1.2, "double-ellipse": 1.25, "hexagon": 1.3, "trapezium": 1.3, "cloud": 1.3}
 
 
 class Sheet:
     def __init__(self, random: Random, bank: Bank) -> None:
         self.random, self.hand, self.page = random, Hand(random, bank), LabelledPage()
         self.chance, self.letter = self.hand.chance, self.hand.letter
+        self.tool = self.hand.with_ruler() if self.chance(0.15) else self.hand  # for outlines, rules and connectors
         self.padding = self.letter * random.uniform(0.15, 1.0)
         self.text_first = self.chance(0.35)
 
@@ -34,7 +37,7 @@ class Sheet:
         self.page.items.append({"strokes": list(range(start, start + len(ink))), **facts})
         return len(self.page.items) - 1
 
-    def shape(self, ink: Ink, label: str | tuple[str, ...], role: str = "other", **facts: Any) -> int:
+    def shape(self, ink: Ink, label: str | tuple[str, ...], role: str | None = None, **facts: Any) -> int:
         loose_ends = {"from": None, "to": None} if label in ("line", "arrow") else {}
         if self.chance(0.025):  # the pen touches down again as it leaves, or to close a gap
             place = self.random.choice(ink)[self.random.choice((0, -1))] + jitter(self.random, 1.5)
@@ -65,11 +68,11 @@ class Sheet:
         width = text.width * room * self.random.uniform(1, 1.25)
         return Box.at(0, max(width, text.height * room), max(text.height * room, width * (0.4 if room > 1.5 else 0.15)))
 
-    def node(self, figure: str, box: Box, lines: list[Ink], role: str = "other") -> int:
+    def node(self, figure: str, box: Box, lines: list[Ink], role: str | None = None) -> int:
         """An outline round its lines of text, which are given centred on 0."""
         centre = box.centre + jitter(self.random, self.padding / 4) + (0.2j * box.height if figure == "triangle" else 0)
         node = len(self.page.items) + (len(lines) if self.text_first else 0)
-        outline = self.odd_outline(box) if figure == "other" else self.hand.outline(figure, box)
+        outline = draw_figure(self.tool, figure, box)
         if not self.text_first:
             self.shape(outline, figure, role)
         for line in lines:
@@ -78,47 +81,24 @@ class Sheet:
             self.shape(outline, figure, role)
         return node
 
-    def odd_outline(self, box: Box) -> Ink:
-        """A cloud, a drum, a hexagon, a trapezium, a document or a block arrow: closed, but no general symbol."""
-        hand, kind = self.hand, self.random.randrange(6)
-        if kind == 0:
-            angles = np.linspace(0, math.tau, 120)
-            bumps = 0.47 + 0.13 * np.abs(np.sin(angles * self.random.randint(6, 11) / 2))
-            return [hand.curve(box.places(0.5 + 0.5j + bumps * np.exp(1j * angles)))]
-        if kind == 1:
-            lid = Box(box.left, box.top - box.height / 3, box.right, box.top + box.height / 8)
-            base = lid.places(arc(math.pi, -math.pi)) + 1j * box.height
-            sides = np.concatenate([lid.places([0.5j]), base, lid.places([1 + 0.5j])])
-            return [*hand.loop(lid.places(arc(0, math.tau))), hand.curve(sides)]
-        if kind == 2:
-            wave = np.linspace(1, 0, 20) + 1j + 0.18j * np.sin(np.linspace(-math.pi, math.pi, 20))
-            return [hand.stroke(box.places([1j, 0, 1, 1 + 1j])), hand.curve(box.places(wave))]
-        corners = (
-            [0.2, 0.8, 1.1 + 0.5j, 0.8 + 1j, 0.2 + 1j, -0.1 + 0.5j],
-            [0.2, 0.8, 1.1 + 1j, -0.1 + 1j],
-            [0, 0.8, 0.8 - 0.4j, 1.3 + 0.5j, 0.8 + 1.4j, 0.8 + 1j, 1j],
-        )[kind - 3]
-        return hand.polygon(box.places(corners))
-
     def doodle(self, centre: complex, size: float) -> int:
-        hand, kind = self.hand, self.random.randrange(8)
-        box = Box.at(centre, size * self.random.uniform(0.6, 1.2), size)
-        if kind == 0:
-            limbs = ([0.5 + 0.3j, 0.5 + 0.7j], [0.15 + 0.45j, 0.85 + 0.45j], [0.2 + 1j, 0.5 + 0.7j, 0.8 + 1j])
-            ink = hand.loop(centre - 0.35j * size + 0.3 * size * (arc(0, math.tau) - 0.5 - 0.5j))
-            ink += [path for limb in limbs for path in hand.strokes(box.places(limb))]
-        elif kind == 1:
-            ink = [hand.scribble(box, self.chance(0.4))]
-        elif kind == 2:
-            ink = self.odd_outline(box)
-        elif kind == 3:
-            count = self.random.randint(5, 10)
-            zigzag = [
-                0.5j,
-                *(0.25 + 0.5 * at / count + 0.5j + 0.12j * (-1) ** at * (0 < at < count) for at in range(count + 1)),
-                1 + 0.5j,
-            ]
-            ink = [(hand.stroke(box.places(zigzag)) - centre) * 1.6 * self.random.choice((1, 1j)) + centre]
+        """A drawing that is no symbol."""
+        random, hand, kind = self.random, self.hand, self.random.randrange(12)
+        box = Box.at(centre, size * random.uniform(0.7, 1.4), size)
+        if kind < 7 and hand.bank.drawings:
+            detail, ink = random.choice(hand.bank.drawings)
+            scale = size * 1.4 / (box_of(ink).diagonal + 1e-6)
+            mirrored = detail == "doodle" and self.chance(0.5)
+            ink = [(-path.conj() if mirrored else path) * scale for path in ink]
+            if detail == "doodle" and self.chance(0.7):  # the source keeps only each stroke's corners
+                ink = [smooth(resample(path, 2.5), 2) for path in ink]
+            return self.shape(centred(ink, centre), "other", detail=detail)
+        if kind < 10:
+            ink = draw_figure(hand, "other", box)
+        elif kind == 10:  # a spring or a resistor
+            count = random.randint(5, 10)
+            zigzag = [0.25 + 0.5 * at / count + 0.5j + 0.12j * (-1) ** at * (0 < at < count) for at in range(count + 1)]
+            ink = turned([hand.stroke(box.places([0.5j, *zigzag, 1 + 0.5j]))], random.choice((0, math.pi / 2)))
         else:
             ink = hand.mark("doodle", centre, size)
         return self.shape(ink, "other")
@@ -161,11 +141,13 @@ class Sheet:
         for item in (source, target):
             bare = self.page.items[item]["kind"] == "text"
             gap = self.letter * random.uniform(0.15, 0.7) if bare else abs(random.gauss(0, 2 * self.hand.miss)) - 1.5
-            line = line.difference(hull_of(np.concatenate(self.ink(item))[::3]).buffer(gap, quad_segs=2))
+            line = line.difference(hull_of(*(np.append(path[:: 1 + len(path) // 12], path[-1]) for path in self.ink(item))).buffer(gap, quad_segs=2))
         return from_xy(shapely.get_coordinates(max(shapely.get_parts(line), key=lambda part: part.length)))
 
     def shaft_and_head(self, way: Points, head: str | None, dashed: bool = False) -> Ink:
-        hand = self.hand
+        hand = self.tool if len(way) <= 8 and not dashed else self.hand
+        if head == "open" and len(way) == 2 and not dashed and not hand.exact and hand.bank.arrows and self.chance(0.4):
+            return hand.real_arrow(way[0], way[1])
         heading = complex(unit(np.array(way[-1] - way[-2])))
         tip, short = hand.head(way[-1], heading, head) if head else ([], 0.0)
         if len(way) > 8:
@@ -176,7 +158,7 @@ class Sheet:
             )
         if dashed:
             ink = hand.dashes(np.concatenate(ink))
-        elif head == "open" and self.chance(0.25):  # the head without lifting the pen
+        elif head in ("open", "barb") and self.chance(0.8 if hand.exact or head == "barb" else 0.25):  # the head without lifting the pen
             return [*ink[:-1], np.concatenate([ink[-1], *tip])]
         elif self.chance(0.15):
             ink = [path[::-1] for path in ink[::-1]]
@@ -184,23 +166,27 @@ class Sheet:
         return tip + ink if self.chance(0.12) else ink + tip
 
     def connect(
-        self, source: int, target: int, style: str, head: str | None, role: str = "other", dashed: bool = False
+        self, source: int, target: int, style: str, head: str | None, role: str | None = None, dashed: bool = False
     ) -> int | None:
         way = self.route(source, target, style)
-        if len(way) < 2 or path_length(way) < (1.3 if head in (None, "open") else 3) * self.hand.head_size:
+        if len(way) < 2 or path_length(way) < (1.3 if head in (None, "open", "barb") else 3) * self.hand.head_size:
             return None
         others = [
             self.box(at)
             for at, item in enumerate(self.page.items)
             if at not in (source, target) and item.get("label", "line") not in ("line", "arrow")
         ]
+        others = [box for box in others if not (box.holds(way[0]) or box.holds(way[-1]))]  # containers are crossed
         probes = resample(way, 10)[1:-1].tolist()
         if sum(box.holds(probe) for box in others for probe in probes) > 1 and self.chance(0.95):
             return None
         ink = self.shaft_and_head(way, head, dashed)
-        if head == "open" and role == "other" and self.chance(0.06):
+        if head == "open" and role is None and self.chance(0.04):
+            ink = self.hand.dot(way[0]) + ink
+        elif head and role is None and source != target and self.chance(0.1):
             ink += self.hand.head(way[0], complex(unit(np.array(way[0] - way[1]))), head)[0]
-            return self.shape(ink, "arrow", role, way=way, ends=(source, target))
+            ends = {"from": source, "to": target}
+            return self.shape(ink, "arrow", way=way, two_headed=True, detail="two-headed", **ends)
         return self.shape(ink, "arrow" if head else "line", role, way=way, **{"from": source, "to": target})
 
     def caption(self, connector: int, text: Ink, share: float) -> None:

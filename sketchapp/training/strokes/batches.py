@@ -12,13 +12,16 @@ from sketchapp.ink.stroke import Stroke
 from sketchapp.recognition.graph import StrokeGraph
 from sketchapp.training.composer.bank import Bank
 from sketchapp.training.composer.compose import KINDS, compose
-from sketchapp.training.composer.hand import Hand
+from sketchapp.training.composer.hand import Hand, box_of
 from sketchapp.training.corpus import LabelledPage
 from sketchapp.training.distort import log_uniform, redigitise, skew, warp
+from sketchapp.training.strokes.labels import COLUMNS, DETAILS, PACKS
+from sketchapp.training.strokes.notebooks import interest, retouched, varied_notes
 from sketchapp.training.strokes.real_pages import REAL_SETS, relabelled, varied
-from sketchapp.training.strokes.targets import COLUMN_OF, COLUMNS, PACKS, targets
+from sketchapp.training.strokes.targets import UNKNOWN, targets
 
-SETS = (*REAL_SETS, "words", "lines", "characters", "unistrokes", "multistrokes")
+SETS = (*REAL_SETS, "words", "lines", "characters", "unistrokes", "multistrokes", "maths", "doodles", "controls")
+_EXCERPT_STROKES = 130
 _PAGE_PITCH = 1e5  # the pages of a batch lie on one canvas, out of each other's reach
 
 
@@ -34,12 +37,15 @@ class Batch(NamedTuple):
     neighbours: Ints
     pairs: Floats
     packs: Ints  # (strokes, 2): the general pack and one other
-    allowed: np.ndarray  # (strokes, 3, COLUMNS): in those two packs, and for the choice of pack
+    allowed: np.ndarray  # (strokes, 2, COLUMNS): the right labels in those two packs
+    notation: Ints  # the pack that each stroke's page belongs to
+    details: Ints  # a place in DETAILS, or UNKNOWN
     relations: Ints  # (strokes, 2, neighbours, RELATIONS)
     weights: Floats
 
 
-def make_batch(excerpts: list[Excerpt], random: Random) -> Batch:
+def make_batch(excerpts: list[Excerpt], random: Random, pack: str | None = None) -> Batch:
+    """Targets are in the general pack and in `pack`; without one, in the page's own or in any other."""
     paths = [
         page.paths[at] * scale + _PAGE_PITCH * place
         for place, (page, kept, scale, _) in enumerate(excerpts)
@@ -54,15 +60,22 @@ def make_batch(excerpts: list[Excerpt], random: Random) -> Batch:
     parts, start = [], 0
     for page, kept, scale, live in excerpts:
         span = slice(start, start + len(kept))
-        packs = ("general", page.pack if page.pack != "general" else random.choice(PACKS[1:]))
-        views = [targets(page, kept, neighbours[span] - start, gaps[span] / scale, pack) for pack in packs]
-        choice = np.zeros((len(kept), len(COLUMNS)), bool)
-        choice[:, COLUMN_OF["", page.pack]] = True
-        weights = np.full(len(kept), 2.0 if len(page.paths) < 3 else 1.0, np.float32)
-        weights[-1] += 3 * live
+        other = pack or (page.pack if page.pack != "general" and random.random() < 0.9 else random.choice(PACKS[1:]))
+        packs = ("general", other)
+        views = [targets(page, kept, neighbours[span] - start, gaps[span] / scale, each) for each in packs]
+        details, weights = np.full(len(page.paths), UNKNOWN), np.ones(len(page.paths), np.float32)
+        for item in page.items:
+            if item.get("detail") in DETAILS:
+                details[item["strokes"]] = DETAILS.index(item["detail"])
+            if item["kind"] == "shape":  # a symbol counts for about as much however many strokes it took
+                weights[item["strokes"]] = (0.6 + 1.2 / len(item["strokes"])) * (2 if page.topic else 1)
+        weights = weights[kept] * (1.5 if len(page.paths) < 3 else 1)
+        weights[-1] += 2 * live
         parts.append((
-            np.tile([PACKS.index(pack) for pack in packs], (len(kept), 1)),
-            np.stack([*(view.allowed for view in views), choice], axis=1),
+            np.tile([PACKS.index(each) for each in packs], (len(kept), 1)),
+            np.stack([view.allowed for view in views], axis=1),
+            np.full(len(kept), PACKS.index(page.pack)),
+            details[kept],
             np.stack([view.relations for view in views], axis=1),
             weights,
         ))  # fmt: skip
@@ -77,6 +90,7 @@ class Batches:
     def __init__(self, sets: Mapping[str, list[LabelledPage]], random: Random) -> None:
         self.random, self.bank = random, Bank(random, sets)
         self.real = {name: [relabelled(page, name) for page in sets[name]] for name in REAL_SETS if name in sets}
+        self._interest = interest(self.real.get("notes", []))
 
     def page(self) -> LabelledPage:
         random = self.random
@@ -86,15 +100,20 @@ class Batches:
             if page.pack == "logic":
                 page = varied(page, random, Hand(random, self.bank))
         else:
-            pages = random.choices(list(self.real.values()), shares)[0]
-            page = varied(random.choice(pages), random, Hand(random, self.bank))
-        return self.distorted(page)
+            name, hand = random.choices(list(self.real), shares)[0], Hand(random, self.bank)
+            if name == "notes":
+                page = varied_notes(random.choices(self.real[name], self._interest)[0], random, hand)
+            else:
+                page = varied(random.choice(self.real[name]), random, hand)
+        return self.distorted(retouched(page, random) if random.random() < 0.3 else page)
 
     def distorted(self, page: LabelledPage) -> LabelledPage:
         random = self.random
-        paths = warp(page.paths, random, log_uniform(random, 40, 300), random.uniform(0, 0.11))
-        paths = skew(paths, log_uniform(random, 0.8, 1.25), random.gauss(0, 0.035), random.gauss(0, 0.035))
-        if page.pack == "logic" and random.random() < 0.3:
+        paths = page.paths
+        if random.random() < 0.85:  # the rest keep what was drawn with a ruler exact
+            paths = warp(paths, random, log_uniform(random, 40, 300), random.uniform(0, 0.13))
+            paths = skew(paths, log_uniform(random, 0.75, 1.33), random.gauss(0, 0.05), random.gauss(0, 0.035))
+        if (page.pack == "logic" or page.topic) and random.random() < 0.3:
             shapes = {at for item in page.items if item["kind"] == "shape" for at in item["strokes"]}
             paths = [path[::-1] if at in shapes and random.random() < 0.3 else path for at, path in enumerate(paths)]
         return replace(page, paths=redigitise(paths, random, 1.1))
@@ -103,9 +122,10 @@ class Batches:
         """A drawing order: as it was, or item by item, or with the text, the heads or stray strokes left till later."""
         random = self.random
         times = np.arange(len(page.paths), dtype=float)
-        habit = random.random()
+        habit = random.random() * (2 if page.topic else 1)  # a notebook's own order is worth keeping more often
         for item in page.items:
-            strokes = item["strokes"]
+            if not (strokes := item["strokes"]):
+                continue
             if habit < 0.15:
                 times[strokes] += (item["kind"] == "text") * 1e4
             elif habit < 0.2:
@@ -115,17 +135,30 @@ class Batches:
             elif (
                 habit < 0.55 and page.pack != "logic" and "way" in item
             ):  # each connector beside the node that it reaches
-                last = max(min(page.items[end]["strokes"]) for end in item.get("ends") or (item["from"], item["to"]))
+                last = max(min(page.items[end]["strokes"]) for end in (item["from"], item["to"]))
                 times[strokes] = last - 0.5 + times[strokes] / 1e4
             if len(strokes) > 1 and random.random() < 0.025:
                 times[max(strokes)] += random.uniform(0, 40)
         return np.argsort(times, kind="stable")
 
+    def neighbourhood(self, page: LabelledPage) -> Ints:
+        """The strokes of the whole items that lie nearest to one, which is more often a shape than a line of text."""
+        if len(page.paths) <= _EXCERPT_STROKES:
+            return np.arange(len(page.paths))
+        items = [item for item in page.items if item["strokes"]]
+        boxes = np.array([box_of(page.ink(item)) for item in items])
+        chosen = self.random.choices(boxes, [3 if item["kind"] == "shape" else 1 for item in items])[0]
+        centre = (chosen[:2] + chosen[2:]) / 2
+        apart = np.hypot(*np.maximum(np.maximum(boxes[:, :2] - centre, centre - boxes[:, 2:]), 0).T)
+        nearest = [items[at]["strokes"] for at in np.argsort(apart, kind="stable")]
+        count = int(np.searchsorted(np.cumsum(list(map(len, nearest))), _EXCERPT_STROKES)) + 1
+        return np.concatenate(nearest[:count])
+
     def excerpts(self) -> list[Excerpt]:
         """A finished page, and a few moments of its being drawn."""
         random, page = self.random, self.page()
         order = self.order(page)
-        scale = log_uniform(random, 0.7, 1.5) if random.random() < 0.55 else log_uniform(random, 0.4, 3.6)
+        scale = log_uniform(random, 0.7, 1.5) if random.random() < 0.7 else log_uniform(random, 0.4, 3.6)
         places = np.array([page.paths[at].mean() for at in order])
 
         def around(last: int, count: int, among: int) -> Ints:
@@ -133,13 +166,13 @@ class Batches:
             apart[max(last - 3, 0) : last] = 0
             return order[np.sort(np.argsort(apart, kind="stable")[:count])]
 
-        found = [Excerpt(page, around(random.randrange(len(order)), 130, len(order)), scale)]
-        for _ in range(int(len(order) / 70 + random.random()) if len(order) > 1 else 0):
+        found = [Excerpt(page, order[np.isin(order, self.neighbourhood(page))], scale)]
+        for _ in range(int(min(len(order), 130) / 150 + random.random()) if len(order) > 1 else 0):
             last = int(len(order) * random.random() ** 1.3)
             found.append(Excerpt(page, around(last, random.randint(14, 26), last + 1), scale, live=True))
         return found
 
-    def stream(self, strokes: int, reuse: int) -> Iterator[Batch]:
+    def stream(self, strokes: int, reuse: int, pack: str | None = None) -> Iterator[Batch]:
         """Making a batch costs more than learning from it, so each is used about `reuse` times, far apart."""
         recent: list[Batch] = []
         waiting: list[Excerpt] = []
@@ -150,6 +183,6 @@ class Batches:
                 excerpt = waiting.pop()
                 excerpts.append(excerpt._replace(kept=excerpt.kept[:room]))
                 room -= len(excerpts[-1].kept)
-            recent = [*recent[-400:], make_batch(excerpts, self.random)]
+            recent = [*recent[-600:], make_batch(excerpts, self.random, pack)]
             yield recent[-1]
             yield from self.random.choices(recent, k=min(reuse - 1, len(recent) // 20))

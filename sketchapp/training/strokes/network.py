@@ -8,6 +8,8 @@ from sketchapp.recognition.network import EDGE_WIDTH, LAYERS, RELATIONS, STATE_W
 
 HEADS = 8
 MESSAGE_WIDTH = 96
+PAIR_WIDTH = 64
+GATES = 4
 
 
 def perceptron(*widths: int) -> nn.Sequential:
@@ -53,19 +55,28 @@ class Layer(nn.Module):
         return state + self.think(self.norm(state))
 
 
-class Readout(nn.Module):
-    """Every pack's label scores for a stroke, and its relation scores for each neighbour."""
+class Head(nn.Module):
+    """For some packs: a stroke's label scores, its relation scores for each neighbour, and how well its page fits."""
 
-    def __init__(self, labels: int, packs: int) -> None:
+    def __init__(self, labels: int, packs: int = 1) -> None:
         super().__init__()
         self.pairing = Pairing()
-        self.refine = nn.Linear(MESSAGE_WIDTH, 64)
+        self.refine = nn.Linear(MESSAGE_WIDTH, PAIR_WIDTH)
+        self.gate_output = nn.Linear(PAIR_WIDTH, GATES)
+        self.think = perceptron(STATE_WIDTH + PAIR_WIDTH, STATE_WIDTH, STATE_WIDTH)
         self.label_output = nn.Linear(STATE_WIDTH, labels)
-        self.relation_output = nn.Linear(64, packs * len(RELATIONS))
+        self.relation_output = nn.Linear(PAIR_WIDTH, packs * len(RELATIONS))
+        self.fit_output = nn.Linear(STATE_WIDTH, packs)
+        for weights in self.think[-1].parameters():
+            nn.init.zeros_(weights)
 
-    def forward(self, states: Tensor, own: Tensor, neighbours: Tensor, edges: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, states: Tensor, own: Tensor, neighbours: Tensor, edges: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         pairs = self.refine(self.pairing(states, own, neighbours, edges)).relu()
-        return self.label_output(self.pairing.norm(states.index_select(0, own))), self.relation_output(pairs)
+        gates = self.gate_output(pairs).sigmoid().masked_fill((neighbours == own[:, None])[..., None], 0)
+        heard = (pairs * (gates / (1 + gates.sum(1, keepdim=True))).repeat(1, 1, PAIR_WIDTH // GATES)).sum(1)
+        state = self.pairing.norm(states.index_select(0, own))
+        state = state + self.think(torch.cat([state, heard.type_as(state)], 1))
+        return self.label_output(state), self.relation_output(pairs), self.fit_output(state)
 
 
 class StrokeNetwork(nn.Module):
@@ -74,9 +85,9 @@ class StrokeNetwork(nn.Module):
         self.stroke = perceptron(STROKE_FEATURES, 256, 256, STATE_WIDTH)
         self.pair = perceptron(PAIR_FEATURES, 96, EDGE_WIDTH)
         self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
-        self.readout = Readout(labels, packs)
+        self.readout = Head(labels, packs)
 
-    def forward(self, strokes: Tensor, neighbours: Tensor, pairs: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, strokes: Tensor, neighbours: Tensor, pairs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         states, edges, own = self.stroke(strokes).float(), self.pair(pairs), torch.arange(len(strokes))
         for layer in self.layers:
             states = layer(states, own, neighbours, edges)

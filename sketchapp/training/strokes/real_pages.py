@@ -6,18 +6,18 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-import numpy as np
-
 from sketchapp.recognition.handwriting.lines import split_lines
 from sketchapp.training.composer.hand import Hand, box_of, centred
 from sketchapp.training.corpus import LabelledPage
 from sketchapp.training.distort import jitter, log_uniform
 from sketchapp.training.strokes.labels import VOCABULARIES
+from sketchapp.training.strokes.notebooks import relabelled_notes
 
-# Each set's own pack, and its share of the real pages drawn.
+# Each set's own pack, and how often its pages are drawn.
 REAL_SETS = {
-    "flowchart": ("flowchart", 9), "circuits": ("logic", 6), "circuits-extra": ("logic", 5), "gates": ("logic", 2),
-    "coursework": ("logic", 7), "statics": ("general", 3.5), "tables": ("general", 1), "shapes": ("general", 14),
+    "notes": ("general", 42), "flowchart": ("flowchart", 13), "circuits": ("logic", 7), "circuits-extra": ("logic", 4),
+    "gates": ("logic", 1.5), "coursework": ("logic", 9), "statics": ("general", 2), "tables": ("general", 0.7),
+    "shapes": ("general", 12),
 }  # fmt: skip
 ANY_FIGURE = tuple(VOCABULARIES["general"])
 _FIGURES: dict[str, str | tuple[str, ...]] = {
@@ -27,22 +27,23 @@ _FIGURES: dict[str, str | tuple[str, ...]] = {
     "connection": "ellipse",
     "box": ("rectangle", "other"),
     "terminator": ("ellipse", "rounded-rectangle"),
-    "wire": ("line", "other"),
-    "bubble": ("ellipse", "other"),
-    "not": ("other", "triangle", "ellipse"),
     "other": ANY_FIGURE,
 }
 _UNGROUPED = ("wire", "bubble", "not", "other")  # how these split into general figures is not labelled
 
 
 def relabelled(page: LabelledPage, name: str) -> LabelledPage:
+    if name == "notes":
+        return relabelled_notes(page)
     items: list[dict[str, Any]] = []
     later_lines = []
     for item in page.items:
         if item["kind"] == "shape":
             label = item["label"]
             figure = _FIGURES.get(label, label if label in ANY_FIGURE else "other")
-            items.append(item | {"label": figure, "role": label, "loose": label in _UNGROUPED})
+            role = label if REAL_SETS[name][0] != "general" else None
+            figure = "table" if name == "tables" else figure
+            items.append(item | {"label": figure, "role": role, "loose": label in _UNGROUPED})
         elif name == "flowchart":
             strokes = sorted(item["strokes"])
             first, *rest = (item | {"strokes": [strokes[at] for at in line]} for line in split_lines(page.ink(item)))
@@ -80,9 +81,4 @@ def varied(page: LabelledPage, random: Random, hand: Hand) -> LabelledPage:
             scale = log_uniform(random, 0.7, 1.15) if swapping else 1
             moved = centred([path * scale for path in page.ink(item)], centre + jitter(random, box.height / 25))
             inks |= {at: [path] for at, path in zip(strokes, moved, strict=True)}
-    starts = np.cumsum([0, *map(len, inks.values())]).tolist()
-    items = [
-        item | {"strokes": [new for at in item["strokes"] for new in range(starts[at], starts[at + 1])]}
-        for item in page.items
-    ]
-    return replace(page, paths=[path for ink in inks.values() for path in ink], items=items)
+    return page.redrawn(inks)

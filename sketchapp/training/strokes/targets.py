@@ -8,12 +8,8 @@ from sketchapp.ink.geometry import Floats, Ints
 from sketchapp.recognition.network import RELATIONS
 from sketchapp.recognition.vocabulary import CONNECTORS, OTHER, TEXT, Role
 from sketchapp.training.corpus import LabelledPage
-from sketchapp.training.strokes.labels import VOCABULARIES
+from sketchapp.training.strokes.labels import COLUMN_OF, COLUMNS, VOCABULARIES, labels_for
 
-PACKS = list(VOCABULARIES)
-# The network's label outputs: text and each symbol for every pack, then which pack the page belongs to.
-COLUMNS = [(pack, label) for pack in PACKS for label in (TEXT, *VOCABULARIES[pack])] + [("", pack) for pack in PACKS]
-COLUMN_OF = {column: at for at, column in enumerate(COLUMNS)}
 UNKNOWN = -1
 _NOTHING = -2
 
@@ -23,18 +19,14 @@ class Targets(NamedTuple):
     relations: Ints  # (strokes, neighbours, RELATIONS): 1, 0 or UNKNOWN
 
 
-def columns_of(pack: str) -> list[int]:
-    return [at for at, column in enumerate(COLUMNS) if column[0] == pack]
-
-
 def _labels(item: dict[str, Any], page: LabelledPage, pack: str, unfinished: bool) -> tuple[str, ...]:
     if item["kind"] == TEXT:
-        return (TEXT,)
-    if pack == "general" and not unfinished:
-        return (item["label"],) if isinstance(item["label"], str) else item["label"]
-    if pack == page.pack and not unfinished:
+        return (TEXT, "bullet") if item.get("bulleted") and "bullet" in VOCABULARIES[pack] else (TEXT,)
+    if unfinished:
+        return tuple(VOCABULARIES[pack])
+    if pack == page.pack and item.get("role"):
         return (item["role"],)
-    return tuple(VOCABULARIES[pack])
+    return labels_for(item["label"], pack)
 
 
 def _closest(same_pair: Ints, gaps: Floats) -> np.ndarray:
@@ -47,10 +39,10 @@ def _closest(same_pair: Ints, gaps: Floats) -> np.ndarray:
 def targets(page: LabelledPage, kept: Ints, neighbours: Ints, gaps: Floats, pack: str) -> Targets:
     """`kept` are the strokes that are present; `neighbours` index into it, and `gaps` are the distances to them."""
     items, count = page.items, len(page.items)
-    whole = [item.get("part_of", at) if pack == page.pack != "general" else at for at, item in enumerate(items)]
+    whole = [item.get("part_of" if pack == page.pack else "in_line", at) for at, item in enumerate(items)]
     item_of = np.full(len(page.paths), count)
     allowed, ends = np.zeros((count + 1, len(COLUMNS)), bool), np.full((count + 1, 3), UNKNOWN)
-    text, loose, net, undirected = np.zeros((4, count + 1), bool)
+    text, loose, net, undirected, drawing = np.zeros((5, count + 1), bool)
     present = set(kept.tolist())
     for at, item in enumerate(items):
         item_of[item["strokes"]] = whole[at]
@@ -59,16 +51,16 @@ def targets(page: LabelledPage, kept: Ints, neighbours: Ints, gaps: Floats, pack
         unfinished = not present.issuperset(item["strokes"]) and item.get("role") != "wire"
         labels = _labels(item, page, pack, unfinished)
         allowed[at, [COLUMN_OF[pack, label] for label in labels]] = True
-        role = VOCABULARIES[pack].get(labels[0]) if len(labels) == 1 else None
-        text[at], net[at], undirected[at] = item["kind"] == TEXT, role is Role.NET, role is Role.LINE
-        if pack in ("general", page.pack):
-            loose[at] = item.get("loose", False) and (pack == "general" or text[at] or labels == (OTHER,))
-            keys = ("of",) if text[at] else ("from", "to") if role in CONNECTORS else ()
-            for column, key in enumerate(("from", "to", "of")):
-                if key in keys and key in item:
-                    ends[at, column] = _NOTHING if item[key] is None else whole[item[key]]
-        else:
-            loose[at] = not text[at] or item.get("loose", False)
+        roles = {VOCABULARIES[pack].get(label) for label in labels}
+        text[at], net[at] = item["kind"] == TEXT, roles == {Role.NET}
+        undirected[at] = roles == {Role.LINE} or item.get("label") == "line" or item.get("two_headed", False)
+        drawing[at] = labels == (OTHER,)
+        loose[at] = item.get("loose", False) and (pack != page.pack or not item.get("role") or labels == (OTHER,))
+        loose[at] |= text[at] and len(labels) > 1 or (Role.NET in roles and pack != page.pack and not unfinished)
+        connects = not unfinished and not roles.isdisjoint(CONNECTORS)
+        for column, key in enumerate(("from", "to", "of")):
+            if key in item and (text[at] if key == "of" else connects):
+                ends[at, column] = _NOTHING if item[key] is None else whole[item[key]]
 
     own, other = np.broadcast_arrays(item_of[kept][:, None], item_of[kept][neighbours])
     close = _closest(own * (count + 1) + other, gaps)
@@ -78,6 +70,8 @@ def targets(page: LabelledPage, kept: Ints, neighbours: Ints, gaps: Floats, pack
     unsure = (loose[own] & loose[other] & (text[own] == text[other])) | (
         net[own] & same & (gaps > 2 * gaps.min(axis=1, where=same & (gaps > 0), initial=1e9, keepdims=True) + 3)
     )
+    # Where one unknown drawing ends and the next begins is a matter of opinion.
+    unsure |= drawing[own] & drawing[other] & ~same & (pack != page.pack or pack == "general")
     relations[..., 0] = np.where(unsure, UNKNOWN, same)
     hits = ends[own] == other[..., None]
     hits[..., :2] |= undirected[own][..., None] & hits[..., 1::-1]

@@ -1,0 +1,115 @@
+"""People's own notebook pages, relabelled like composed ones and varied as if other people had drawn them."""
+
+from collections import Counter
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from sketchapp.ink.geometry import Points, path_length, points_at
+from sketchapp.training.composer.figures import draw_figure
+from sketchapp.training.composer.hand import Hand, box_of, centred, stretched
+from sketchapp.training.composer.notebook_ink import letter_height
+from sketchapp.training.corpus import LabelledPage
+from sketchapp.training.distort import jitter, log_uniform, skew
+from sketchapp.training.strokes.labels import VOCABULARIES
+
+_PACK_OF_TOPIC = {"logic": "logic", "euler": "euler", "uml-class": "uml", "flowchart": "flowchart", "mindmap": "mindmap"}
+_DIAGRAM_TOPICS = ("automaton", "boxes", "er", "tree", "logic", "euler", "table")
+_BULLETS = tuple("-–•·*∙○◦")
+_SWAPPED_FIGURES = ("ellipse", "rectangle", "rounded-rectangle", "diamond")
+_STAND_INS = ("ellipse", "rectangle", "rounded-rectangle", "hexagon", "cloud", "parallelogram", "trapezium")
+
+
+def relabelled_notes(page: LabelledPage) -> LabelledPage:
+    pack = _PACK_OF_TOPIC.get(page.topic, "general")
+    items = []
+    for item in page.items:
+        if item["kind"] == "text":
+            items.append({"of": None, "bulleted": item.get("text", "").startswith(_BULLETS)} | item)
+        else:
+            role = item["detail"] if item.get("detail") in VOCABULARIES[pack] else None
+            items.append(item | {"role": role, "loose": role == "wire"})
+    return replace(page, items=items, pack=pack)
+
+
+def interest(pages: list[LabelledPage]) -> list[float]:
+    """How often to draw each page: more if it is full or has many shapes, and less if its writer has many pages."""
+    written = Counter(page.writer for page in pages)
+    return [
+        (len(page.paths) / 100 + sum(item["kind"] == "shape" for item in page.items) / 4) / written[page.writer] ** 0.4
+        for page in pages
+    ]
+
+
+def varied_notes(page: LabelledPage, random: Random, hand: Hand) -> LabelledPage:
+    """The same page with another slant, other labels, other outlines, or mirrored with its writing upright."""
+    hand.letter = letter_height(page)
+    labels = {item.get("label") for item in page.items}
+    paths = page.paths
+    if page.topic in _DIAGRAM_TOPICS and random.random() < 0.5:
+        upended = labels.isdisjoint(("underline", "actor", "table")) and random.random() < 0.5
+        paths = _flipped(paths, upended, random.random() < 0.5)
+    inks: dict[int, list[Points]] = {at: [path] for at, path in enumerate(paths)}
+    slant, new_labels, new_outlines = random.gauss(0, 0.13), random.choice((0, 0, 0.7)), random.choice((0, 0, 0.7))
+    tool = hand.with_ruler() if random.random() < 0.15 else hand
+    items = []
+    for item in page.items:
+        strokes, ink = sorted(item["strokes"]), None
+        box = box_of([paths[at] for at in strokes])
+        if item["kind"] == "text":
+            if box.width < 9 * hand.letter and box.height < 2 * hand.letter and random.random() < new_labels:
+                ink = _other_label(page.ink(item), hand)
+            own = skew(ink or page.ink(item), slant=slant)
+            own = centred(own, box.centre + jitter(random, hand.letter / 20))
+            inks |= _instead(strokes, own) if ink else {at: [path] for at, path in zip(strokes, own, strict=True)}
+        elif item["label"] in _SWAPPED_FIGURES and _is_upright(page, item) and random.random() < new_outlines:
+            if page.pack == "general" and min(box.width, box.height) > 2 * hand.letter and random.random() < 0.15:
+                item = item | {"label": random.choice(_STAND_INS)}
+            inks |= _instead(strokes, stretched(draw_figure(tool, item["label"], box), box))
+        items.append(item)
+    return replace(page, items=items).redrawn(inks)
+
+
+def _flipped(paths: list[Points], upended: bool, both_ways: bool) -> list[Points]:
+    if upended:
+        return [-path if both_ways else path.conj() for path in paths]
+    return [-path.conj() for path in paths]
+
+
+def _instead(strokes: list[int], ink: list[Points]) -> dict[int, list[Points]]:
+    return {at: [] for at in strokes} | {strokes[0]: ink}
+
+
+def _is_upright(page: LabelledPage, item: dict[str, Any]) -> bool:
+    """Whether the outline comes near the middle of each side of its box, as a slanting one does not."""
+    ink = page.ink(item)
+    box = box_of(ink)
+    shares = box.shares(np.concatenate([points_at(path, np.linspace(0, 1, 40)) for path in ink]))
+    return min(box.width, box.height) > 8 and abs(np.corrcoef(shares.real, shares.imag)[0, 1]) < 0.25
+
+
+def _other_label(ink: list[Points], hand: Hand) -> list[Points]:
+    box = box_of(ink)
+    new = hand.name() if box.width < 2 * hand.letter else hand.text(1 + (box.width > 5 * hand.letter))
+    squeeze = min(1.1 * max(box.width, hand.letter) / (box_of(new).width + 1e-6), 1.2)
+    return skew([path * squeeze**0.5 for path in new], squeeze**0.5) if squeeze > 0.45 else ink
+
+
+def retouched(page: LabelledPage, random: Random) -> LabelledPage:
+    """Some shapes' strokes broken by a lift of the pen or an eraser, or gone over again."""
+    inks: dict[int, list[Points]] = {}
+    for at in (at for item in page.items if item["kind"] == "shape" for at in item["strokes"]):
+        path, pick = page.paths[at], random.random()
+        if pick > 0.16 or (length := path_length(path)) < 50:
+            continue
+        cut = random.uniform(0.15, 0.85)
+        if pick < 0.11:
+            gap = random.uniform(-4, 4) / length
+            pieces = (np.linspace(0, cut - gap, 50), np.linspace(cut + gap, 1, 50))
+            inks[at] = [points_at(path, shares) + jitter(random, 0.6) for shares in pieces]
+        else:
+            again = np.linspace(cut, min(cut + log_uniform(random, 0.05, 0.5), 1), 30)
+            inks[at] = [path, points_at(path, again) + jitter(random, 1.2)]
+    return page.redrawn(inks)
