@@ -15,6 +15,7 @@ from sketchapp.ink.stroke import Stroke
 from sketchapp.learning.pack_file import check_pack, pack_path, read_pack, user_pack_names
 from sketchapp.learning.personal import personalised
 from sketchapp.packs import DEFAULT, bundled_packs
+from sketchapp.packs.choosing import pack_chances
 from sketchapp.packs.pack import Pack
 from sketchapp.recognition.handwriting.interface import Context, Reader
 from sketchapp.recognition.handwriting.lines import split_lines
@@ -23,12 +24,11 @@ from sketchapp.recognition.labelling import label_chances
 from sketchapp.recognition.network import LiveNetwork
 from sketchapp.recognition.reading import Alternative, Item, Reading
 from sketchapp.recognition.recogniser import Knowledge, Recogniser
-from sketchapp.recognition.scores import Scores, log_softmax, text_chances
+from sketchapp.recognition.scores import Scores, log_softmax
 from sketchapp.recognition.transcriber import as_written, with_transcription
 from sketchapp.recognition.vocabulary import OTHER, SHAPE, TEXT
 
 AnyStroke = Stroke | Mapping[str, Any] | Sequence[Sequence[float]]
-_GENERAL_HANDICAP = 1.0  # nats: the general pack fits anything, so another need only be about as likely
 
 
 class LiveRun(NamedTuple):
@@ -162,15 +162,6 @@ def load_pack(name: str = DEFAULT, language: str | None = None, personal: bool =
         pack = bundled_packs()[name]
         knowledge = Knowledge(pack.vocabulary, _reader(language))
     return LoadedPack(pack, personalised(name, knowledge, identity) if personal else knowledge, classify)
-
-
-def pack_chances(network: LiveNetwork, strokes: Sequence[int]) -> dict[str, float]:
-    """How well each bundled pack fits these strokes. Shapes say far more about that than text does."""
-    rows = np.array([network.graph.row_of[stroke] for stroke in strokes])
-    weights = 1.05 - text_chances(network, DEFAULT, rows)
-    scores = weights @ log_softmax(network.scores("auto", rows)[0]).clip(min=-6) / weights.sum()
-    scores[list(bundled_packs()).index(DEFAULT)] -= _GENERAL_HANDICAP * (weights.max() > 0.5)
-    return dict(zip(bundled_packs(), np.exp(log_softmax(scores)).tolist(), strict=True))
 
 
 def best_pack(strokes: Sequence[Stroke]) -> str:

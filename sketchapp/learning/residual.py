@@ -5,6 +5,7 @@ examples, one wrong correction can do only local harm.
 """
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from sketchapp.ink.geometry import Floats, Ints
 from sketchapp.learning.arrays import Arrays, squared_distances
 from sketchapp.locations import MODELS
+from sketchapp.recognition.heads import head_path
 
 FLOOR = -9.0  # log probabilities below this count as this
 _MARGIN = 12.0  # nats by which a label is made to win; so wide that labels which were already right teach it too
@@ -33,10 +35,14 @@ class Cases(NamedTuple):
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
+def guard_path(head: str, models: Path = MODELS) -> Path:
+    return head_path(head, models).with_suffix(".guard.npz")
+
+
 def guard_set(name: str, columns: int) -> Cases:
     """Other people's ink, as the network sees it."""
-    with np.load(MODELS / "guard.npz") as stored:
-        vectors, scores, truths = (stored[f"{name}.{field}"] for field in Cases._fields)
+    with np.load(guard_path(name)) as stored:
+        vectors, scores, truths = (stored[field] for field in Cases._fields)
     return Cases(
         vectors.astype(np.float32),
         np.pad(scores.astype(np.float32), ((0, 0), (0, columns - scores.shape[1])), constant_values=FLOOR),

@@ -37,7 +37,7 @@ class Insight:
 @dataclass(frozen=True)
 class Pack:
     name: str
-    rank: int  # its place in menus, and among the outputs of models/heads/auto.onnx
+    rank: int  # its place in menus
     title: str
     summary: str
     vocabulary: Vocabulary

@@ -1,7 +1,8 @@
 """Which strokes each stroke looks at, kept up to date as ink comes and goes.
 
 A stroke's neighbours depend only on the ink within its reach and on what was drawn just before and after it. So a
-change touches a bounded region, and the graph is the same however the page came to be.
+change touches a bounded region, and the graph is the same however the page came to be. Strokes that are buried in a
+pile, as in dense hatching, are joined by drawing order alone, so the region's strokes are bounded too.
 """
 
 import bisect
@@ -13,6 +14,7 @@ import numpy as np
 from sketchapp.ink.geometry import Box, Floats, Ints
 from sketchapp.ink.index import SpatialIndex
 from sketchapp.ink.stroke import Stroke
+from sketchapp.recognition.crowding import Crowds
 from sketchapp.recognition.features import (
     ORDER_REACH,
     OUTLINE_POINTS,
@@ -26,6 +28,7 @@ from sketchapp.recognition.features import (
 NEIGHBOURS = 16
 _QUOTAS = (NEIGHBOURS, 3, 3, 2)  # places for each measure of `closeness`
 _MOST_CANDIDATES = 256
+_BURIED_RUN = 32  # buried strokes are chained in runs of at most this many, so that no item grows without end
 _OFFSETS = np.array([offset for offset in range(-ORDER_REACH, ORDER_REACH + 1) if offset])
 
 
@@ -73,13 +76,19 @@ class StrokeGraph:
         self._to_beat = np.zeros((0, len(_QUOTAS)), np.float32)  # how close a newcomer must be to win a slot
         self._sequence: list[int] = []
         self._free: list[int] = []
-        self._index = SpatialIndex()
+        self._index = SpatialIndex()  # of the strokes that are not buried
+        self._crowds = Crowds()
+        self._buried = np.zeros(0, bool)
 
     def update(self, added: Sequence[Stroke], removed: Iterable[int]) -> GraphChange:
         suspects: set[int] = set()
-        freed = [self._remove(stroke_id, suspects) for stroke_id in removed]
+        unsettled: set[int] = set()  # strokes that may have been buried or uncovered
+        freed = [self._remove(stroke_id, suspects, unsettled) for stroke_id in removed]
         self._index.update({}, freed)
-        rows, features = self._add(added, suspects)
+        had_ink = bool(self.row_of)
+        rows, features = self._add(added)
+        unsettled.update(buried for stroke in added for buried in (stroke.id, *self._crowds.add(stroke)))
+        self._settle(sorted(unsettled & self.row_of.keys()), suspects, had_ink)
         fresh = set(rows.tolist())
         rewired = set(fresh)
         for chunk in in_chunks(suspects.difference(freed) | fresh):
@@ -96,19 +105,20 @@ class StrokeGraph:
         place, count = bisect.bisect_left(self._sequence, stroke_id), len(self._sequence)
         return [self.row_of[self._sequence[at]] if 0 <= at < count else -1 for at in (place + _OFFSETS).tolist()]
 
-    def _remove(self, stroke_id: int, suspects: set[int]) -> int:
+    def _remove(self, stroke_id: int, suspects: set[int], unsettled: set[int]) -> int:
         suspects.update(row for row in self._drawn_around(stroke_id) if row >= 0)
+        unsettled.update(self._crowds.remove(stroke_id))
         row = self.row_of.pop(stroke_id)
         del self._sequence[bisect.bisect_left(self._sequence, stroke_id)]
-        suspects.update(self._index.meeting(Box(*self._reaches[row])))
+        if not self._buried[row]:
+            suspects.update(self._index.meeting(Box(*self._reaches[row])))
         for neighbour in self.neighbours[row].tolist():
             self.watchers[neighbour].discard(row)
         return row
 
-    def _add(self, strokes: Sequence[Stroke], suspects: set[int]) -> tuple[Ints, Floats]:
+    def _add(self, strokes: Sequence[Stroke]) -> tuple[Ints, Floats]:
         if not strokes:
             return np.zeros(0, int), np.zeros((0, 0))
-        had_ink = bool(self.row_of)
         for stroke in strokes:
             if not self._free:
                 self._free.append(len(self.watchers))
@@ -121,6 +131,8 @@ class StrokeGraph:
             with_rows(table, count) for table in (self.ids, self.neighbours, self.orders, self._reaches, self._to_beat)
         )
         rows = np.array([self.row_of[stroke.id] for stroke in strokes])
+        self._buried = with_rows(self._buried, count)
+        self._buried[rows] = True  # until they are settled
         self.ids[rows], self.neighbours[rows], self.orders[rows] = [stroke.id for stroke in strokes], rows[:, None], 0
         features = []
         for chunk in in_chunks(range(len(strokes))):
@@ -134,29 +146,55 @@ class StrokeGraph:
         self._reaches[rows] = np.stack(
             [(centre - half).real, (centre - half).imag, (centre + half).real, (centre + half).imag], 1
         )
+        return rows, np.concatenate(features)
+
+    def _settle(self, stroke_ids: list[int], suspects: set[int], had_ink: bool) -> None:
+        """Put in the index those of these strokes that show, take out those that are buried, and see who may care."""
+        rows = np.array([self.row_of[stroke_id] for stroke_id in stroke_ids], int)
+        buried = np.array([self._crowds.is_buried(stroke_id) for stroke_id in stroke_ids], bool)
+        hidden, shown = rows[buried & ~self._buried[rows]], rows[~buried & self._buried[rows]]
+        self._buried[rows] = buried
+        suspects.update(rows.tolist())
+        for row in hidden.tolist():
+            suspects.update(self._index.meeting(Box(*self._reaches[row])))
         if had_ink:
-            for chunk in in_chunks(rows.tolist()):
+            for chunk in in_chunks(shown.tolist()):
                 newcomer, old = self._index.meeting_each(self._reaches[chunk])
                 if len(old) <= 16 * _MOST_CANDIDATES:
                     old = old[(closeness(self.outlines, old, chunk[newcomer]) <= self._to_beat[old]).any(axis=1)]
                 suspects.update(np.unique(old).tolist())
-            suspects.update(row for stroke in strokes for row in self._drawn_around(stroke.id) if row >= 0)
-        self._index.update(
-            {row: Box(*reach) for row, reach in zip(rows.tolist(), self._reaches[rows].tolist(), strict=True)}
-        )
-        return rows, np.concatenate(features)
+            suspects.update(row for stroke_id in stroke_ids for row in self._drawn_around(stroke_id) if row >= 0)
+        reaches = zip(shown.tolist(), self._reaches[shown].tolist(), strict=True)
+        self._index.update({row: Box(*reach) for row, reach in reaches}, hidden.tolist())
+
+    def _candidates(self, rows: Ints, drawn_around: Ints) -> tuple[Ints, Ints]:
+        """Places in `rows`, in order, each paired with a row within its reach."""
+        showing = np.flatnonzero(~self._buried[rows])
+        place, other = self._index.meeting_each(self._reaches[rows[showing]]) if len(showing) else (showing, showing)
+        place = showing[place]
+        chained, slot = np.nonzero((drawn_around >= 0) & (self._buried[rows, None] | self._buried[drawn_around]))
+        if not len(chained):
+            return place, other
+        first, second = rows[chained], drawn_around[chained, slot]
+        own, theirs = self._reaches[first], self._reaches[second]
+        near = ((own[:, :2] <= theirs[:, 2:]) & (theirs[:, :2] <= own[:, 2:])).all(axis=1)
+        one_run = self.ids[first] // _BURIED_RUN == self.ids[second] // _BURIED_RUN
+        place, other = np.append(place, chained[near & one_run]), np.append(other, second[near & one_run])
+        order = np.argsort(place, kind="stable")
+        return place[order], other[order]
 
     def _choose_neighbours(self, rows: Ints) -> list[int]:
         """Give each row the strokes drawn just then, those nearest its ends, larger ones, then simply the nearest."""
-        place, other = self._index.meeting_each(self._reaches[rows])
+        drawn_around = np.array([self._drawn_around(own) for own in self.ids[rows].tolist()])
+        place, other = self._candidates(rows, drawn_around)
         wanted = other != rows[place]
-        crowded = np.bincount(place) > _MOST_CANDIDATES
+        crowded = np.bincount(place, minlength=len(rows)) > _MOST_CANDIDATES
         if crowded.any():
             apart = np.abs(self.outlines.centre[other] - self.outlines.centre[rows[place]])
             wanted &= _ranks(place, self.ids[other], apart) < _MOST_CANDIDATES
         place, other = place[wanted], other[wanted]
         ids = self.ids[other]
-        just_then = np.array([self._drawn_around(own) for own in self.ids[rows].tolist()])[place] == other[:, None]
+        just_then = drawn_around[place] == other[:, None]
         order = np.where(
             just_then.any(axis=1), just_then @ _OFFSETS, (ORDER_REACH + 1) * np.sign(ids - self.ids[rows[place]])
         )

@@ -12,6 +12,7 @@ from sketchapp.locations import MODELS
 onnxruntime.disable_telemetry_events()  # for Windows, and for programs that imported it before sketchapp
 
 
+@cache
 def trunk_name(models: Path = MODELS) -> str:
     """A digest of the stroke network's trunk. Whatever was fitted to one trunk's states means nothing on another's."""
     stages = sorted((models / "strokes").glob("*.onnx"))
@@ -20,7 +21,10 @@ def trunk_name(models: Path = MODELS) -> str:
 
 @cache
 def load_model(name: str) -> onnxruntime.InferenceSession:
-    path = MODELS / f"{name}.onnx"
+    return open_model(MODELS / f"{name}.onnx")
+
+
+def open_model(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # the work is small, and the other cores belong to drawing
     try:

@@ -1,18 +1,29 @@
 """Runs the stroke graph network, redoing at each layer only the strokes that a change can have reached."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+import onnxruntime
 
 from sketchapp.ink.geometry import Floats, Ints
 from sketchapp.ink.stroke import Stroke
 from sketchapp.recognition.graph import NEIGHBOURS, StrokeGraph, in_chunks, with_rows
+from sketchapp.recognition.heads import load_head
 from sketchapp.recognition.models import load_model
 
 LAYERS = 4
 STATE_WIDTH = 128
 EDGE_WIDTH = 48
 RELATIONS = ("same", "from", "to", "of", "link")
+
+
+class HeadScores(NamedTuple):
+    """Log-odds, a row for each stroke."""
+
+    labels: Floats  # in the head's own order, which starts with text
+    relations: Floats  # (rows, NEIGHBOURS, RELATIONS)
+    fit: Floats  # that the stroke is on a page of the pack's notation
 
 
 class LiveNetwork:
@@ -38,21 +49,21 @@ class LiveNetwork:
         reached = rewired
         for layer in range(1, LAYERS + 1):
             for chunk in in_chunks(reached):
-                self.states[layer][chunk] = self._run(f"strokes/layer{layer}", self.states[layer - 1], chunk)[0]
+                model = load_model(f"strokes/layer{layer}")
+                self.states[layer][chunk] = self._run(model, self.states[layer - 1], chunk)[0]
             reached = graph.spread(reached)
         return rewired, reached
 
-    def scores(self, head: str, rows: Ints) -> tuple[Floats, Floats]:
-        """A head's log-odds: (rows, labels) and (rows, NEIGHBOURS, RELATIONS)."""
-        labels, relations = self._run(f"heads/{head}", self.states[LAYERS], rows)
-        return labels, relations
+    def scores(self, head: str, rows: Ints) -> HeadScores:
+        labels, relations, fit = self._run(load_head(head).model, self.states[LAYERS], rows)
+        return HeadScores(labels, relations, fit[:, 0])
 
     def embeddings(self, rows: Ints) -> Floats:
         """Unit vectors that are near for strokes alike in both form and surroundings."""
         halves = (self.states[0][rows], self.states[LAYERS][rows])
         return np.hstack([half / np.linalg.norm(half, axis=1, keepdims=True) for half in halves]) * np.float32(0.5**0.5)
 
-    def _run(self, model: str, states: Floats, rows: Ints) -> list[Floats]:
+    def _run(self, model: onnxruntime.InferenceSession, states: Floats, rows: Ints) -> list[Floats]:
         needed, places = np.unique(np.column_stack([rows, self.graph.neighbours[rows]]), return_inverse=True)
         places = places.reshape(len(rows), -1).astype(np.int64)
         inputs = {
@@ -61,5 +72,5 @@ class LiveNetwork:
             "neighbours": places[:, 1:].copy(),
             "edges": self.edges[rows],
         }
-        outputs: list[Floats] = load_model(model).run(None, inputs)
+        outputs: list[Floats] = model.run(None, inputs)
         return outputs

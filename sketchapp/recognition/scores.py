@@ -7,6 +7,7 @@ import numpy as np
 
 from sketchapp.ink.geometry import Floats, Ints
 from sketchapp.recognition.graph import NEIGHBOURS, in_chunks, with_rows
+from sketchapp.recognition.heads import load_head
 from sketchapp.recognition.network import RELATIONS, LiveNetwork
 from sketchapp.recognition.vocabulary import CONNECTORS, Role, Vocabulary
 
@@ -20,7 +21,7 @@ class Adapter(Protocol):
 
 def text_chances(network: LiveNetwork, head: str, rows: Ints) -> Floats:
     """By the bundled head alone, with nothing that the user has taught."""
-    return np.exp(log_softmax(network.scores(head, rows)[0])[:, 0])
+    return np.exp(log_softmax(network.scores(head, rows).labels)[:, 0])
 
 
 class GroupScores(NamedTuple):
@@ -49,15 +50,16 @@ class Scores:
         roles = [None, *(symbol.role for symbol in vocabulary.symbols.values())]
         self.net_columns = [at for at, role in enumerate(roles) if role is Role.NET]
         self.is_connector = np.array([role in CONNECTORS for role in roles])
+        self._head_columns = load_head(vocabulary.head).columns_in(vocabulary.labels)
         self._bonds: dict[int, list[int]] = {}
 
     def refresh(self, rows: Iterable[int]) -> None:
         graph = self.network.graph
         self.labels, self.relations = (with_rows(table, len(graph.watchers)) for table in (self.labels, self.relations))
         for chunk in in_chunks(rows):
-            known, relations = self.network.scores(self.vocabulary.head, chunk)
+            known, relations, _ = self.network.scores(self.vocabulary.head, chunk)
             labels = np.full((len(chunk), self.labels.shape[1]), IMPOSSIBLE, np.float32)
-            labels[:, : known.shape[1]] = log_softmax(known)
+            labels[:, self._head_columns] = log_softmax(known)
             if self.adapter:
                 self.adapter.adjust(self.network, chunk, labels, relations)
             relations[graph.orders[chunk] == 0] = IMPOSSIBLE

@@ -40,7 +40,7 @@ class Symbol:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    head: str  # the model in models/heads, whose outputs are text and then the first symbols, in order
+    head: str  # the model in models/heads, which names the symbols that it knows
     symbols: Mapping[str, Symbol] = field(default_factory=dict)
     expects: str | None = None  # a pattern for any other text
     overbars: bool = False  # whether a rule above a name belongs to it

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sketchapp.errors import SketchError
 from sketchapp.ink.geometry import Floats, Ints
 from sketchapp.ink.stroke import Stroke
 from sketchapp.recognition.graph import StrokeGraph
@@ -22,6 +23,7 @@ from sketchapp.training.strokes.targets import UNKNOWN, targets
 
 SETS = (*REAL_SETS, "words", "lines", "characters", "unistrokes", "multistrokes", "maths", "doodles", "controls")
 _EXCERPT_STROKES = 130
+_MOST_TRIES = 5000
 _PAGE_PITCH = 1e5  # the pages of a batch lie on one canvas, out of each other's reach
 
 
@@ -87,12 +89,22 @@ _PROBES = [*range(22, 27), *range(36, 41)]  # the pair features that are log dis
 
 
 class Batches:
-    def __init__(self, sets: Mapping[str, list[LabelledPage]], random: Random) -> None:
-        self.random, self.bank = random, Bank(random, sets)
+    def __init__(self, sets: Mapping[str, list[LabelledPage]], random: Random, favoured: tuple[str, float] = ("", 0)) -> None:
+        """`favoured` is a pack, and a share of the pages that must be of its notation."""
+        self.random, self.bank, self.favoured = random, Bank(random, sets), favoured
         self.real = {name: [relabelled(page, name) for page in sets[name]] for name in REAL_SETS if name in sets}
         self._interest = interest(self.real.get("notes", []))
 
     def page(self) -> LabelledPage:
+        (pack, share), page = self.favoured, self._any_page()
+        if share and self.random.random() < share:
+            tries = (self._any_page() for _ in range(_MOST_TRIES))
+            if not (found := next((each for each in tries if each.pack == pack), None)):
+                raise SketchError(f"the composer and the corpus have no page for the pack {pack!r}")
+            page = found
+        return self.distorted(retouched(page, self.random) if self.random.random() < 0.3 else page)
+
+    def _any_page(self) -> LabelledPage:
         random = self.random
         shares = [REAL_SETS[name][1] for name in self.real]
         if random.uniform(0, sum(shares) + sum(KINDS.values())) > sum(shares):
@@ -105,7 +117,7 @@ class Batches:
                 page = varied_notes(random.choices(self.real[name], self._interest)[0], random, hand)
             else:
                 page = varied(random.choice(self.real[name]), random, hand)
-        return self.distorted(retouched(page, random) if random.random() < 0.3 else page)
+        return page
 
     def distorted(self, page: LabelledPage) -> LabelledPage:
         random = self.random

@@ -87,8 +87,13 @@ class StrokeNetwork(nn.Module):
         self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
         self.readout = Head(labels, packs)
 
-    def forward(self, strokes: Tensor, neighbours: Tensor, pairs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def states(self, strokes: Tensor, neighbours: Tensor, pairs: Tensor) -> tuple[Tensor, Tensor]:
+        """What the trunk gives to a head: each stroke's last state, and the edge to each neighbour."""
         states, edges, own = self.stroke(strokes).float(), self.pair(pairs), torch.arange(len(strokes))
         for layer in self.layers:
             states = layer(states, own, neighbours, edges)
-        return self.readout(states, own, neighbours, edges)
+        return states, edges
+
+    def forward(self, strokes: Tensor, neighbours: Tensor, pairs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        states, edges = self.states(strokes, neighbours, pairs)
+        return self.readout(states, torch.arange(len(strokes)), neighbours, edges)
