@@ -24,7 +24,10 @@ from sketchapp.render import curves
 from sketchapp.render.scene import SOLID, Line
 
 STRAIGHT, ELBOWED, BENT, CURVED = "straight", "elbowed", "bent", "curved"
+# The open heads, as seen looking back from the tip along the shaft.
+_BARBS = {"open": [0.9 + 0.48j, 0, 0.9 - 0.48j], "left barb": [0.9 + 0.48j, 0], "right barb": [0.9 - 0.48j, 0]}
 _NEARLY_LEVEL = 0.19  # the sine of the largest angle that is taken for an unsteady level or upright line
+_SMOOTHED_STEP = 12.0  # pixels between the points of a course that follows its ink
 _FURTHEST_PULL = 60.0  # pixels by which an end may be moved to reach its node
 
 
@@ -35,6 +38,10 @@ class Course(NamedTuple):
     @property
     def curve(self) -> Points:
         return curves.through(self.points) if self.style == CURVED else curves.polyline(self.points)
+
+    @property
+    def line(self) -> shapely.Geometry:
+        return as_line(curves.flattened(self.curve))
 
 
 class Connector(NamedTuple):
@@ -68,6 +75,12 @@ def course_of(shaft: Points, pixel: float) -> Course:
     return Course(
         CURVED, resample(smooth(resample(shaft, 1, least=6 * count, most=6 * count), 4), 1, least=count, most=count)
     )
+
+
+def as_drawn(shaft: Points, pixel: float) -> Course:
+    """The ink itself, with only its tremor taken out."""
+    even = smooth(resample(shaft, 2 * pixel, least=8, most=400), 3)
+    return Course(CURVED, resample(even, _SMOOTHED_STEP * pixel, least=4, most=60))
 
 
 def _without_stubs(corners: Points, shortest: float) -> Points:
@@ -133,13 +146,15 @@ def attached(
     nodes: tuple[Form | None, Form | None],
     shifts: tuple[complex, complex],
     pixel: float,
-    centre: tuple[bool, bool],
+    centre: tuple[bool, bool] | None,
 ) -> Course:
     """`shifts` are how far each node's clean form lies from its ink; `centre` is whether each end may move to its
-    middle.
+    middle, and without it nothing is made level either.
     """
     points = course.points.copy()
-    if course.style == ELBOWED:
+    if centre is None:
+        points += np.linspace(*shifts, len(points))
+    elif course.style == ELBOWED:
         for leg, node, shift, free in zip((slice(0, 2), slice(-2, None)), nodes, shifts, centre, strict=True):
             axis = nearest_axis(complex(np.diff(points[leg])[0]))
             points[leg] = _levelled(points[leg] + (shift / axis).imag * 1j * axis, [node] if node else [], free)
@@ -169,8 +184,11 @@ def connector_marks(connector: Connector, width: float, colour: str | None, pixe
         if kind:
             tip = complex(ordered[-1])
             back = size * heading((ordered[-2] if ordered[-2] != tip else ordered[-4]) - tip)
-            if kind == "open":
-                heads.append(Line(curves.polyline(tip + back * np.array([0.9 + 0.48j, 0, 0.9 - 0.48j])), width, colour))
+            if kind == "dot":
+                heads.append(Line(curves.disc(tip, 1.2 * width + pixel), width, colour, fill=SOLID))
+                continue
+            if kind in _BARBS:
+                heads.append(Line(curves.polyline(tip + back * np.array(_BARBS[kind])), width, colour))
                 continue
             corners = [0, 0.85 + 0.48j, 1.7, 0.85 - 0.48j] if "diamond" in kind else [0, 1.15 + 0.6j, 1.15 - 0.6j]
             heads.append(

@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -14,6 +14,7 @@ from sketchapp.ink.geometry import Box, Points, as_line, as_xy, distances_to, fr
 from sketchapp.render import curves
 
 _LEVEL = math.radians(13)  # a figure tilted by less than this was meant to be level
+_CUTS = (0.08, 0.13, 0.19, 0.25, 0.33)  # of its length: how far in a hexagon's or a trapezium's short side starts
 _STRAY = 0.16  # of the figure's size: how far ink and outline may part
 
 
@@ -27,7 +28,7 @@ def ink_cloud(paths: Sequence[Points]) -> tuple[Points, Points]:
 
 
 def misfit(form: Form, points: Points) -> float:
-    return float(np.sqrt((distances_to(form.outline, points) ** 2).mean()))
+    return float(np.sqrt((np.min([distances_to(path, points) for path in form.paths], axis=0) ** 2).mean()))
 
 
 def strays(outline: Points, paths: Sequence[Points], others: Sequence[Points] = (), tolerance: float = _STRAY) -> bool:
@@ -53,15 +54,16 @@ def _sides(points: Points) -> Box:
     return Box(*sides.tolist())
 
 
-def _squared(box: Box, within: float) -> Box:
+def squared(box: Box, within: float) -> Box:
+    """The box made square, if the ratio of its sides is within this."""
     side = (box.width + box.height) / 2
     return Box.at(box.centre, side, side) if max(box.width, box.height) < within * min(box.width, box.height) else box
 
 
-def _rectangle(points: Points, steps: Points) -> Form:
+def _rectangle(points: Points, steps: Points, level_within: float = _LEVEL) -> Form:
     angle = cmath.phase(complex((steps**4 / (np.abs(steps) ** 3 + 1e-18)).sum())) / 4
-    turn = cmath.rect(1, angle if abs(angle) > _LEVEL else 0)
-    box = _squared(_sides(points / turn), 1.08)
+    turn = cmath.rect(1, angle if abs(angle) > level_within else 0)
+    box = squared(_sides(points / turn), 1.08)
     return Form("rectangle", Box.at(box.centre * turn, box.width, box.height), curves.polygon(RECTANGLE), turn=turn)
 
 
@@ -69,6 +71,36 @@ def _rounded_rectangle(points: Points, steps: Points) -> Form:
     plain = _rectangle(points, steps)
     options = (replace(plain, figure="rounded-rectangle", pattern=None, rounding=share) for share in (0.15, 0.28, 0.5))
     return min(options, key=lambda form: misfit(form, points))
+
+
+def _symmetric(figure: str, patterns: Sequence[Points], points: Points, steps: Points) -> Form:
+    """The best of these polygons, lying or standing, and turned only if that fits far better."""
+
+    def best(turn: complex) -> Form:
+        box = Box.around(points / turn)
+        box = Box.at(box.centre * turn, box.width, box.height)
+        options = (
+            Form(figure, box, curves.polygon(corners), turn=turn)
+            for pattern in patterns
+            for corners in (pattern, 1j * pattern.conj())
+        )
+        return min(options, key=lambda form: misfit(form, points))
+
+    ring = from_xy(shapely.get_coordinates(hull_of(points).simplify(Box.around(points).diagonal / 30)))
+    longest = max(np.diff(ring).tolist(), key=abs)
+    angle, level = math.remainder(cmath.phase(longest), math.pi / 2), best(1 + 0j)
+    turned = best(cmath.rect(1, angle))
+    return turned if abs(angle) > _LEVEL / 2 and misfit(turned, points) < 0.6 * misfit(level, points) else level
+
+
+def _hexagon(points: Points, steps: Points) -> Form:
+    patterns = [np.array([cut, 1 - cut, 1 + 0.5j, 1 - cut + 1j, cut + 1j, 0.5j]) for cut in _CUTS]
+    return _symmetric("hexagon", patterns, points, steps)
+
+
+def _trapezium(points: Points, steps: Points) -> Form:
+    patterns = [np.array([cut, 1 - cut, 1 + 1j, 1j]) for cut in _CUTS]
+    return _symmetric("trapezium", patterns + [pattern.conj() + 1j for pattern in patterns], points, steps)
 
 
 def _parallelogram(points: Points, steps: Points) -> Form:
@@ -119,7 +151,7 @@ def _ellipse(points: Points, steps: Points) -> Form:
     for turn in (1 + 0j, cmath.rect(1, angle)):
         box = Box.around(ring / turn)
         scale = float(np.median(2 * np.abs(box.shares(points / turn) - 0.5 - 0.5j)))
-        box = _squared(Box.at(box.centre * turn, box.width * scale, box.height * scale), roundish)
+        box = squared(Box.at(box.centre * turn, box.width * scale, box.height * scale), roundish)
         options.append(Form("ellipse", box, turn=turn if box.width != box.height else 1))
     tilted = abs(math.remainder(angle, math.pi / 2)) > _LEVEL
     tilted &= max(options[1].box.width, options[1].box.height) > 1.4 * min(options[1].box.width, options[1].box.height)
@@ -128,8 +160,30 @@ def _ellipse(points: Points, steps: Points) -> Form:
 
 FITTERS: dict[str, Callable[[Points, Points], Form]] = {
     "rectangle": _rectangle, "rounded-rectangle": _rounded_rectangle, "ellipse": _ellipse,
-    "triangle": _triangle, "diamond": _diamond, "parallelogram": _parallelogram,
+    "triangle": _triangle, "diamond": _diamond, "parallelogram": _parallelogram, "hexagon": _hexagon,
+    "trapezium": _trapezium,
 }  # fmt: skip
+
+
+def forms_of(figure: str, paths: Sequence[Points]) -> Iterator[Form]:
+    """The figure fitted to the ink: at its tidiest, then in ways that keep closer to how it was drawn."""
+    points, steps = ink_cloud(paths)
+    options = [tidiest := FITTERS[figure](points, steps)]
+    if tidiest.turn == 1:
+        options += [replace(tidiest, box=_sides(points))] * (figure in ("rectangle", "rounded-rectangle"))
+        options.append(replace(tidiest, box=Box.around(np.concatenate(paths))))
+    if figure == "rectangle":
+        options.append(_rectangle(points, steps, _LEVEL / 4))
+    elif figure == "ellipse":
+        options.append(_ellipse_along_ink(points))
+    return (form for form in options if min(form.box.width, form.box.height) > 0)
+
+
+def _ellipse_along_ink(points: Points) -> Form:
+    ring = _hull(points, 48)
+    turn = cmath.rect(1, cmath.phase(complex(((ring - ring.mean()) ** 2).sum())) / 2)
+    box = Box.around(ring / turn)
+    return Form("ellipse", Box.at(box.centre * turn, box.width, box.height), turn=turn)
 
 
 def fit(figures: Sequence[str], paths: Sequence[Points]) -> Form | None:

@@ -1,12 +1,12 @@
 """The clean outline of a node."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import shapely
 
-from sketchapp.ink.geometry import Box, Points, as_xy
+from sketchapp.ink.geometry import Box, Points, as_line, as_xy
 from sketchapp.render import curves
 
 DIAMOND = (0.5 + 0j, 1 + 0.5j, 0.5 + 1j, 0.5j)
@@ -20,6 +20,11 @@ class Form:
     pattern: Points | None = None  # the outline in shares of the box; None for an ellipse or a rounded rectangle
     rounding: float = 0.0  # a rounded rectangle's radius, as a share of its shorter side
     turn: complex = 1 + 0j  # about the centre
+    # The rest are in shares of the box.
+    drawing: tuple[Points, ...] | None = None  # what is drawn, if that is not just the outline
+    text_share: float = 1.0  # the size of the middle part in which a label is centred; 0 if none is
+    text_box: Box | None = None  # that part, where it is a box rather than the outline made smaller
+    cells: tuple[tuple[Box, ...], ...] = ()  # a table's, column by column
 
     @cached_property
     def curve(self) -> Points:
@@ -30,7 +35,39 @@ class Form:
             level = curves.rounded_box(self.box, radius, radius)
         else:
             level = curves.ellipse(self.box)
+        return self._turned(level)
+
+    def _turned(self, level: Points) -> Points:
         return level if self.turn == 1 else (level - self.box.centre) * self.turn + self.box.centre
+
+    @cached_property
+    def curves(self) -> tuple[Points, ...]:
+        """All that is drawn."""
+        return tuple(self._turned(self.box.places(curve)) for curve in self.drawing) if self.drawing else (self.curve,)
+
+    @cached_property
+    def paths(self) -> list[Points]:
+        return list(map(curves.flattened, self.curves))
+
+    @cached_property
+    def lines(self) -> shapely.Geometry:
+        return shapely.MultiLineString(list(map(as_line, self.paths)))
+
+    @property
+    def encloses(self) -> bool:
+        """Whether it has an inside. An actor's outline is only the room that it takes up."""
+        return bool(self.text_share or self.cells)
+
+    @property
+    def text_room(self) -> "Form | None":
+        """The part in which a label is centred."""
+        if part := self.text_box:
+            box = Box.around(self.box.places([part.corner, complex(part.right, part.bottom)]))
+            return Form("rectangle", box, curves.polygon(RECTANGLE))
+        if self.text_share in (0, 1):
+            return self if self.text_share else None
+        middle = Box.at(self.box.centre, self.text_share * self.box.width, self.text_share * self.box.height)
+        return replace(self, box=middle, pattern=None)
 
     @cached_property
     def outline(self) -> Points:

@@ -5,9 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchapp.ink.geometry import Points, distances_along, distances_to, heading, path_length, points_at, resample
+from sketchapp.ink.geometry import Box, Points, distances_along, distances_to, heading, path_length, points_at, resample
 
 _HEAD_REACH = 80.0  # pixels: the largest that a head is expected to be
+_SLIGHTEST_HEAD = 2.0  # pixels that a head stands out from its shaft, at the least
+_SHORTEST_BARB = 6.0  # pixels: anything shorter is a hook of the pen
+_LARGEST_DOT = 18.0  # pixels across
+_DOT_WINDING = 2.3  # how many times its size a dot's stroke runs, at the least
+_STRAY = 5.0  # pixels: ink further than this from the shaft, if it is no head, is something else
 
 
 class Trace(NamedTuple):
@@ -71,12 +76,32 @@ def _continues(shaft: Points, path: Points, pixel: float) -> float | None:
     return abs(gap) if fits else None
 
 
+def _barb(local: Points, pixel: float) -> str | None:
+    """Ink on one side of the shaft is a barb if it sweeps back from the tip. The tip is at 0, heading for 1."""
+    outermost = local[np.abs(local.imag).argmax()]
+    if abs(outermost) < _SHORTEST_BARB * pixel or outermost.real > local.real.max() - 0.3 * abs(outermost.imag):
+        return None
+    return "right barb" if outermost.imag > 0 else "left barb"
+
+
+def _dots(paths: Sequence[Points], pixel: float) -> list[int]:
+    """The places of the strokes that are a blob or a jab of the pen."""
+    boxes = map(Box.around, paths)
+    return [
+        at
+        for at, (path, box) in enumerate(zip(paths, boxes, strict=True))
+        if box.diagonal < _LARGEST_DOT * pixel and path_length(path) > _DOT_WINDING * box.diagonal > 2 * _DOT_WINDING * pixel
+    ]
+
+
 def _head(ink: Points, length: float, shaft: Points, pixel: float) -> tuple[str | None, Points]:
     """The kind of head that this ink makes at the shaft's end, and the shaft run on to its tip."""
     onward = end_heading(shaft, 35 * pixel)
     local = (ink - shaft[-1]) / onward
-    if len(ink) < 3 or np.ptp(local.imag) < 4 * pixel or min(local.imag.max(), -local.imag.min()) < 0.5 * pixel:
+    if len(ink) < 3 or np.abs(local.imag).max() < _SLIGHTEST_HEAD * pixel:
         return None, shaft
+    if min(local.imag.max(), -local.imag.min()) < 0.5 * pixel:
+        return _barb(local, pixel), shaft
     front, depth, width = local.real.max(), np.ptp(local.real) + 1e-9, np.ptp(local.imag)
     left, right = local[local.imag.argmin()], local[local.imag.argmax()]
     if front > 0:
@@ -100,6 +125,19 @@ def _head(ink: Points, length: float, shaft: Points, pixel: float) -> tuple[str 
 
 
 def trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
+    """A dot counts as a head at an end that has no other; at the other end it is that head's filling."""
+    dots = _dots(paths, pixel) if headed else []
+    if dots and len(dots) < len(paths):
+        found = _trace([path for at, path in enumerate(paths) if at not in dots], pixel, headed)
+        middle = Box.around(np.concatenate([paths[at] for at in dots]))
+        for turned in (found, found.reversed()):
+            at_tail = abs(turned.shaft[0] - middle.centre) + middle.diagonal / 2 < _LARGEST_DOT * pixel
+            if at_tail and not turned.heads[0] and turned.heads[1]:
+                return turned._replace(shaft=np.append(middle.centre, turned.shaft), heads=("dot", turned.heads[1]))
+    return _trace(paths, pixel, headed)
+
+
+def _trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
     step = 2 * pixel
     rest = [resample(path, step, most=1000) for path in paths]
     shaft = rest.pop(max(range(len(rest)), key=lambda at: _shaft_likeness(rest[at], pixel)))
@@ -131,12 +169,12 @@ def trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
         if headed and min(reaches) < 1.5 * _HEAD_REACH * pixel and off > 1.5 * pixel:
             at_ends[int(np.abs(path - shaft[-1]).min() < np.abs(path - shaft[0]).min())].append(path)
         else:
-            stray |= off > 9 * pixel
+            stray |= off > _STRAY * pixel
     lengths = sum(map(path_length, at_ends[0])), sum(map(path_length, at_ends[1]))
     first, shaft = _head(np.concatenate([shaft[:0], *at_ends[0]]), lengths[0], shaft[::-1], pixel)
     last, shaft = _head(np.concatenate([shaft[:0], *at_ends[1]]), lengths[1], shaft[::-1], pixel)
-    for head, ink, end in zip((first, last), at_ends, shaft[[0, -1]], strict=True):
-        stray |= not head and any(np.abs(path - end).max() > 0.5 * _HEAD_REACH * pixel for path in ink)
+    for head, ink in zip((first, last), at_ends, strict=True):
+        stray |= not head and any(distances_to(shaft, path).max() > _STRAY * pixel for path in ink)
     return Trace(
         shaft,
         (first, last),

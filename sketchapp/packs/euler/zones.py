@@ -56,6 +56,8 @@ def _enclosed(paths: Sequence[Points]) -> shapely.Geometry:
 
 
 class EulerDiagram(Diagram):
+    own_looks = ("set", "member", "shading")
+
     @remembered
     def drawn(self, item: Item) -> shapely.Geometry:
         return _enclosed(self.paths(item))
@@ -68,13 +70,7 @@ class EulerDiagram(Diagram):
 
         return self.reading.items_of(reachable(item.key, touching))
 
-    def dependants(self, item: Item) -> list[Item]:
-        return super().dependants(item) + (
-            self.company(item) + self.near(self.box(item)) if item.label == "set" else []
-        )
-
-    @remembered
-    def fitted(self, item: Item) -> Form | None:
+    def own_form(self, item: Item) -> Form | None:
         return self._forms(self.company(item)[0]).get(item.key) if item.label == "set" else None
 
     @remembered
@@ -123,13 +119,13 @@ class EulerDiagram(Diagram):
         box = Box.around(ring)
         return Form("curve", box, box.shares(curves.through(np.concatenate([ring[-2:-1], ring, ring[1:2]]))[3:-3]))
 
-    def arranged(self, item: Item, form: Form) -> Layout:
+    def own_layout(self, item: Item, form: Form) -> Layout:
         return Layout(form)
 
     def areas(self, sets: list[Item]) -> dict[int, shapely.Geometry]:
         return {item.key: layout.form.area if (layout := self.layout(item)) else self.drawn(item) for item in sets}
 
-    def shape_marks(self, item: Item) -> tuple[Mark, ...] | None:
+    def own_marks(self, item: Item) -> tuple[Mark, ...] | None:
         box = self.box(item)
         if item.label == "member":
             return (self.line(item, curves.disc(box.centre, 2.5 * self.pixel(item)), SOLID),)

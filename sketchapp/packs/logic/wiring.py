@@ -33,11 +33,7 @@ class Terminal(NamedTuple):
 
 
 class LogicDiagram(Diagram):
-    def dependants(self, item: Item) -> list[Item]:
-        later = [
-            other for other in self.near(self.box(item)) if other.label == item.label == "wire" and other.key > item.key
-        ]
-        return super().dependants(item) + self.reading.linked(item) + later
+    own_looks = (*GATES, "bubble", "box", "wire")
 
     @remembered
     def runs(self, net: Item) -> list[Points]:
@@ -91,8 +87,7 @@ class LogicDiagram(Diagram):
         behind = sorted(met.keys() - ahead, key=lambda key: (met[key].imag, key))
         return [self.reading.items[key] for key in behind], self.reading.items_of(ahead)
 
-    @remembered
-    def fitted(self, item: Item) -> Form | None:
+    def own_form(self, item: Item) -> Form | None:
         box = self.box(item)
         if item.label == "bubble":
             size = max((box.width + box.height) / 2, 5 * self.pixel(item))
@@ -118,8 +113,8 @@ class LogicDiagram(Diagram):
         layout = self.layout(gate) if gate.label in GATES else None
         return Pose.filling(layout.form.box, self.drawn_pose(gate).facing) if layout else None
 
-    def arranged(self, item: Item, form: Form) -> Layout:
-        return super().arranged(item, form) if item.label == "box" else Layout(form)
+    def own_layout(self, item: Item, form: Form) -> Layout:
+        return super().own_layout(item, form) if item.label == "box" else Layout(form)
 
     def _terminal(self, net: Item, other: Item) -> Terminal:
         contact, jog = complex(self.contacts(net, other)[0]), _JOG * self.pixel(net)
@@ -232,7 +227,7 @@ class LogicDiagram(Diagram):
         back = curves.flattened(others[0] if "x" in (terminal.gate.label or "") else body[-4:])[::-1]
         return complex(pose.world(np.array([complex(np.interp(across, back.imag, back.real), across)]))[0])
 
-    def shape_marks(self, item: Item) -> tuple[Mark, ...] | None:
+    def own_marks(self, item: Item) -> tuple[Mark, ...] | None:
         if pose := self.pose(item):
             return tuple(
                 self.line(item, pose.world(curve))
@@ -241,4 +236,4 @@ class LogicDiagram(Diagram):
         if item.label == "wire" and (wires := self.wires(item)):
             dots = (self.line(item, curves.disc(place, 2 * self.pixel(item)), SOLID) for place in wires[1])
             return (*(self.line(item, curves.polyline(line)) for line in wires[0]), *dots)
-        return super().shape_marks(item)
+        return super().own_marks(item)

@@ -21,19 +21,15 @@ class Task(NamedTuple):
 
 
 class TodoDiagram(Diagram):
-    def shape_marks(self, item: Item) -> tuple[Mark, ...] | None:
+    own_looks = ("bullet", "tick")
+
+    def own_marks(self, item: Item) -> tuple[Mark, ...] | None:
         box, pixel, paths = self.box(item), self.pixel(item), self.paths(item)
-        if item.label == "strike":
-            struck = [typed.box for other in self.near(box) if other.is_text and (typed := self.typed(other))]
-            span = Box.union(struck).grown(3 * pixel) if struck else box
-            return (self.line(item, curves.polyline(span.places([0.55j, 1 + 0.55j]))),)
         if item.label == "tick":
             side = min(max(box.width, box.height), 26 * pixel)
             return (
                 self.line(item, curves.polyline(Box.at(box.centre, side, 0.8 * side).places([0.55j, 0.35 + 1j, 1]))),
             )
-        if item.label != "bullet":
-            return None
         if box.width > 3 * box.height and box.width > 6 * pixel:
             return (self.line(item, curves.polyline(box.places([0.5j, 1 + 0.5j]))),)
         form = fitting.fit(self.symbol(item).figures, paths)

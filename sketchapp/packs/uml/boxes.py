@@ -23,6 +23,8 @@ def is_stereotype(text: str) -> bool:
 
 
 class UmlDiagram(Diagram):
+    own_looks = ("class", "note")
+
     @remembered
     def _frame_and_rules(self, item: Item) -> tuple[list[Points], list[float]]:
         """The ink of the box itself, and the height of each rule across it."""
@@ -51,13 +53,12 @@ class UmlDiagram(Diagram):
             parts[int(np.searchsorted(rules, self.box(text).centre.imag))].append(text)
         return parts
 
-    @remembered
-    def fitted(self, item: Item) -> Form | None:
+    def own_form(self, item: Item) -> Form | None:
         frame = self._frame_and_rules(item)[0]
         form = fitting.fit(self.symbol(item).figures, frame)
         return None if not form or fitting.strays(form.outline, frame, self.paths(item), 0.22) else form
 
-    def arranged(self, item: Item, form: Form) -> Layout:
+    def own_layout(self, item: Item, form: Form) -> Layout:
         """Rows are evenly pitched, the name is centred and members are set left. The box grows to hold them."""
         parts, box = self.compartments(item), form.box
         lines = {text.key: line for part in parts for text in part if (line := self.writing(text))}

@@ -1,0 +1,126 @@
+"""The looks of marks that are made on writing: underlines, strikes and braces."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sketchapp.beautify import claims
+from sketchapp.beautify.nodes import ink_lines
+from sketchapp.ink.geometry import Box, Points, distances_to, heading, nearest_axis, resample
+from sketchapp.recognition.reading import Item
+from sketchapp.render import curves
+from sketchapp.render.scene import Text
+
+if TYPE_CHECKING:
+    from sketchapp.beautify.diagram import Diagram
+
+Curves = tuple[Points, ...]
+_LEVEL = 0.15  # the sine of the largest slope that is taken for an unsteady level line
+_ONE_LINE = 2.0  # pixels between strokes that are one line, rather than a double one
+_UNDER, _THROUGH = 0.24, -0.3  # of the type size, from the baseline
+
+
+def _straightened(diagram: "Diagram", item: Item) -> list[Points]:
+    """The ends of each line of the mark. A flat one is made level, and strokes at one level become one line."""
+    lines: list[Points] = []
+    for path in diagram.paths(item):
+        even = resample(path, 1, 24, 24)
+        ends = even[[even.real.argmin(), even.real.argmax()]]
+        if abs(heading(ends[1] - ends[0]).imag) < _LEVEL:
+            ends = ends.real + 1j * np.median(even.imag)
+        if lines and np.ptp(np.append(lines[-1], ends).imag) < _ONE_LINE * diagram.pixel(item):
+            ends = np.sort(np.append(lines.pop(), ends).real)[[0, -1]] + 1j * ends[0].imag
+        lines.append(ends)
+    return lines
+
+
+def _typed_words(diagram: "Diagram", line: Points, above: float, below: float) -> list[Text] | None:
+    """The type on whose ink this level line was drawn; None if some of that writing stays ink."""
+    left, right, level = line[0].real, line[1].real, line[0].imag
+    found: list[Text] = []
+    for text in diagram.near(Box(left, level - above, right, level + below)):
+        box = diagram.box(text)
+        if text.is_text and -below - box.height / 2 < level - box.centre.imag < above + box.height / 2:
+            marks = diagram.marks(text) or ()
+            if (box.centre.imag > level and not below) or min(right, box.right) - max(left, box.left) < box.height / 2:
+                continue
+            if not marks or not all(isinstance(mark, Text) and mark.turn == 1 for mark in marks):
+                return None
+            found += [mark for mark in marks if isinstance(mark, Text) and left < mark.box.centre.real < right]
+    return found
+
+
+def _on_words(diagram: "Diagram", item: Item, depth: float) -> Iterator[Curves]:
+    """Ruled to the words' type if they are typed, and otherwise straightened where it was drawn."""
+    lines, pixel = _straightened(diagram, item), diagram.pixel(item)
+    slack = claims.line_slack(diagram.box(item), pixel)
+    if not claims.accounts_for(lines, diagram.paths(item), min(slack, 6 * pixel)):
+        return
+    if all(line[0].imag == line[1].imag for line in lines):
+        top = min(lines, key=lambda line: line[0].imag)
+        words = _typed_words(diagram, top, *((10 * pixel, 0) if depth > 0 else (pixel, pixel)))
+        if words and np.ptp([word.origin.imag for word in words]) < words[0].size / 2:
+            span, level = Box.union(word.box for word in words), max(word.origin.imag + depth * word.size for word in words)
+            if span.width < 1.25 * abs(top[1] - top[0]):
+                ends = np.array([span.left, span.right]) + 1j * level
+                yield tuple(curves.polyline(ends + 3j * pixel * row) for row in range(len(lines)))
+    yield tuple(map(curves.polyline, lines))
+
+
+def _brace(diagram: "Diagram", item: Item) -> Iterator[Curves]:
+    """A curly brace or a square bracket, whichever is nearer the ink."""
+    paths, pixel = diagram.paths(item), diagram.pixel(item)
+    points, box = np.concatenate([resample(path, pixel, most=200) for path in paths]), diagram.box(item)
+    along = nearest_axis(complex(box.width, box.height))
+    level = points / along
+    tips = level[[level.real.argmin(), level.real.argmax()]]
+    middle = level[np.abs(level.real - level.real.mean()) < 0.35 * np.ptp(level.real)]
+    if not len(middle):
+        return
+    side = 1 if np.median(level.imag) > tips.imag.mean() else -1
+    point = middle[(side * middle.imag).argmax()]
+    open_at = (side * level.imag).min() * side
+    start, end, depth = tips[0].real + 1j * open_at, tips[1].real + 1j * open_at, 1j * (point.imag - open_at)
+    bend = min(abs(depth), (point.real - start.real) / 2, (end.real - point.real) / 2)
+    spine = point - depth / 2
+    curly = curves.joined(
+        curves.quarter(start, start + depth / 2, start + depth / 2 + bend),
+        curves.quarter(spine - bend, spine, point),
+        curves.quarter(point, spine, spine + bend),
+        curves.quarter(end + depth / 2 - bend, end + depth / 2, end),
+    )
+    back = 1j * (np.median(level.imag) - open_at)
+    square = curves.polyline([start, start + back, end + back, end])
+    best = min((curly, square), key=lambda curve: (distances_to(curves.flattened(curve), level) ** 2).sum()) * along
+    slack = min(claims.line_slack(box, pixel), 2 * pixel + 0.3 * abs(depth))
+    if claims.accounts_for([curves.flattened(best)], paths, slack):
+        yield (best,)
+
+
+MARK_LOOKS: dict[str, Callable[["Diagram", Item], Iterator[Curves]]] = {
+    "underline": lambda diagram, item: _on_words(diagram, item, _UNDER),
+    "strike": lambda diagram, item: _on_words(diagram, item, _THROUGH),
+    "brace": _brace,
+}
+
+
+def annotation(diagram: "Diagram", item: Item) -> Curves | None:
+    """The mark's clean curves, if it has a look that leaves its relations as they were."""
+    options = (each for figure in diagram.symbol(item).figures if figure in MARK_LOOKS for each in MARK_LOOKS[figure](diagram, item))
+    return next((option for option in options if _suits_surroundings(diagram, item, option)), None)
+
+
+def _suits_surroundings(diagram: "Diagram", item: Item, option: Curves) -> bool:
+    drawn, clean = ink_lines(diagram, item), claims.as_lines(list(map(curves.flattened, option)))
+    reach = Box.union((diagram.box(item), Box(*clean.bounds))).grown(claims.APART * diagram.pixel(item))
+    for other in diagram.near(reach):
+        if other.is_text:
+            if claims.newly_cuts(drawn, diagram.box(other), clean, diagram.box(other)):
+                return False
+        elif other.key != item.key:
+            theirs, layout, joined = ink_lines(diagram, other), diagram.layout(other), diagram.connector(other)
+            shown = layout.form.lines if layout else joined.course.line if joined else theirs
+            if not claims.keeps_contact((drawn, theirs), (clean, shown), diagram.pixel(item)):
+                return False
+    return True

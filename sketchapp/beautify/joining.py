@@ -1,0 +1,198 @@
+"""A connector in its diagram: which way it runs, where it meets its nodes, and whether that is true to its ink."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+import shapely
+
+from sketchapp.beautify import claims
+from sketchapp.beautify.connectors import ELBOWED, Connector, Course, as_drawn, attached, course_of
+from sketchapp.beautify.forms import Form
+from sketchapp.beautify.graph import Graph, remembered
+from sketchapp.beautify.nodes import ink_lines
+from sketchapp.beautify.routing import square_route
+from sketchapp.beautify.tracing import Trace, trace
+from sketchapp.ink.geometry import Box, Points, as_line, distances_to, nearest_axis, path_length
+from sketchapp.recognition.reading import Item
+from sketchapp.recognition.vocabulary import CONNECTORS, Role
+from sketchapp.render import curves
+
+if TYPE_CHECKING:
+    from sketchapp.beautify.diagram import Diagram
+
+_SHORTEST = 4.0  # pixels
+_CLEARANCE = 14.0  # pixels between a rerouted connector and the nodes that it passes
+_FURTHEST_PULL = 28.0  # pixels by which an end may be carried on to reach its node
+Heads = tuple[str | None, str | None]
+
+
+def traced(graph: Graph, item: Item) -> Trace:
+    """The connector's ink, from its source to its target. The end with the head is its target, whatever was read."""
+    found = trace(graph.paths(item), graph.pixel(item), graph.symbol(item).role is Role.ARROW)
+    source, target = graph.ends(item)
+    leaning = 0.0 if source is target else _nearer_start(graph, source, found) - _nearer_start(graph, target, found)
+    return found.reversed() if (leaning or found.head_ink[1] - found.head_ink[0]) < 0 else found
+
+
+def _nearer_start(graph: Graph, end: Item | None, found: Trace) -> float:
+    if end is None:
+        return 0.0
+    to_start, to_end = np.min([distances_to(path, found.shaft[[0, -1]]) for path in graph.paths(end)], axis=0)
+    return float(to_end - to_start)
+
+
+def _heads(graph: Graph, item: Item, found: Trace) -> Heads | None:
+    """Each head is shown at the end where it was drawn. None if the ink lacks the head that the symbol has."""
+    symbol, (first, last) = graph.symbol(item), found.heads
+    if symbol.role is not Role.ARROW:
+        return None, None
+    if symbol.head:
+        return (None, symbol.head) if last and (not first or found.head_ink[0] < found.head_ink[1] / 2) else None
+    return (first, last) if {first, last} - {None, "dot"} else None
+
+
+@remembered
+def proposal(diagram: "Diagram", item: Item) -> Connector | None:
+    """The tidiest connector that is true to its ink and to all that is around it, other clean connectors aside."""
+    symbol, pixel = diagram.symbol(item), diagram.pixel(item)
+    if symbol.role not in CONNECTORS or item.is_text or not diagram.wants_clean(item):
+        return None
+    found = diagram.traced(item)
+    heads = _heads(diagram, item, found)
+    if found.stray or heads is None or path_length(found.shaft) < _SHORTEST * pixel:
+        return None
+    dashed = found.dashed if symbol.dashed is None else symbol.dashed
+    if follows_its_nodes(diagram, item):
+        return Connector(_rerouted(diagram, item, next(_courses(diagram, item))), heads, dashed)
+    for course in _courses(diagram, item):
+        if accounts_for_ink(diagram, item, course) and _suits_surroundings(diagram, item, course):
+            return Connector(course, heads, dashed)
+    return None
+
+
+def connector(diagram: "Diagram", item: Item) -> Connector | None:
+    own = proposal(diagram, item)
+    if not own or follows_its_nodes(diagram, item):
+        return own
+    for other in _passed(diagram, item, own.course):
+        if (theirs := proposal(diagram, other)) and not follows_its_nodes(diagram, other):
+            if not keeps_contact(diagram, item, own.course.line, other, theirs.course.line):
+                return None
+    return own
+
+
+def follows_its_nodes(diagram: "Diagram", item: Item) -> bool:
+    """Whether a node has been tidied or grown away from its ink, so that the connector must leave its own ink too."""
+    return any(end and diagram.has_moved(end) for end in diagram.ends(item))
+
+
+def _courses(diagram: "Diagram", item: Item) -> Iterator[Course]:
+    """From the tidiest to the nearest to the ink."""
+    shaft, pixel, (source, target) = diagram.traced(item).shaft, diagram.pixel(item), diagram.ends(item)
+    start, end = shaft[[0, -1]].tolist()
+    forms = (_met_form(diagram, item, source, start), _met_form(diagram, item, target, end))
+    shifts = (diagram.displacement(source, start) if source else 0j, diagram.displacement(target, end) if target else 0j)
+    alone = (_alone_at(diagram, item, source, start), _alone_at(diagram, item, target, end))
+    course = course_of(shaft, pixel)
+    yield attached(course, forms, shifts, pixel, alone)
+    yield attached(course, forms, shifts, pixel, (False, False))
+    yield attached(course, forms, shifts, pixel, None)
+    yield attached(as_drawn(shaft, pixel), forms, shifts, pixel, None)
+    yield as_drawn(shaft, pixel)
+
+
+def _met_form(diagram: "Diagram", item: Item, end: Item | None, tip: complex) -> Form | None:
+    """Bare text is approached as if it had a ring round it. A pointer from well inside a node stays inside it."""
+    if end is None:
+        return None
+    if layout := diagram.layout(end):
+        drawn = diagram.fitted(end) or layout.form
+        depth = distances_to(drawn.outline, np.array([tip]))[0] if drawn.holds(tip) else 0
+        inside = depth > max(claims.APART * diagram.pixel(item), 0.2 * min(drawn.box.width, drawn.box.height))
+        return None if inside or not drawn.encloses else layout.form
+    typed = diagram.typed(end) if end.is_text else None
+    return Form("text", typed.box.grown(0.3 * typed.size), rounding=0.4) if typed else None
+
+
+def _alone_at(diagram: "Diagram", item: Item, node: Item | None, tip: complex) -> bool:
+    """Whether no other connector meets the same side of the node, so that this one may take its middle."""
+    if node is None:
+        return True
+    others = [
+        other
+        for other in diagram.reading.referrers(node)
+        if other.key != item.key and not other.is_text and diagram.symbol(other).role in CONNECTORS
+    ]
+    tips = [
+        end
+        for other in others
+        for end, met in zip(diagram.traced(other).shaft[[0, -1]].tolist(), diagram.ends(other), strict=True)
+        if met is node
+    ]
+    shares = diagram.box(node).shares(np.array([tip, *tips]))
+    own, *sides = (nearest_axis(share - 0.5 - 0.5j) for share in shares.tolist())
+    return own not in sides
+
+
+def accounts_for_ink(diagram: "Diagram", item: Item, course: Course) -> bool:
+    """The shaft, that is: tracing has already given the rest of the ink to a head, or called it stray."""
+    shaft, pixel = diagram.traced(item).shaft, diagram.pixel(item)
+    tips = np.stack([shaft[[0, -1]], course.points[[0, -1]]], axis=1)
+    if np.abs(np.diff(tips)).max() > _FURTHEST_PULL * pixel:
+        return False
+    # At a node's edge an end is carried on, or cut back, by a little.
+    pulls = [pull for pull, end in zip(tips, diagram.ends(item), strict=True) if end]
+    slack, clean = claims.line_slack(Box.around(shaft), pixel), curves.flattened(course.curve)
+    on_marks = claims.lie_along([shaft], claims.as_lines([clean, *pulls]), slack)
+    return on_marks and claims.lie_along([clean], claims.as_lines([shaft, *pulls]), slack)
+
+
+def _passed(diagram: "Diagram", item: Item, course: Course) -> list[Item]:
+    """What lies near the connector, other than what it joins."""
+    reach = Box.union((diagram.box(item), Box.around(course.points))).grown(_FURTHEST_PULL * diagram.pixel(item))
+    return [other for other in diagram.near(reach) if other.key != item.key and other not in diagram.ends(item)]
+
+
+def keeps_contact(diagram: "Diagram", item: Item, clean: shapely.Geometry, other: Item, shown: shapely.Geometry) -> bool:
+    """Heads are redrawn at a standard size, so only the shaft's contacts must last; and new ones are judged by all ink."""
+    pixel, theirs = diagram.pixel(item), ink_lines(diagram, other)
+    if clean.intersects(shown):
+        return claims.keeps_contact((ink_lines(diagram, item), theirs), (clean, shown), pixel)
+    if not other.is_text and diagram.symbol(other).role in CONNECTORS:
+        theirs = as_line(diagram.traced(other).shaft)
+    return claims.keeps_contact((as_line(diagram.traced(item).shaft), theirs), (clean, shown), pixel)
+
+
+def _suits_surroundings(diagram: "Diagram", item: Item, course: Course) -> bool:
+    for other in _passed(diagram, item, course):
+        if other.is_text:
+            kept = not claims.newly_cuts(ink_lines(diagram, item), diagram.box(other), course.line, diagram.box(other))
+        else:
+            layout = None if diagram.has_moved(other) else diagram.layout(other)
+            kept = keeps_contact(diagram, item, course.line, other, layout.form.lines if layout else ink_lines(diagram, other))
+        if not kept:
+            return False
+    return True
+
+
+def _rerouted(diagram: "Diagram", item: Item, course: Course) -> Course:
+    """Taken round the nodes, if it now runs through one that its ink kept out of."""
+    shaft, pixel, (source, target) = diagram.traced(item).shaft, diagram.pixel(item), diagram.ends(item)
+    first, last = _met_form(diagram, item, source, shaft[0]), _met_form(diagram, item, target, shaft[-1])
+    if not first or not last or source is target or not (bodies := _cut_through(diagram, course, shaft)):
+        return course
+    others = [box for box in bodies if box not in (first.bounds, last.bounds)]
+    around = Course(ELBOWED, square_route((first.bounds, last.bounds), others, _CLEARANCE * pixel, [shaft]))
+    return attached(around, (first, last), (0j, 0j), pixel, (False, False))
+
+
+def _cut_through(diagram: "Diagram", course: Course, drawn: Points) -> list[Box]:
+    """The nodes near a course, if it runs much further through one than its ink did."""
+    nearby = diagram.near(Box.around(course.points).grown(Box.around(drawn).diagonal / 4))
+    forms = [(layout.form, diagram.fitted(other)) for other in nearby if (layout := diagram.layout(other))]
+    for form, fitted in forms:
+        allowed = 0.25 * min(form.box.width, form.box.height)
+        if fitted and course.line.intersection(form.area).length > allowed + 1.5 * as_line(drawn).intersection(fitted.area).length:
+            return [form.bounds for form, _ in forms]
+    return []

@@ -1,0 +1,96 @@
+"""Where a line of type goes: at its ink, beside what it names, and under whatever was drawn on its words."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sketchapp.beautify import claims, typesetting
+from sketchapp.beautify.nodes import ink_lines
+from sketchapp.beautify.typesetting import Writing
+from sketchapp.ink.geometry import Box, nearest_on
+from sketchapp.ink.stroke import box_around
+from sketchapp.recognition.reading import Item
+from sketchapp.recognition.vocabulary import CONNECTORS
+from sketchapp.render import curves
+from sketchapp.render.fonts import text_width
+from sketchapp.render.scene import Text
+
+if TYPE_CHECKING:
+    from sketchapp.beautify.diagram import Diagram
+
+_MARK_REACH = 0.7  # of a line's height: how far above or below it a mark on its words may lie
+_WORD_SPACE = 0.2  # of the type size: the least gap between words that are each set on their own ink
+
+
+def drawn_on(diagram: "Diagram", text: Item) -> list[Item]:
+    """The drawings that depend on where the line's words are: rings, rules, braces, pointers and the like."""
+    box = diagram.box(text)
+    # A frame round the whole line, or a connector at either end of it, does not mind where each word is.
+    margin = min(box.height, box.width / 3)
+    middle = Box(box.left + margin, box.top - _MARK_REACH * box.height, box.right - margin, box.bottom + _MARK_REACH * box.height)
+    found = []
+    for other in diagram.near(middle):
+        if other.is_text or diagram.box(other).grown(box.height / 3).encloses(box) and other.label != "table":
+            continue
+        passes_by = diagram.symbol(other).role in CONNECTORS and text not in diagram.ends(other) or other.label == "table"
+        if claims.cuts(ink_lines(diagram, other), box if passes_by else middle):
+            found.append(other)
+    return found
+
+
+def word_by_word(diagram: "Diagram", text: Item, line: Writing) -> tuple[Text, ...] | None:
+    """Each word on its own ink, in one size and on one baseline. None if the words' ink is not known."""
+    if line.turn != 1 or not text.words or not all(word.strokes for word in text.words):
+        return None
+    if [word.text for word in text.words] != line.text.split():
+        return None
+    boxes = [box_around(diagram.strokes[stroke] for stroke in word.strokes) for word in text.words]
+    middles, widths = np.array([box.centre.real for box in boxes]), np.array([text_width(word.text, 1) for word in text.words])
+    room = (np.diff(middles) / ((widths[1:] + widths[:-1]) / 2 + _WORD_SPACE)).min(initial=line.size)
+    size = line.size if room >= line.size else typesetting.stepped(room, line.pixel, down=True)
+    if size > room:
+        return None
+    return tuple(
+        Text.centred(word.text, complex(middle, line.centre.imag), size, line.colour)
+        for word, middle in zip(text.words, middles.tolist(), strict=True)
+    )
+
+
+def in_one_piece(diagram: "Diagram", text: Item, line: Writing) -> Text:
+    """Type is narrower than handwriting, so it keeps to the side of its ink that matters."""
+    named = diagram.reading.item_of(text.of)
+    layout = diagram.layout(named) if named else None
+    if tweak := diagram.tweak(text):
+        line = line._replace(centre=line.centre + tweak.shift * line.pixel)
+    if named is None:  # text that things point at stays centred between them; other text keeps its left margin
+        return typesetting.in_place(line, line.centre if diagram.reading.referrers(text) else None)
+    if owner := diagram.owner(text):
+        return typesetting.in_place(line, _inner_anchor(diagram.box(owner), line))
+    nearest = complex(nearest_on(np.concatenate(diagram.paths(named)), np.array([line.centre]))[0])
+    typed = typesetting.in_place(line, nearest)
+    if layout:
+        return typesetting.clear_of(typed, layout.form.outline) if layout.form.encloses else typed
+    if diagram.symbol(named).role not in CONNECTORS:
+        return typed
+    # The ink stands in for a connector that has not moved: where that is set depends on where text is.
+    moved = diagram.moved_connector(named)
+    return typesetting.clear_of(typed, curves.flattened(moved.course.curve) if moved else diagram.traced(named).shaft)
+
+
+def _inner_anchor(node: Box, line: Writing) -> complex | None:
+    """Text in a node keeps to the side that it was written at, as a pin's name does; None is the left."""
+    left, right = line.box.left - node.left, node.right - line.box.right
+    if left > 2 * right + line.box.height:
+        return complex(node.right, line.centre.imag)
+    return None if right > 1.3 * left or left < 1.5 * line.box.height < line.box.width / 3 else line.centre
+
+
+def suits_ink_around(diagram: "Diagram", text: Item, marks: tuple[Text, ...]) -> bool:
+    """Whether nothing comes to run through the type that kept off the handwriting."""
+    for mark in marks:
+        for other in diagram.near(mark.box):
+            if not other.is_text and not diagram.has_moved(other):
+                drawn, layout = ink_lines(diagram, other), diagram.layout(other)
+                if claims.newly_cuts(drawn, diagram.box(text), layout.form.lines if layout else drawn, mark.box):
+                    return False
+    return True

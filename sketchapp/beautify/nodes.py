@@ -1,0 +1,160 @@
+"""A node's clean form, chosen so that it is true to its ink, and the text set inside it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from statistics import median
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import shapely
+
+from sketchapp.beautify import claims, typesetting
+from sketchapp.beautify.forms import RECTANGLE, Form
+from sketchapp.beautify.graph import Graph, remembered
+from sketchapp.beautify.looks import LOOKS, forms_for
+from sketchapp.beautify.typesetting import Writing
+from sketchapp.ink.geometry import Box, Points, as_xy, hull_of, resample
+from sketchapp.recognition.handwriting.lines import rows_of
+from sketchapp.recognition.reading import Item
+from sketchapp.recognition.vocabulary import Role
+from sketchapp.render import curves
+from sketchapp.render.scene import Text
+
+if TYPE_CHECKING:
+    from sketchapp.beautify.diagram import Diagram
+
+_OFF_CENTRE = 0.2  # of a node's or a cell's width: text further than this from its middle was put there on purpose
+_SMALLEST_IN_TABLE = 0.7  # of a table's usual type size: the least that one cramped cell may bring all down to
+
+
+class Layout(NamedTuple):
+    """A clean node: its outline, the text set inside it by key, and any further lines."""
+
+    form: Form
+    texts: Mapping[int, Text] = {}
+    details: tuple[Points, ...] = ()
+
+
+@remembered
+def ink_lines(graph: Graph, item: Item) -> shapely.Geometry:
+    return claims.as_lines(graph.paths(item))
+
+
+@remembered
+def ink_points(graph: Graph, item: Item) -> Points:
+    return np.concatenate([resample(path, 1, least=6, most=6) for path in graph.paths(item)])
+
+
+@remembered
+def drawn_area(graph: Graph, item: Item) -> shapely.Geometry:
+    """What a node's ink encloses."""
+    paths = graph.paths(item)
+    hull = hull_of(*paths)
+    ring = shapely.Polygon(as_xy(paths[0])).buffer(0) if len(paths) == 1 and len(paths[0]) > 3 else hull
+    return ring if ring.area > 0.7 * hull.area else hull
+
+
+def neighbours(graph: Graph, item: Item, box: Box) -> list[Item]:
+    """What is near the item's ink or near this box, leaving out the connectors that end on it, which follow it."""
+    reach = Box.union((box, graph.box(item))).grown(claims.APART * graph.pixel(item))
+    return [other for other in graph.near(reach) if other.key != item.key and item not in graph.ends(other)]
+
+
+def accounts_for_ink(graph: Graph, item: Item, form: Form) -> bool:
+    slack = LOOKS[form.figure].slack * claims.outline_slack(form.box, graph.pixel(item))
+    if claims.accounts_for(form.paths, graph.paths(item), slack):
+        return True
+    shapes = [other for other in graph.near(form.bounds.grown(slack)) if not other.is_text]
+    return claims.accounts_for(form.paths, graph.paths(item), slack, [path for s in shapes for path in graph.paths(s)])
+
+
+def _suits_ink_around(graph: Graph, item: Item, form: Form) -> bool:
+    drawn = ink_lines(graph, item)
+    for other in neighbours(graph, item, form.bounds):
+        if other.is_text:
+            kept = not claims.newly_cuts(drawn, graph.box(other), form.lines, graph.box(other))
+        else:
+            theirs = ink_lines(graph, other)
+            kept = claims.keeps_contact((drawn, theirs), (form.lines, theirs), graph.pixel(item))
+        points = ink_points(graph, other)
+        if not kept or (form.encloses and not claims.keeps_holding(drawn_area(graph, item), form.area, points, points)):
+            return False
+    return True
+
+
+def true_form(graph: Graph, item: Item) -> Form | None:
+    """The tidiest form that accounts for the item's ink and stands to the ink around it as that did."""
+    forms = forms_for(graph.symbol(item).figures, graph.paths(item), graph.pixel(item))
+    return next((form for form in forms if accounts_for_ink(graph, item, form) and _suits_ink_around(graph, item, form)), None)
+
+
+def suits_nodes_around(diagram: "Diagram", item: Item, form: Form) -> bool:
+    """Two forms that are each true beside the other's ink may still meet, or part, when both are shown."""
+    for other in neighbours(diagram, item, form.bounds.grown(claims.outline_slack(form.box, diagram.pixel(item)))):
+        if other.is_text or diagram.symbol(other).role is not Role.NODE or not diagram.wants_clean(other):
+            continue
+        drawn = (ink_lines(diagram, item), ink_lines(diagram, other))
+        theirs = diagram.fitted(other)
+        if theirs and not claims.keeps_contact(drawn, (form.lines, theirs.lines), diagram.pixel(item)):
+            return False
+    return True
+
+
+def arranged(diagram: "Diagram", item: Item, form: Form) -> Layout:
+    """Text is centred in a node, or a cell, that holds nothing else and that it was written in the middle of."""
+    texts = [text for text in diagram.reading.texts_of(item) if diagram.owner(text)]
+    if form.cells:
+        return Layout(form, _in_cells(diagram, item, form, texts))
+    lines, room = _plain_lines(diagram, item, texts), form.text_room
+    if not lines or not room or form.turn != 1 or not _is_one_label(lines, diagram.box(item)):
+        return Layout(form)
+    inner = Box.at(diagram.box(item).centre, diagram.box(item).width / 2, diagram.box(item).height / 2)
+    others = (other for other in diagram.near(inner) if other.key != item.key and other not in texts)
+    if any(ink_lines(diagram, other).intersects(shapely.box(*inner)) for other in others):
+        return Layout(form)
+    grown, placed = typesetting.centred_in(room, lines, median(line.size for line in lines))
+    if grown.box != room.box:
+        # A larger node is no longer what was drawn, so it takes the user's word, or a call for the best guess.
+        if not diagram.best_guess and not any(text.pinned for text in texts):
+            return Layout(form)
+        form = replace(form, box=Box.around(grown.box.places(room.box.shares(form.box.places([0, 1 + 1j])))))
+    return Layout(form, {text.key: mark for text, mark in zip(texts, placed, strict=True)})
+
+
+def _plain_lines(diagram: "Diagram", node: Item, texts: Sequence[Item]) -> list[Writing]:
+    """The texts' lines if all are free to move: typed, level, and with nothing drawn on them. Otherwise none."""
+    lines = [line for text in texts if (line := diagram.movable_writing(text, node)) and line.turn == 1]
+    return lines if len(lines) == len(texts) else []
+
+
+def _is_one_label(lines: Sequence[Writing], box: Box) -> bool:
+    """Rather than a title, a list, or the names of pins."""
+    block = Box.union(line.box for line in lines)
+    rows = rows_of([line.box for line in lines])
+    lopsided = any(abs((line.centre - box.centre).real) > _OFF_CENTRE * box.width for line in lines)
+    high_or_low = abs((block.centre - box.centre).imag) > max(0.25 * box.height, block.height)
+    spread_out = block.height > 2 * sum(line.box.height for line in lines)
+    return len(rows) == len(lines) and not (lopsided or high_or_low or spread_out)
+
+
+def _in_cells(diagram: "Diagram", table: Item, form: Form, texts: Sequence[Item]) -> dict[int, Text]:
+    """In one size. A column is centred if each of its cells holds one line at most, written about its middle."""
+    centred: list[tuple[Item, Writing, Form]] = []
+    for column in form.cells:
+        cells = [Box.around(form.box.places([cell.corner, complex(cell.right, cell.bottom)])) for cell in column]
+        found = [(text, cell) for cell in cells for text in texts if cell.holds(diagram.box(text).centre)]
+        in_middle = all(abs((diagram.box(text).centre - cell.centre).real) < _OFF_CENTRE * cell.width for text, cell in found)
+        if in_middle and len({cell for _, cell in found}) == len(found):
+            centred += [
+                (text, line, Form("rectangle", cell, curves.polygon(RECTANGLE)))
+                for text, cell in found
+                for line in _plain_lines(diagram, table, [text])
+                if line.box.width < cell.width and cell.height < 4 * line.box.height
+            ]
+    if not centred:
+        return {}
+    usual = typesetting.stepped(median(line.size for _, line, _ in centred), diagram.pixel(table))
+    fitting = [typesetting.centred_in(cell, [line], usual)[1][0].size for _, line, cell in centred]
+    size = min((each for each in fitting if each >= _SMALLEST_IN_TABLE * usual), default=usual)
+    placed = {text.key: (cell, *typesetting.centred_in(cell, [line], size)) for text, line, cell in centred}
+    return {key: marks[0] for key, (cell, grown, marks) in placed.items() if grown.box == cell.box}
