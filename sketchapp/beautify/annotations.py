@@ -1,5 +1,6 @@
 """The looks of marks that are made on writing: underlines, strikes and braces."""
 
+import cmath
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from sketchapp.beautify import claims
 from sketchapp.beautify.nodes import ink_lines
-from sketchapp.ink.geometry import Box, Points, distances_to, heading, nearest_axis, resample
+from sketchapp.ink.geometry import Box, Points, distances_to, nearest_axis, resample
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
 from sketchapp.render.scene import Text
@@ -18,17 +19,22 @@ if TYPE_CHECKING:
 Curves = tuple[Points, ...]
 _LEVEL = 0.15  # the sine of the largest slope that is taken for an unsteady level line
 _ONE_LINE = 2.0  # pixels between strokes that are one line, rather than a double one
+_DOUBLED = 3.0  # pixels between the rules of a double line
+_MOST_SLACK = 7.0  # pixels by which a rule may be off its ink; a wavy one is further
+_BELOW_WORDS = 14.0  # pixels: the furthest that an underline lies from its words
 _UNDER, _THROUGH = 0.24, -0.3  # of the type size, from the baseline
 
 
-def _straightened(diagram: "Diagram", item: Item) -> list[Points]:
+def _straightened(diagram: "Diagram", item: Item, level_within: float) -> list[Points]:
     """The ends of each line of the mark. A flat one is made level, and strokes at one level become one line."""
     lines: list[Points] = []
     for path in diagram.paths(item):
         even = resample(path, 1, 24, 24)
-        ends = even[[even.real.argmin(), even.real.argmax()]]
-        if abs(heading(ends[1] - ends[0]).imag) < _LEVEL:
-            ends = ends.real + 1j * np.median(even.imag)
+        middle = even.mean()
+        along = cmath.rect(1, cmath.phase(((even - middle) ** 2).sum()) / 2)
+        along = 1 if abs(along.imag) < level_within else along
+        reach = ((even - middle) / along).real
+        ends = middle + along * np.array([reach.min(), reach.max()])
         if lines and np.ptp(np.append(lines[-1], ends).imag) < _ONE_LINE * diagram.pixel(item):
             ends = np.sort(np.append(lines.pop(), ends).real)[[0, -1]] + 1j * ends[0].imag
         lines.append(ends)
@@ -41,7 +47,7 @@ def _typed_words(diagram: "Diagram", line: Points, above: float, below: float) -
     found: list[Text] = []
     for text in diagram.near(Box(left, level - above, right, level + below)):
         box = diagram.box(text)
-        if text.is_text and -below - box.height / 2 < level - box.centre.imag < above + box.height / 2:
+        if text.is_text:
             marks = diagram.marks(text) or ()
             if (box.centre.imag > level and not below) or min(right, box.right) - max(left, box.left) < box.height / 2:
                 continue
@@ -53,19 +59,25 @@ def _typed_words(diagram: "Diagram", line: Points, above: float, below: float) -
 
 def _on_words(diagram: "Diagram", item: Item, depth: float) -> Iterator[Curves]:
     """Ruled to the words' type if they are typed, and otherwise straightened where it was drawn."""
-    lines, pixel = _straightened(diagram, item), diagram.pixel(item)
-    slack = claims.line_slack(diagram.box(item), pixel)
-    if not claims.accounts_for(lines, diagram.paths(item), min(slack, 6 * pixel)):
-        return
-    if all(line[0].imag == line[1].imag for line in lines):
-        top = min(lines, key=lambda line: line[0].imag)
-        words = _typed_words(diagram, top, *((10 * pixel, 0) if depth > 0 else (pixel, pixel)))
-        if words and np.ptp([word.origin.imag for word in words]) < words[0].size / 2:
-            span, level = Box.union(word.box for word in words), max(word.origin.imag + depth * word.size for word in words)
-            if span.width < 1.25 * abs(top[1] - top[0]):
-                ends = np.array([span.left, span.right]) + 1j * level
-                yield tuple(curves.polyline(ends + 3j * pixel * row) for row in range(len(lines)))
-    yield tuple(map(curves.polyline, lines))
+    slack = min(claims.line_slack(diagram.box(item), diagram.pixel(item)), _MOST_SLACK * diagram.pixel(item))
+    for level_within in (_LEVEL, 0):
+        lines = _straightened(diagram, item, level_within)
+        if claims.accounts_for(lines, diagram.paths(item), slack):
+            if level_within and (ends := _along_type(diagram, item, lines, depth)) is not None:
+                yield tuple(curves.polyline(ends + 1j * _DOUBLED * diagram.pixel(item) * row) for row in range(len(lines)))
+            yield tuple(map(curves.polyline, lines))
+
+
+def _along_type(diagram: "Diagram", item: Item, lines: list[Points], depth: float) -> Points | None:
+    """The ends of a rule at this depth below the baseline of the typed words that the level lines were drawn on."""
+    top, pixel = min(lines, key=lambda line: line[0].imag), diagram.pixel(item)
+    if any(line[0].imag != line[1].imag for line in lines):
+        return None
+    words = _typed_words(diagram, top, *((_BELOW_WORDS * pixel, 0) if depth > 0 else (pixel, pixel)))
+    if not words or np.ptp([word.origin.imag for word in words]) > words[0].size / 2:
+        return None
+    span, level = Box.union(word.box for word in words), max(word.origin.imag + depth * word.size for word in words)
+    return np.array([span.left, span.right]) + 1j * level if 0.5 < span.width / abs(top[1] - top[0]) < 1.25 else None
 
 
 def _brace(diagram: "Diagram", item: Item) -> Iterator[Curves]:
@@ -93,7 +105,7 @@ def _brace(diagram: "Diagram", item: Item) -> Iterator[Curves]:
     back = 1j * (np.median(level.imag) - open_at)
     square = curves.polyline([start, start + back, end + back, end])
     best = min((curly, square), key=lambda curve: (distances_to(curves.flattened(curve), level) ** 2).sum()) * along
-    slack = min(claims.line_slack(box, pixel), 2 * pixel + 0.3 * abs(depth))
+    slack = min(claims.line_slack(box, pixel), 2 * pixel + 0.4 * abs(depth))
     if claims.accounts_for([curves.flattened(best)], paths, slack):
         yield (best,)
 

@@ -179,7 +179,7 @@ def attached(
 
 def connector_marks(connector: Connector, width: float, colour: str | None, pixel: float) -> tuple[Line, ...]:
     curve, heads = connector.course.curve.copy(), []
-    size = min(11 * pixel + 1.6 * width, path_length(connector.course.points) / 2.2)
+    size = min(11 * pixel + 1.6 * width, path_length(connector.course.points) / 2.8)
     for kind, ordered in zip(connector.heads, (curve[::-1], curve), strict=True):
         if kind:
             tip = complex(ordered[-1])

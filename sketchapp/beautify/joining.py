@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _SHORTEST = 4.0  # pixels
 _CLEARANCE = 14.0  # pixels between a rerouted connector and the nodes that it passes
-_FURTHEST_PULL = 28.0  # pixels by which an end may be carried on to reach its node
+FURTHEST_PULL = 28.0  # pixels by which an end may be carried on to reach its node
 Heads = tuple[str | None, str | None]
 
 
@@ -139,7 +139,7 @@ def accounts_for_ink(diagram: "Diagram", item: Item, course: Course) -> bool:
     """The shaft, that is: tracing has already given the rest of the ink to a head, or called it stray."""
     shaft, pixel = diagram.traced(item).shaft, diagram.pixel(item)
     tips = np.stack([shaft[[0, -1]], course.points[[0, -1]]], axis=1)
-    if np.abs(np.diff(tips)).max() > _FURTHEST_PULL * pixel:
+    if np.abs(np.diff(tips)).max() > min(FURTHEST_PULL * pixel, 2 * claims.APART * pixel + path_length(shaft) / 8):
         return False
     # At a node's edge an end is carried on, or cut back, by a little.
     pulls = [pull for pull, end in zip(tips, diagram.ends(item), strict=True) if end]
@@ -150,7 +150,7 @@ def accounts_for_ink(diagram: "Diagram", item: Item, course: Course) -> bool:
 
 def _passed(diagram: "Diagram", item: Item, course: Course) -> list[Item]:
     """What lies near the connector, other than what it joins."""
-    reach = Box.union((diagram.box(item), Box.around(course.points))).grown(_FURTHEST_PULL * diagram.pixel(item))
+    reach = Box.union((diagram.box(item), Box.around(course.points))).grown(FURTHEST_PULL * diagram.pixel(item))
     return [other for other in diagram.near(reach) if other.key != item.key and other not in diagram.ends(item)]
 
 

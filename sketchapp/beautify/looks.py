@@ -40,7 +40,7 @@ LOOKS = {
     "double-ellipse": Look(_in_parts(compound.double_ellipse), "shape=ellipse, peripheries=2", "((({})))"),
     "cylinder": Look(_in_parts(compound.cylinder), "shape=cylinder", "[({})]"),
     "cloud": Look(_in_parts(compound.cloud), "shape=ellipse, style=dotted", "([{}])", slack=1.4),
-    "actor": Look(_in_parts(compound.actor), "shape=plaintext", slack=1.2),
+    "actor": Look(_in_parts(compound.actor), "shape=plaintext", slack=1.4),
     "table": Look(tables.table, "shape=box", slack=0.8),
 }
 

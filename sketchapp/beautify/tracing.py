@@ -7,11 +7,16 @@ import numpy as np
 
 from sketchapp.ink.geometry import Box, Points, distances_along, distances_to, heading, path_length, points_at, resample
 
-_HEAD_REACH = 80.0  # pixels: the largest that a head is expected to be
+HEAD_REACH = 80.0  # pixels: the largest that a head is expected to be
 _SLIGHTEST_HEAD = 2.0  # pixels that a head stands out from its shaft, at the least
 _SHORTEST_BARB = 6.0  # pixels: anything shorter is a hook of the pen
+_LONGEST_HEAD = 2.2  # times its width; more is a second shaft
+_SMALLEST_DIAMOND = 10.0  # pixels
+_SLIGHTER_HEAD = 0.35  # of the other head's ink: less at the far end is a hook
+_HOOK = 10.0  # pixels: the most that a flick of the pen at an end may stand out
 _LARGEST_DOT = 18.0  # pixels across
 _DOT_WINDING = 2.3  # how many times its size a dot's stroke runs, at the least
+_DOUBLED = 3.0  # pixels between two shafts, at the least; nearer, it is one gone over again
 _STRAY = 5.0  # pixels: ink further than this from the shaft, if it is no head, is something else
 
 
@@ -58,7 +63,7 @@ def _continues(shaft: Points, path: Points, pixel: float) -> float | None:
     nearest = distances_along(path)[np.abs(path - shaft[-1]).argmin()]
     turn = (heading(span) / onward).real
     sides = ((path - shaft[-1]) / onward).imag
-    if abs(span) < 0.9 * length < 3 * _HEAD_REACH * pixel and min(sides.max(), -sides.min()) > max(
+    if abs(span) < 0.9 * length < 3 * HEAD_REACH * pixel and min(sides.max(), -sides.min()) > max(
         0.12 * np.ptp(sides), 3 * pixel
     ):
         return None  # it wraps round the end, as a head does
@@ -71,7 +76,7 @@ def _continues(shaft: Points, path: Points, pixel: float) -> float | None:
         )
         fits = fits and turn > 0.72 and aside < 3 * pixel + 0.4 * abs(gap)
     else:
-        simple = abs(span) > (0.85 if length < _HEAD_REACH * pixel else 0.3) * length
+        simple = abs(span) > (0.85 if length < HEAD_REACH * pixel else 0.3) * length
         fits = simple and nearest < 0.4 * length and turn > -0.45 and np.abs(path - shaft[-1]).min() < 30 * pixel
     return abs(gap) if fits else None
 
@@ -102,8 +107,7 @@ def _head(ink: Points, length: float, shaft: Points, pixel: float) -> tuple[str 
         return None, shaft
     if min(local.imag.max(), -local.imag.min()) < 0.5 * pixel:
         return _barb(local, pixel), shaft
-    front, depth, width = local.real.max(), np.ptp(local.real) + 1e-9, np.ptp(local.imag)
-    left, right = local[local.imag.argmin()], local[local.imag.argmax()]
+    front = local.real.max()
     if front > 0:
         hook = min(round(0.15 * len(shaft)), 4)
         shaft = np.append(
@@ -111,17 +115,28 @@ def _head(ink: Points, length: float, shaft: Points, pixel: float) -> tuple[str 
             shaft[len(shaft) - hook - 1]
             + (front + ((shaft[-1] - shaft[len(shaft) - hook - 1]) / onward).real) * onward,
         )
-    filled = "filled " if length > 2.4 * (depth + width) else ""
-    if (
-        0.25 < (front - (left + right).real / 2) / depth < 0.68
-        and min(left.real, right.real) > front - 0.8 * depth
-        and depth > 0.9 * width
-        and length > 1.8 * abs(complex(depth, width))
-    ):
-        return filled + "diamond", shaft
+    return _two_sided(local, length, pixel), shaft
+
+
+def _two_sided(local: Points, length: float, pixel: float) -> str | None:
+    """The head that ink on both sides of the shaft makes, if it is one. The shaft stops at 0, heading for 1.
+
+    A quick hand loops its pen round the tip, so a hollow head counts only if the shaft stops short, at its back.
+    """
+    front, depth, width = local.real.max(), np.ptp(local.real) + 1e-9, np.ptp(local.imag)
+    if depth > _LONGEST_HEAD * width + _SHORTEST_BARB * pixel:
+        return None
+    left, right = local[local.imag.argmin()], local[local.imag.argmax()]
+    widest_at = (front - np.array([left.real, right.real])) / depth  # 0 at the tip, 1 at the back
+    waisted = widest_at.min() > 0.25 and widest_at.max() < 0.72 and depth > max(0.9 * width, _SMALLEST_DIAMOND * pixel)
+    stops_short = front > 0.6 * depth
+    if length > 2.6 * (depth + width):
+        return "filled diamond" if waisted and (stops_short or depth > 1.4 * width) else "filled triangle"
+    if waisted and stops_short and length > 1.8 * abs(complex(depth, width)):
+        return "diamond"
     base = left + (right - left) * np.array([0.28, 0.72])
     closed = np.abs(local[:, None] - base).min(axis=0).max() < 0.11 * width + 0.6 * pixel and depth > 0.5 * width
-    return filled + "triangle" if closed else "open", shaft
+    return "triangle" if closed and stops_short else "open"
 
 
 def trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
@@ -132,7 +147,7 @@ def trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
         middle = Box.around(np.concatenate([paths[at] for at in dots]))
         for turned in (found, found.reversed()):
             at_tail = abs(turned.shaft[0] - middle.centre) + middle.diagonal / 2 < _LARGEST_DOT * pixel
-            if at_tail and not turned.heads[0] and turned.heads[1]:
+            if at_tail and not turned.heads[0] and turned.heads[1] and "barb" not in turned.heads[1]:
                 return turned._replace(shaft=np.append(middle.centre, turned.shaft), heads=("dot", turned.heads[1]))
     return _trace(paths, pixel, headed)
 
@@ -152,7 +167,7 @@ def _trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
                 if (gap := _continues(shaft, path[::way], pixel)) is not None
             ]
             if not options:
-                trimmed, tail = _without_turn_back(shaft, (_HEAD_REACH if headed else 10) * pixel)
+                trimmed, tail = _without_turn_back(shaft, (HEAD_REACH if headed else _HOOK) * pixel)
                 spare += [tail] * (len(tail) > 1)
                 shaft = trimmed
                 break
@@ -166,25 +181,37 @@ def _trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
     for path in rest + spare:
         off = distances_to(shaft[:: max(len(shaft) // 200, 1)], path).max()
         reaches = [float(np.abs(path - end).max()) for end in (shaft[0], shaft[-1])]
-        if headed and min(reaches) < 1.5 * _HEAD_REACH * pixel and off > 1.5 * pixel:
+        if _is_second_shaft(path, shaft, pixel):
+            stray = True
+        elif headed and min(reaches) < 1.5 * HEAD_REACH * pixel and off > 1.5 * pixel:
             at_ends[int(np.abs(path - shaft[-1]).min() < np.abs(path - shaft[0]).min())].append(path)
         else:
             stray |= off > _STRAY * pixel
     lengths = sum(map(path_length, at_ends[0])), sum(map(path_length, at_ends[1]))
     first, shaft = _head(np.concatenate([shaft[:0], *at_ends[0]]), lengths[0], shaft[::-1], pixel)
     last, shaft = _head(np.concatenate([shaft[:0], *at_ends[1]]), lengths[1], shaft[::-1], pixel)
-    for head, ink in zip((first, last), at_ends, strict=True):
-        stray |= not head and any(distances_to(shaft, path).max() > _STRAY * pixel for path in ink)
-    return Trace(
-        shaft,
-        (first, last),
-        lengths,
-        len(gaps) >= 2 and float(np.median(gaps)) > 3 * pixel and path_length(shaft) / len(gaps) < 60 * pixel,
-        stray,
-    )
+    heads = [first, last]
+    for end, ink in enumerate(at_ends):
+        head, other = heads[end], heads[1 - end]
+        if head and other and (lengths[end] < _SLIGHTER_HEAD * lengths[1 - end] or "barb" in head and "barb" not in other):
+            heads[end] = None
+        tip, points = shaft[-end], np.concatenate([shaft[:0], *ink])
+        if heads[end]:
+            stray |= np.abs(points - tip).max() > min(HEAD_REACH * pixel, 0.8 * path_length(shaft) + _STRAY * pixel)
+        elif ink:
+            stray |= distances_to(shaft, points).max() > _STRAY * pixel and np.abs(points - tip).max() > _HOOK * pixel
+    dashed = len(gaps) >= 2 and float(np.median(gaps)) > 3 * pixel and path_length(shaft) / len(gaps) < 60 * pixel
+    return Trace(shaft, (heads[0], heads[1]), lengths, dashed, bool(stray))
+
+
+def _is_second_shaft(path: Points, shaft: Points, pixel: float) -> bool:
+    """Whether the stroke runs beside the shaft, as in a double arrow."""
+    span, along = path[-1] - path[0], shaft[-1] - shaft[0]
+    parallel = abs(span) > max(0.4 * abs(along), 0.9 * path_length(path)) and abs((heading(span) / heading(along)).imag) < 0.2
+    return bool(parallel and np.median(distances_to(shaft, path)) > _DOUBLED * pixel)
 
 
 def _shaft_likeness(path: Points, pixel: float) -> float:
     """Long strokes win, and among short ones the straight ones, so that a head is not taken for a dash."""
     reach, length = float(np.abs(path - path[0]).max()), path_length(path) + 1e-9
-    return reach * (reach / length) ** (2 if reach < _HEAD_REACH * pixel else 0.3)
+    return reach * (reach / length) ** (2 if reach < HEAD_REACH * pixel else 0.3)

@@ -1,12 +1,11 @@
 """Turns a group of strokes into an item: its label, how sure that is, and what it connects to."""
 
-import math
-
 import numpy as np
 
 from sketchapp.ink.geometry import Floats
+from sketchapp.recognition.confidence import confidence, evidence
 from sketchapp.recognition.reading import Alternative, Correction, Item
-from sketchapp.recognition.scores import IMPOSSIBLE, GroupScores, Scores, log_softmax, sigmoid
+from sketchapp.recognition.scores import IMPOSSIBLE, GroupScores, Scores, log_softmax
 from sketchapp.recognition.vocabulary import CONNECTORS, OTHER, SHAPE, TEXT, Role
 
 _SAME, _FROM, _TO, _OF, _LINK = range(5)
@@ -30,33 +29,22 @@ def _allowed(scores: Scores, correction: Correction) -> list[int]:
     return alike or list(range(correction.kind == SHAPE, len(vocabulary.labels)))
 
 
-def _cohesion(group: GroupScores, inside: np.ndarray) -> float:
-    """How sure it is that no stroke is missing from the group, and none is a stranger to it."""
-    same = group.relations[..., _SAME]
-    weakest = np.where(inside, same, IMPOSSIBLE).max(axis=1).min() if len(same) > 1 else -IMPOSSIBLE
-    return sigmoid(min(weakest, -np.where(inside, IMPOSSIBLE, same).max()) + 0.7)
-
-
-def _calibrated(chance: float) -> float:
-    """The network is surer of a shape than it should be. The slope and offset are a logistic fit on real dev pages."""
-    chance = min(max(chance, 1e-4), 1 - 1e-4)
-    return sigmoid(0.6 * math.log(chance / (1 - chance)) - 1.1)
+def members(group: GroupScores) -> np.ndarray:
+    """Which of each stroke's neighbours are in the group."""
+    if len(group.rows) < 64:  # where comparing all is quicker than sorting
+        return (group.neighbours[..., None] == group.rows).any(axis=2)
+    return np.isin(group.neighbours, group.rows)
 
 
 def describe(scores: Scores, group: GroupScores, chances: Floats, correction: Correction | None = None) -> Item:
     vocabulary, ids = scores.vocabulary, scores.network.graph.ids
     strokes = tuple(ids[group.rows].tolist())
-    inside = (
-        (group.neighbours[..., None] == group.rows).any(axis=2)
-        if len(strokes) < 64
-        else np.isin(group.neighbours, group.rows)
-    )
+    inside = members(group)
     ranked = np.lexsort((-group.labels.sum(axis=0), -chances)).tolist()  # the faintest chances are all equal
     allowed = _allowed(scores, correction or Correction(strokes, TEXT if chances[0] > 0.5 else SHAPE))
     best = next(at for at in ranked if at in allowed)
     label, role = vocabulary.labels[best], vocabulary.role(vocabulary.labels[best])
-    chance = float(chances[best]) * _cohesion(group, inside)
-    confidence = 1.0 if correction else _calibrated(chance) if best else chance
+    sureness = 1.0 if correction else confidence(SHAPE if best else TEXT, evidence(group, inside, best))
 
     others = group.neighbours[~inside]
     relations = group.relations[~inside]
@@ -99,7 +87,7 @@ def describe(scores: Scores, group: GroupScores, chances: Floats, correction: Co
     alternatives = tuple(Alternative(vocabulary.labels[at], round(float(chances[at]), 3)) for at in ranked[:5] if at)
     return Item(
         TEXT if best == 0 else SHAPE, strokes, None if best == 0 else label or OTHER,
-        confidence=round(confidence, 3), alternatives=() if best == 0 else alternatives[:4],
+        confidence=round(sureness, 3), alternatives=() if best == 0 else alternatives[:4],
         source=source, target=target, of=of, links=tuple(sorted(set(links.tolist()))),
         pinned=correction is not None, keep_ink=bool(correction and correction.keep_ink),
     )  # fmt: skip

@@ -14,7 +14,7 @@ from sketchapp.recognition.handwriting.interface import Reader
 from sketchapp.recognition.labelling import describe, label_chances
 from sketchapp.recognition.network import LiveNetwork
 from sketchapp.recognition.reading import Change, Correction, Item, Reading
-from sketchapp.recognition.scores import Adapter, Scores
+from sketchapp.recognition.scores import Adapter, GroupScores, Scores
 from sketchapp.recognition.transcriber import Transcriber
 from sketchapp.recognition.vocabulary import Vocabulary
 
@@ -190,7 +190,7 @@ class Recogniser:
         if len(free) == 1:
             yield self._item(free)
         elif free:
-            evidence = pair_evidence(self._scores.of(self._rows(free)), self._scores.net_columns)
+            evidence = pair_evidence(self.scores_of(free), self._scores.net_columns)
             whole = (
                 len(free) == len(cluster)
                 and min(evidence.values(), default=0) > 0
@@ -198,17 +198,14 @@ class Recogniser:
                 and not spotter
             )
             for group in [list(range(len(free)))] if whole else partition(len(free), evidence):
-                yield from self._lines_or_symbol([free[at] for at in group])
+                yield self._item([free[at] for at in group])
 
-    def _lines_or_symbol(self, strokes: list[int]) -> list[Item]:
-        item = self._item(strokes)
-        if not item.is_text or len(strokes) < 4:
-            return [item]
-        lines = self.transcriber.lines_in(item.strokes)
-        return [item] if len(lines) == 1 else [replace(item, strokes=line) for line in lines]
+    def scores_of(self, strokes: Iterable[int]) -> GroupScores:
+        """What the network makes of these strokes."""
+        return self._scores.of(self._rows(strokes))
 
     def _item(self, strokes: list[int], correction: Correction | None = None, chances: Floats | None = None) -> Item:
-        group = self._scores.of(self._rows(strokes))
+        group = self.scores_of(strokes)
         item = describe(self._scores, group, label_chances(group) if chances is None else chances, correction)
         if correction and correction.text is not None and item.is_text and item.strokes == correction.strokes:
             return replace(item, text=correction.text)

@@ -14,6 +14,7 @@ Kind = Callable[[Sheet], None]
 # How often each kind of page is drawn.
 KINDS: dict[Kind, float] = {
     networks.graph: 22,
+    networks.web: 10,
     networks.flowchart: 3,
     networks.tree: 5,
     networks.uml: 7,
@@ -26,8 +27,9 @@ KINDS: dict[Kind, float] = {
     layouts.chart: 4,
     layouts.lone_word: 45,
     layouts.lone_shapes: 110,
-    notes.prose: 17,
-    notes.table: 13,
+    notes.prose: 20,
+    notes.table: 11,
+    notes.packed_boxes: 4,
     notations.automaton: 7,
     notations.entities: 3,
     notations.sequence: 2.5,

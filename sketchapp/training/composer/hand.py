@@ -223,7 +223,7 @@ class Hand:
         if self.chance(0.5):
             left, right = right, left
         if kind == "barb":
-            return [self.stroke([tip, left])], 0
+            return [self.stroke([tip, tip + (left - tip) * random.uniform(1, 1.8)])], 0
         if kind == "open" and self.chance(0.2) and not self.exact:  # rounded, as a quick hand makes it
             return [smooth(resample(self.stroke([left, tip, right]), 1, 12, 12), 3) - back / 6], 0
         if kind == "open":

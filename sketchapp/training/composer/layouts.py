@@ -234,7 +234,7 @@ def lone_shapes(sheet: Sheet) -> None:
             ink = draw_figure(sheet.tool, figure, box)
             if figure in ("ellipse", "triangle", "hexagon") and sheet.chance(0.3):
                 ink = turned(ink, random.uniform(0, math.tau))
-            elif figure in ("rectangle", "rounded-rectangle", "trapezium") and sheet.chance(0.3):
+            elif figure in ("rectangle", "rounded-rectangle", "trapezium") and sheet.chance(0.45):
                 most = 0.8 if box.width > 1.4 * box.height else 0.45  # a square turned further is a diamond
                 ink = turned(ink, random.uniform(-most, most))
             sheet.shape(ink, figure)
@@ -253,7 +253,7 @@ def lone_shapes(sheet: Sheet) -> None:
             angle = (
                 random.randrange(4) * math.pi / 2 if len(way) == 3 or sheet.chance(0.5) else random.uniform(0, math.tau)
             )
-            head = random.choice(("open", "open", "open", "open", "barb", "triangle", "filled triangle", None, None, None))
+            head = random.choice(("open", "open", "open", "open", "barb", "barb", "triangle", "filled triangle", None, None, None))
             way = (way - 0.5) * cmath.rect(1.3 * size, angle) + box.centre
             ink = sheet.shaft_and_head(way, head, sheet.chance(0.05))
             if head and sheet.chance(0.12):

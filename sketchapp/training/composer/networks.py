@@ -87,6 +87,29 @@ def graph(sheet: Sheet) -> None:
         sheet.shape(sheet.shaft_and_head(way, "open"), "arrow", to=nodes[0])
 
 
+def web(sheet: Sheet) -> None:
+    """Dots, small rings or bare words, joined by lines or arrows that may be short and crowded."""
+    random, hand, letter = sheet.random, sheet.hand, sheet.letter
+    kind, size = random.choice(("dot", "dot", "ring", "name", "word", "word", "word")), random.uniform(1, 2.5)
+    texts = [hand.text(2) if kind == "word" else hand.name() for _ in range(random.randint(3, 7))]
+    nodes = []
+    for text, box in zip(texts, sheet.grid(list(map(box_of, texts))), strict=True):
+        if kind in ("name", "word"):
+            nodes.append(sheet.write(centred(text, box.centre)))
+            continue
+        ring = Box.at(box.centre, 0.4 * size * letter, 0.4 * size * letter)
+        ink = hand.dot(box.centre, size) if kind == "dot" else hand.outline("ellipse", ring)
+        nodes.append(sheet.shape(ink, "other" if kind == "dot" else ("ellipse", "other")))
+        if sheet.chance(0.7):
+            sheet.beside(nodes[-1], text, random.uniform(0, math.tau))
+    heads = random.choice(([None], ["open"], ["open"], ["open", "barb", None]) if kind == "word" else ([None], [None], ["open"]))
+    for source, target in sheet.near_pairs(nodes):
+        style = random.choice(_STYLES if kind == "word" else _STYLES[:3])
+        joined = sheet.connect(source, target, style, random.choice(heads))
+        if joined is not None and sheet.chance(0.15):
+            sheet.caption(joined, hand.name(0.8), 0.5)
+
+
 def flowchart(sheet: Sheet) -> None:
     random = sheet.random
     sheet.page.pack = "flowchart"

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from sketchapp.ink.geometry import Box
+from sketchapp.ink.geometry import Box, heading
 from sketchapp.training.composer.bank import Ink
-from sketchapp.training.composer.figures import brace
+from sketchapp.training.composer.figures import brace, turned
 from sketchapp.training.composer.hand import box_of, centred, shifted
 from sketchapp.training.composer.notebook_ink import words_in
 from sketchapp.training.composer.sheet import Sheet
@@ -24,8 +24,10 @@ def prose(sheet: Sheet) -> None:
     for line in [] if at_once else lines:
         if sheet.chance(marked):
             _mark_up(sheet, line)
-    if len(lines) > 1 and sheet.chance(0.6 * marked):
-        _gather(sheet, lines[: sheet.random.randint(2, len(lines))])
+    if sheet.chance(0.7 * marked):
+        _gather(sheet, lines[: sheet.random.randint(min(2, len(lines)), len(lines))])
+    if sheet.chance(0.08):  # written uphill or downhill
+        sheet.page.paths = turned(sheet.page.paths, sheet.random.gauss(0, 0.25))
 
 
 def _passage(sheet: Sheet) -> list[Ink]:
@@ -58,6 +60,8 @@ def underline(sheet: Sheet, box: Box) -> None:
         shares = np.linspace(0, 1, 80)
         waves = 0.12j * letter * np.sin(shares * box.width / letter * random.uniform(5, 10))
         ink = [hand.curve(ends[0] + shares * (ends[1] - ends[0]) + waves + 0.15j * letter)]
+    elif sheet.chance(0.08):  # turned up at its end
+        ink = hand.strokes([*ends, ends[1] - 1j * letter * random.uniform(0.6, 1.4)])
     else:
         ink = [sheet.tool.stroke(ends + 0.22j * letter * row) for row in range(1 + sheet.chance(0.15))]
     sheet.shape(ink, "underline")
@@ -80,8 +84,8 @@ def _mark_up(sheet: Sheet, line: int) -> None:
     random, hand, letter = sheet.random, sheet.hand, sheet.letter
     box, words = sheet.box(line), words_in(sheet.ink(line), letter)
     some = Box.union(map(box_of, words[random.randrange(len(words)) :][: random.randint(1, 3)]))
-    kind = random.choices(("under", "strike", "ring", "frame", "aside", "hook", "brace", "doodle", "rule"),
-                          (5, 3, 3, 2, 2, 2, 1.5, 1.5, 1))[0]  # fmt: skip
+    kind = random.choices(("under", "strike", "ring", "frame", "aside", "hook", "brace", "doodle", "rule", "number", "lead", "cancel"),
+                          (5, 3, 3, 2, 2, 2, 1.5, 1.5, 1, 1.5, 1.5, 1))[0]  # fmt: skip
     if kind == "under":
         underline(sheet, box if sheet.chance(0.4) else some)
     elif kind == "strike":
@@ -108,6 +112,19 @@ def _mark_up(sheet: Sheet, line: int) -> None:
     elif kind == "doodle":
         size = letter * random.uniform(1.5, 5)
         sheet.doodle(complex(box.right + size + letter * random.uniform(0, 3), box.centre.imag), size)
+    elif kind == "number":  # in a ring, before the line
+        size = letter * random.uniform(1.2, 2)
+        ring_box = Box.at(complex(box.left - size * random.uniform(0.7, 1.3), box.centre.imag), size, size)
+        sheet.node("ellipse", ring_box, [centred(hand.spell(random.choice("123456789ab"), 0.8), 0)])
+    elif kind == "lead":  # an arrow that points at the line, or away from it
+        near = box.places([random.choice((0.5j, 0.5j, 1 + 0.5j, random.random(), random.random() + 1j))])[0]
+        outward = heading(complex(box.shares(np.array([near]))[0]) - 0.5 - 0.5j + jitter(random, 0.12))
+        way = near + outward * letter * np.array([random.uniform(2, 4.5), random.uniform(0.2, 0.6)])
+        inward = sheet.chance(0.6)
+        sheet.shape(sheet.shaft_and_head(way if inward else way[::-1], "open"), "arrow", **{"to" if inward else "from": line})
+    elif kind == "cancel":  # one term of a formula
+        term = Box.at(box_of([random.choice(sheet.ink(line))]).centre, letter * random.uniform(0.8, 1.6), 1.6 * letter)
+        sheet.shape([hand.stroke(term.places(random.choice(([1, 1j], [1j, 1], [0, 1 + 1j]))))], "strike")
     elif kind == "rule":
         margin = box.grown(letter * random.uniform(0.4, 1))
         way = random.choice(([-0.2 + 1j, 1.8 + 1j], [-1j, 3j], [1 - 1j, 1 + 3j]))
@@ -145,6 +162,23 @@ def ruled(sheet: Sheet, box: Box, columns: list[float], rows: list[float], frame
         pause = start + (end - start) * sheet.random.uniform(0.5, 0.85)  # a rule made longer afterwards
         ink += hand.strokes([start, pause, end], 1) if sheet.chance(0.06) else [hand.stroke([start, end])]
     return ink
+
+
+def packed_boxes(sheet: Sheet) -> None:
+    """Whole boxes that touch or nearly do, as layers or a row of parts; often in a frame, and now and then askew."""
+    random, hand, letter = sheet.random, sheet.hand, sheet.letter
+    stacked, gap = sheet.chance(0.5), letter * random.uniform(0.1, 0.8)
+    corner, figure = 0j, random.choice(("rectangle", "rectangle", "rectangle", "rounded-rectangle"))
+    for _ in range(random.randint(1, 4)):
+        lines = [centred(hand.text(1) if sheet.chance(0.6) else hand.name(), 0)]
+        room = box_of(lines[0]).grown(letter * random.uniform(0.15, 0.7))
+        box = room.moved(corner - room.corner + jitter(random, gap / 4))
+        sheet.node(figure, box, lines if sheet.chance(0.85) else [])
+        corner += 1j * (box.height + gap) if stacked else box.width + gap
+    if sheet.chance(0.4):
+        sheet.shape(sheet.tool.outline("rectangle", box_of(sheet.page.paths).grown(gap + 0.3 * letter)), "rectangle")
+    if sheet.chance(0.25):
+        sheet.page.paths = turned(sheet.page.paths, random.uniform(-0.6, 0.6))
 
 
 def table(sheet: Sheet) -> None:
