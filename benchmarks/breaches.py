@@ -25,7 +25,9 @@ def _drawn_lines(diagram: Diagram, item: Item) -> list[Points]:
 def _head_zones(diagram: Diagram, item: Item) -> shapely.Geometry:
     """Heads are redrawn at one size, so the ink round a tip that has one is not compared in detail."""
     joined = diagram.connector(item)
-    tips = [tip for tip, head in zip(joined.course.points[[0, -1]], joined.heads, strict=True) if head] if joined else []
+    tips = (
+        [tip for tip, head in zip(joined.course.points[[0, -1]], joined.heads, strict=True) if head] if joined else []
+    )
     return shapely.MultiPoint([(tip.real, tip.imag) for tip in tips]).buffer(HEAD_REACH * diagram.pixel(item))
 
 
@@ -35,7 +37,9 @@ def _accounts_for_ink(diagram: Diagram, item: Item) -> bool:
     slack = _LOOSEST * claims.outline_slack(layout.form.box, pixel) if layout else claims.line_slack(box, pixel)
     if any(diagram.ends(item)):
         slack = max(slack, FURTHEST_PULL * pixel)
-    elif any(isinstance(mark, Text) for other in diagram.near(box.grown(10 * pixel)) for mark in diagram.marks(other) or ()):
+    elif any(
+        isinstance(mark, Text) for other in diagram.near(box.grown(10 * pixel)) for mark in diagram.marks(other) or ()
+    ):
         # An underline or a strike shrinks with its words, and what it must keep is those.
         slack = max(slack, box.width / 2) if item.label in ("underline", "strike") else slack
     shared = [path for other in diagram.near(box.grown(slack)) if not other.is_text for path in diagram.paths(other)]

@@ -9,7 +9,7 @@ import numpy as np
 
 import sketchapp
 from benchmarks.common import Corpus, Json, result_of, row, run
-from sketchapp.beautify.diagram import SURE_SHAPE, is_sure
+from sketchapp.beautify.diagram import is_sure
 from sketchapp.beautify.tidy import contacts, tidy
 from sketchapp.document.sketch import Sketch
 from sketchapp.engine.loading import as_strokes, best_pack
@@ -100,7 +100,10 @@ def messy(corpus: Corpus) -> None:
             page = batches.distorted(compose(random, batches.bank, kind))
             order = batches.order(page)
             place = np.argsort(order).tolist()
-            items = [{"kind": item["kind"], "label": item.get("role", "other"), "strokes": []} for item in page.items]
+            items = [
+                {"kind": item["kind"], "label": item.get("role") or str(item.get("label")), "strokes": []}
+                for item in page.items
+            ]
             for at, item in enumerate(page.items):
                 items[item.get("part_of", at)]["strokes"] += [place[stroke] for stroke in item["strokes"]]
                 items[at] |= {
@@ -157,27 +160,8 @@ def robustness(corpus: Corpus) -> None:
         row(name, *figures)
 
 
-def calibration(corpus: Corpus) -> None:
-    """How often a shape of each confidence has exactly the right strokes and label; and how often letters snap."""
-    found = []
-    for name in ("flowchart", "circuits", "coursework"):
-        recognize = unread(OWN_PACKS[name])
-        for page in corpus.truths(name):
-            true = {(item.get("label"), tuple(sorted(item["strokes"]))) for item in page["items"]}
-            found += [
-                (item.confidence, (item.label, item.strokes) in true)
-                for item in recognize(page["strokes"])
-                if item.label not in (None, "other", "wire")
-            ]
-    confidence, right = np.array(found).T
-    for low, high in ((0, SURE_SHAPE), (SURE_SHAPE, 0.8), (0.8, 0.95), (0.95, 1.1)):
-        within = (low <= confidence) & (confidence < high)
-        row(
-            f"{low} to {min(high, 1)}",
-            int(within.sum()),
-            100 * float(confidence[within].mean()),
-            100 * float(right[within].mean()),
-        )
+def letters_kept(corpus: Corpus) -> None:
+    """How often letters snap into shapes."""
     loaded, counts = sketchapp.load_pack(), Counter[str]()
     for page in (page for name in (*REAL, "words") for page in list(sketchapp.read_pages(corpus.path(name)))[:2000]):
         page.sketch.reading = unread("general")(page.sketch.in_order())
@@ -253,4 +237,4 @@ def beautifying(corpus: Corpus) -> None:
 
 
 if __name__ == "__main__":
-    run(__doc__, general, packs, messy, live, robustness, calibration, truth_tables, beautifying)
+    run(__doc__, general, packs, messy, live, robustness, letters_kept, truth_tables, beautifying)

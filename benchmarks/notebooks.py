@@ -74,10 +74,14 @@ def calibration(corpus: Corpus) -> None:
     cases = cases_in(sketchapp.read_pages(corpus.path("notes")))
     held_out = held_out_confidences(cases)
     for kind in ("shape", "text"):
-        confidence, right = np.array([(held_out[case.page, case.key], case.right) for case in cases if case.kind == kind]).T
+        confidence, right = np.array(
+            [(held_out[case.page, case.key], case.right) for case in cases if case.kind == kind]
+        ).T
         for low, high in ((0, SURE_SHAPE), (SURE_SHAPE, 0.8), (0.8, 0.95), (0.95, 1)):
             within = (low <= confidence) & (confidence < high)
-            row(kind, f"{low} to {high}", int(within.sum()), 100 * confidence[within].mean(), 100 * right[within].mean())
+            row(
+                kind, f"{low} to {high}", int(within.sum()), 100 * confidence[within].mean(), 100 * right[within].mean()
+            )
 
 
 def topics(corpus: Corpus) -> None:
@@ -90,9 +94,16 @@ def topics(corpus: Corpus) -> None:
 def single_figures(corpus: Corpus) -> None:
     """Known figures that are read as exactly themselves, and unknown ones of which any part is shown clean."""
     loaded = sketchapp.load_pack()
-    known = [page for name in ("unistrokes", "multistrokes") for page in corpus.truths(name) if page["items"][0]["label"] in _GESTURES]
+    known = [
+        page
+        for name in ("unistrokes", "multistrokes")
+        for page in corpus.truths(name)
+        if page["items"][0]["label"] in _GESTURES
+    ]
     recognize = unread("general")
-    right = [[item.label for item in recognize(page["strokes"])] == [_GESTURES[page["items"][0]["label"]]] for page in known]
+    right = [
+        [item.label for item in recognize(page["strokes"])] == [_GESTURES[page["items"][0]["label"]]] for page in known
+    ]
     row("known gestures right", len(right), 100 * float(np.mean(right)))
     changed = []
     for page in corpus.truths("doodles"):

@@ -7,7 +7,10 @@ import tracemalloc
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from random import Random
 from statistics import median
+
+import numpy as np
 
 import sketchapp
 from benchmarks.common import Corpus, row, run, timed
@@ -17,7 +20,7 @@ from sketchapp.engine.exporting import PICTURES, RECORDS, exported, usual_view
 from sketchapp.features import stroke_table
 from sketchapp.formats.importing import READERS
 from sketchapp.formats.page import Page
-from sketchapp.ink.stroke import Placement, box_around
+from sketchapp.ink.stroke import Placement, Stroke, box_around
 from sketchapp.recognition.recogniser import Recogniser
 
 
@@ -42,6 +45,18 @@ def updates(corpus: Corpus) -> None:
             for stroke in extra
         )
         row(count, median(times), times[-4])
+
+
+def hatching(corpus: Corpus) -> None:
+    """Strokes piled on one spot, drawn one at a time."""
+    random, recogniser, times = Random(0), Recogniser(sketchapp.load_pack().knowledge), []
+    row("strokes in the pile", "median ms of the last 100", "worst so far")
+    for count in range(1, 3001):
+        start = complex(random.uniform(300, 360), random.uniform(300, 360))
+        stroke = Stroke(count, np.linspace(start, start + random.uniform(40, 70) * (1 - 1j), 20))
+        times.append(1000 * timed(partial(recogniser.update, [stroke])))
+        if count in (100, 300, 3000):
+            row(count, median(times[-100:]), max(times[1:]))
 
 
 def whole_pages(corpus: Corpus) -> None:
@@ -108,4 +123,4 @@ def commands(corpus: Corpus) -> None:
 
 
 if __name__ == "__main__":
-    run(__doc__, updates, whole_pages, features, formats, commands)
+    run(__doc__, updates, hatching, whole_pages, features, formats, commands)

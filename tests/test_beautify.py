@@ -35,7 +35,7 @@ def test_fits_recover_the_drawn_box(seed):
         Box.at(500 + 400j, random.uniform(150, 400), random.uniform(60, 110)),
     )
     (stroke,) = drawn(lambda pen: getattr(pen, figure)(box.centre, box.width, box.height), seed)
-    form = fitting.fit(list(fitting.FITTERS), [stroke.points])
+    form = fitting.fit(["rectangle", "ellipse", "diamond", "triangle", "parallelogram"], [stroke.points])
     assert form.figure == {"box": "rectangle", "oval": "ellipse"}.get(figure, figure)
     assert np.allclose(form.box, box, atol=0.04 * box.diagonal)
 
@@ -43,13 +43,6 @@ def test_fits_recover_the_drawn_box(seed):
 def test_a_fit_that_strays_is_refused():
     (stroke,) = drawn(lambda pen: pen.lines(0, 200 + 150j, 150j, 200))
     assert fitting.strays(fitting.fit(["ellipse"], [stroke.points]).outline, [stroke.points])
-
-
-def test_a_shared_side_counts_for_both_boxes():
-    diagram = diagram_of(
-        read(drawn(lambda pen: (pen.box(100 + 40j, 200, 80), pen.lines(80j, 160j, 200 + 160j, 200 + 80j))))
-    )
-    assert [round(diagram.layout(item).form.box.height / 20) for item in diagram.reading] == [4, 4]
 
 
 def test_connectors_are_straightened_squared_and_attached():

@@ -64,7 +64,9 @@ def _on_words(diagram: "Diagram", item: Item, depth: float) -> Iterator[Curves]:
         lines = _straightened(diagram, item, level_within)
         if claims.accounts_for(lines, diagram.paths(item), slack):
             if level_within and (ends := _along_type(diagram, item, lines, depth)) is not None:
-                yield tuple(curves.polyline(ends + 1j * _DOUBLED * diagram.pixel(item) * row) for row in range(len(lines)))
+                yield tuple(
+                    curves.polyline(ends + 1j * _DOUBLED * diagram.pixel(item) * row) for row in range(len(lines))
+                )
             yield tuple(map(curves.polyline, lines))
 
 
@@ -119,7 +121,12 @@ MARK_LOOKS: dict[str, Callable[["Diagram", Item], Iterator[Curves]]] = {
 
 def annotation(diagram: "Diagram", item: Item) -> Curves | None:
     """The mark's clean curves, if it has a look that leaves its relations as they were."""
-    options = (each for figure in diagram.symbol(item).figures if figure in MARK_LOOKS for each in MARK_LOOKS[figure](diagram, item))
+    options = (
+        each
+        for figure in diagram.symbol(item).figures
+        if figure in MARK_LOOKS
+        for each in MARK_LOOKS[figure](diagram, item)
+    )
     return next((option for option in options if _suits_surroundings(diagram, item, option)), None)
 
 

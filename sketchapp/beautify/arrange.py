@@ -11,6 +11,7 @@ from sketchapp.beautify.rerouting import Rerouter
 from sketchapp.ink.clusters import components, reachable
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Placement, Stroke
+from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import CONNECTORS
 
 Edges = list[tuple[int, int]]
@@ -146,11 +147,20 @@ def radial(sizes: Sizes, edges: Edges, gap: float) -> Places:
 LAYOUTS: dict[str, Callable[[Sizes, Edges, float], Places]] = {"layered": layered, "tree": tree, "radial": radial}
 
 
+def _outermost(diagram: Diagram, item: Item) -> Item:
+    while container := diagram.container(item):
+        item = container
+    return item
+
+
 def arrange(diagram: Diagram, layout: str) -> list[Stroke]:
-    """The moved ink. Graphs stand side by side from the top left of where they were; none if they are there already."""
+    """The moved ink. Graphs stand side by side from the top left of where they were; none if they are there already.
+
+    A container moves as one node, with all that it holds.
+    """
     edges = []
     for connector in diagram.playing(*CONNECTORS):
-        source, target = diagram.ends(connector)
+        source, target = (end and _outermost(diagram, end) for end in diagram.ends(connector))
         if source and target and source is not target:
             edges.append((target.key, source.key) if diagram.symbol(connector).points_up else (source.key, target.key))
     joined = _both_ways(edges)
@@ -167,4 +177,6 @@ def arrange(diagram: Diagram, layout: str) -> list[Stroke]:
         corner += whole.width + 2 * _GAP * pixel
     if max(map(abs, shifts.values())) < pixel:
         return []
+    for key, box in boxes.items():
+        shifts |= {held.key: shifts[key] for held in diagram.near(box) if box.encloses(diagram.box(held))}
     return Rerouter(diagram, {key: Placement(1, shift) for key, shift in shifts.items()}).moved_ink(afresh=True)

@@ -7,7 +7,6 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
 import shapely
 
 from sketchapp.ink.geometry import Box, Points, as_line, as_xy, resample

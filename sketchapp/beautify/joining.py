@@ -76,9 +76,9 @@ def connector(diagram: "Diagram", item: Item) -> Connector | None:
     if not own or follows_its_nodes(diagram, item):
         return own
     for other in _passed(diagram, item, own.course):
-        if (theirs := proposal(diagram, other)) and not follows_its_nodes(diagram, other):
-            if not keeps_contact(diagram, item, own.course.line, other, theirs.course.line):
-                return None
+        theirs = None if follows_its_nodes(diagram, other) else proposal(diagram, other)
+        if theirs and not keeps_contact(diagram, item, own.course.line, other, theirs.course.line):
+            return None
     return own
 
 
@@ -92,7 +92,10 @@ def _courses(diagram: "Diagram", item: Item) -> Iterator[Course]:
     shaft, pixel, (source, target) = diagram.traced(item).shaft, diagram.pixel(item), diagram.ends(item)
     start, end = shaft[[0, -1]].tolist()
     forms = (_met_form(diagram, item, source, start), _met_form(diagram, item, target, end))
-    shifts = (diagram.displacement(source, start) if source else 0j, diagram.displacement(target, end) if target else 0j)
+    shifts = (
+        diagram.displacement(source, start) if source else 0j,
+        diagram.displacement(target, end) if target else 0j,
+    )
     alone = (_alone_at(diagram, item, source, start), _alone_at(diagram, item, target, end))
     course = course_of(shaft, pixel)
     yield attached(course, forms, shifts, pixel, alone)
@@ -154,8 +157,10 @@ def _passed(diagram: "Diagram", item: Item, course: Course) -> list[Item]:
     return [other for other in diagram.near(reach) if other.key != item.key and other not in diagram.ends(item)]
 
 
-def keeps_contact(diagram: "Diagram", item: Item, clean: shapely.Geometry, other: Item, shown: shapely.Geometry) -> bool:
-    """Heads are redrawn at a standard size, so only the shaft's contacts must last; and new ones are judged by all ink."""
+def keeps_contact(
+    diagram: "Diagram", item: Item, clean: shapely.Geometry, other: Item, shown: shapely.Geometry
+) -> bool:
+    """Heads are redrawn at a standard size, so only the shaft's contacts must last."""
     pixel, theirs = diagram.pixel(item), ink_lines(diagram, other)
     if clean.intersects(shown):
         return claims.keeps_contact((ink_lines(diagram, item), theirs), (clean, shown), pixel)
@@ -170,7 +175,9 @@ def _suits_surroundings(diagram: "Diagram", item: Item, course: Course) -> bool:
             kept = not claims.newly_cuts(ink_lines(diagram, item), diagram.box(other), course.line, diagram.box(other))
         else:
             layout = None if diagram.has_moved(other) else diagram.layout(other)
-            kept = keeps_contact(diagram, item, course.line, other, layout.form.lines if layout else ink_lines(diagram, other))
+            kept = keeps_contact(
+                diagram, item, course.line, other, layout.form.lines if layout else ink_lines(diagram, other)
+            )
         if not kept:
             return False
     return True
@@ -193,6 +200,10 @@ def _cut_through(diagram: "Diagram", course: Course, drawn: Points) -> list[Box]
     forms = [(layout.form, diagram.fitted(other)) for other in nearby if (layout := diagram.layout(other))]
     for form, fitted in forms:
         allowed = 0.25 * min(form.box.width, form.box.height)
-        if fitted and course.line.intersection(form.area).length > allowed + 1.5 * as_line(drawn).intersection(fitted.area).length:
+        if (
+            fitted
+            and course.line.intersection(form.area).length
+            > allowed + 1.5 * as_line(drawn).intersection(fitted.area).length
+        ):
             return [form.bounds for form, _ in forms]
     return []

@@ -27,12 +27,16 @@ def drawn_on(diagram: "Diagram", text: Item) -> list[Item]:
     box = diagram.box(text)
     # A frame round the whole line, or a connector at either end of it, does not mind where each word is.
     margin = min(box.height, box.width / 3)
-    middle = Box(box.left + margin, box.top - _MARK_REACH * box.height, box.right - margin, box.bottom + _MARK_REACH * box.height)
+    middle = Box(
+        box.left + margin, box.top - _MARK_REACH * box.height, box.right - margin, box.bottom + _MARK_REACH * box.height
+    )
     found = []
     for other in diagram.near(middle):
         if other.is_text or diagram.box(other).grown(box.height / 3).encloses(box) and other.label != "table":
             continue
-        passes_by = diagram.symbol(other).role in CONNECTORS and text not in diagram.ends(other) or other.label == "table"
+        passes_by = (
+            diagram.symbol(other).role in CONNECTORS and text not in diagram.ends(other) or other.label == "table"
+        )
         if claims.cuts(ink_lines(diagram, other), box if passes_by else middle):
             found.append(other)
     return found
@@ -45,7 +49,10 @@ def word_by_word(diagram: "Diagram", text: Item, line: Writing) -> tuple[Text, .
     if [word.text for word in text.words] != line.text.split():
         return None
     boxes = [box_around(diagram.strokes[stroke] for stroke in word.strokes) for word in text.words]
-    middles, widths = np.array([box.centre.real for box in boxes]), np.array([text_width(word.text, 1) for word in text.words])
+    middles, widths = (
+        np.array([box.centre.real for box in boxes]),
+        np.array([text_width(word.text, 1) for word in text.words]),
+    )
     room = (np.diff(middles) / ((widths[1:] + widths[:-1]) / 2 + _WORD_SPACE)).min(initial=line.size)
     size = line.size if room >= line.size else typesetting.stepped(room, line.pixel, down=True)
     if size > room:

@@ -48,7 +48,7 @@ class Memory:
             self._unindexed[fact] = Box.union((box, self._unindexed.get(fact, box)))
 
     def forget(self, keys: Iterable[int], places: Iterable[Box]) -> set[int]:
-        """Drop all that rests on these items, or on what lay in these places. Returns the keys of the items affected."""
+        """Drop all that rests on these items, or on what lay in these places. Returns the affected keys."""
         self._index_regions()
         waiting: list[Fact] = [(key, None) for key in keys]
         if self._watcher_of:

@@ -85,7 +85,9 @@ def _suits_ink_around(graph: Graph, item: Item, form: Form) -> bool:
 def true_form(graph: Graph, item: Item) -> Form | None:
     """The tidiest form that accounts for the item's ink and stands to the ink around it as that did."""
     forms = forms_for(graph.symbol(item).figures, graph.paths(item), graph.pixel(item))
-    return next((form for form in forms if accounts_for_ink(graph, item, form) and _suits_ink_around(graph, item, form)), None)
+    return next(
+        (form for form in forms if accounts_for_ink(graph, item, form) and _suits_ink_around(graph, item, form)), None
+    )
 
 
 def suits_nodes_around(diagram: "Diagram", item: Item, form: Form) -> bool:
@@ -143,7 +145,9 @@ def _in_cells(diagram: "Diagram", table: Item, form: Form, texts: Sequence[Item]
     for column in form.cells:
         cells = [Box.around(form.box.places([cell.corner, complex(cell.right, cell.bottom)])) for cell in column]
         found = [(text, cell) for cell in cells for text in texts if cell.holds(diagram.box(text).centre)]
-        in_middle = all(abs((diagram.box(text).centre - cell.centre).real) < _OFF_CENTRE * cell.width for text, cell in found)
+        in_middle = all(
+            abs((diagram.box(text).centre - cell.centre).real) < _OFF_CENTRE * cell.width for text, cell in found
+        )
         if in_middle and len({cell for _, cell in found}) == len(found):
             centred += [
                 (text, line, Form("rectangle", cell, curves.polygon(RECTANGLE)))

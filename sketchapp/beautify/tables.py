@@ -83,7 +83,9 @@ def _evened(edges: Floats) -> Floats:
     return even if np.abs(even - edges).max() < _EVEN * (even[1] - even[0]) else edges
 
 
-def _ruled(rules: list[Rule], rows: tuple[Floats, Floats], columns: tuple[Floats, Floats], pixel: float) -> list[Points]:
+def _ruled(
+    rules: list[Rule], rows: tuple[Floats, Floats], columns: tuple[Floats, Floats], pixel: float
+) -> list[Points]:
     """`rows` and `columns` each give the edges as drawn, and where those are to be."""
     reach = max(_MEETS * pixel, 0.3 * float(np.diff(columns[0]).min()))
 
@@ -110,7 +112,10 @@ def table(paths: Sequence[Points], pixel: float) -> Iterator[Form]:
         lines = _ruled(level, (ys, new_ys), (xs, new_xs), pixel)
         lines += map(_swapped, _ruled(upright, (xs, new_xs), (ys, new_ys), pixel))
         columns = tuple(
-            tuple(Box.around(box.shares(np.array([left + 1j * top, right + 1j * bottom]))) for top, bottom in pairwise(new_ys))
+            tuple(
+                Box.around(box.shares(np.array([left + 1j * top, right + 1j * bottom])))
+                for top, bottom in pairwise(new_ys)
+            )
             for left, right in pairwise(new_xs)
         )
         drawing = tuple(curves.polyline(box.shares(line)) for line in lines)

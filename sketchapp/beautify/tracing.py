@@ -95,7 +95,8 @@ def _dots(paths: Sequence[Points], pixel: float) -> list[int]:
     return [
         at
         for at, (path, box) in enumerate(zip(paths, boxes, strict=True))
-        if box.diagonal < _LARGEST_DOT * pixel and path_length(path) > _DOT_WINDING * box.diagonal > 2 * _DOT_WINDING * pixel
+        if box.diagonal < _LARGEST_DOT * pixel
+        and path_length(path) > _DOT_WINDING * box.diagonal > 2 * _DOT_WINDING * pixel
     ]
 
 
@@ -193,7 +194,11 @@ def _trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
     heads = [first, last]
     for end, ink in enumerate(at_ends):
         head, other = heads[end], heads[1 - end]
-        if head and other and (lengths[end] < _SLIGHTER_HEAD * lengths[1 - end] or "barb" in head and "barb" not in other):
+        if (
+            head
+            and other
+            and (lengths[end] < _SLIGHTER_HEAD * lengths[1 - end] or "barb" in head and "barb" not in other)
+        ):
             heads[end] = None
         tip, points = shaft[-end], np.concatenate([shaft[:0], *ink])
         if heads[end]:
@@ -207,7 +212,9 @@ def _trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
 def _is_second_shaft(path: Points, shaft: Points, pixel: float) -> bool:
     """Whether the stroke runs beside the shaft, as in a double arrow."""
     span, along = path[-1] - path[0], shaft[-1] - shaft[0]
-    parallel = abs(span) > max(0.4 * abs(along), 0.9 * path_length(path)) and abs((heading(span) / heading(along)).imag) < 0.2
+    parallel = (
+        abs(span) > max(0.4 * abs(along), 0.9 * path_length(path)) and abs((heading(span) / heading(along)).imag) < 0.2
+    )
     return bool(parallel and np.median(distances_to(shaft, path)) > _DOUBLED * pixel)
 
 

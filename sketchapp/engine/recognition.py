@@ -5,11 +5,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sketchapp.document.sketch import Edit, Sketch
-from sketchapp.engine.loading import LoadedPack, load_pack, pack_chances
+from sketchapp.engine.loading import LoadedPack, load_pack
 from sketchapp.engine.messages import PackInUse, Piece, Report, Suggestion
 from sketchapp.errors import SketchError
 from sketchapp.log import explained
 from sketchapp.packs import DEFAULT
+from sketchapp.packs.choosing import pack_chances
 from sketchapp.recognition.reading import Change, Item
 from sketchapp.recognition.recogniser import Recogniser
 from sketchapp.render.scene import extent

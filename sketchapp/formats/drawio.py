@@ -25,7 +25,15 @@ _NATIVE = {
     "diamond": "rhombus;",
     "text": "text;align=center;verticalAlign=middle;",
 }
-_HEADS = {None: "none", "open": "open", "triangle": "block", "diamond": "diamond"}
+_HEADS = {
+    None: "none",
+    "open": "open",
+    "triangle": "block",
+    "diamond": "diamond",
+    "dot": "oval",
+    "left barb": "openAsync",
+    "right barb": "openAsync",
+}
 
 
 def _pen(line: Line) -> str:
@@ -111,7 +119,7 @@ def _join(join: Join) -> str:
         head = join.connector.heads[end]
         style += (
             f"{side}Arrow={_HEADS[head and head.removeprefix('filled ')]};{side}"
-            f"Fill={int('filled' in (head or ''))};{side}Size=10;"
+            f"Fill={int('filled' in (head or '') or head == 'dot')};{side}Size=10;"
         )
         if shape := join.ends[end]:
             place = join.fixed_point(end)

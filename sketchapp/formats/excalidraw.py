@@ -29,6 +29,9 @@ _FREEHAND = 2.2  # how much wider than its strokeWidth Excalidraw draws freehand
 _NATIVE = {"rectangle": "rectangle", "rounded-rectangle": "rectangle", "ellipse": "ellipse", "diamond": "diamond"}
 _HEADS = {
     "open": "arrow",
+    "left barb": "arrow",
+    "right barb": "arrow",
+    "dot": "dot",
     "triangle": "triangle_outline",
     "filled triangle": "triangle",
     "diamond": "diamond_outline",

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchapp.beautify.connectors import course_of
+from sketchapp.beautify.fitting import FITTERS
 from sketchapp.errors import SketchError
 from sketchapp.features.symbols import BLOCKS, symbol_table
 from sketchapp.formats.page import Page
@@ -21,9 +22,11 @@ from sketchapp.learning.spotting import SymbolSpotter, fit_familiarity
 from sketchapp.learning.taught_head import TaughtHead, fit_head
 from sketchapp.packs import DEFAULT, bundled_packs
 from sketchapp.packs.pack import Pack
+from sketchapp.recognition.figures import GENERAL_SYMBOLS
 from sketchapp.recognition.scores import Adapter
 from sketchapp.recognition.vocabulary import OTHER, TEXT, Role, Symbol, Vocabulary
 
+_NAMES_A_USER_MAY_TAKE = GENERAL_SYMBOLS.keys() - {"line", "arrow", *FITTERS}
 Progress = Callable[[int], object]
 
 
@@ -87,12 +90,13 @@ def _roles(pages: Sequence[Page]) -> dict[str, Role]:
 
 def _vocabulary(source: PackFile, model: Arrays) -> Vocabulary:
     base, added = bundled_packs()[source.base].vocabulary, {}
+    # Examples of a single symbol give it the user's own look, even if its name is that of a general figure.
+    drawn_alone = {sample.label for sample in samples_in(source.pages) if sample.alone} & _NAMES_A_USER_MAY_TAKE
     for label, role in sorted(_roles(source.pages).items()):
-        if label not in base.symbols:
-            curves = (
-                part(f"template{model['labels'].tolist().index(label)}", model) if model and role is Role.NODE else {}
-            )
-            added[label] = Symbol(role, template=tuple(curves.values()), how="as you taught it")
+        curves = part(f"template{model['labels'].tolist().index(label)}", model) if model and role is Role.NODE else {}
+        taught = Symbol(role, template=tuple(curves.values()), how="as you taught it")
+        if label not in base.symbols or label in drawn_alone:
+            added[label] = taught
     return replace(base, symbols={**base.symbols, **added})
 
 

@@ -1,23 +1,14 @@
 """A diagram as nodes and edges, in Graphviz's and Mermaid's languages."""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from sketchapp.beautify.diagram import Diagram
+from sketchapp.beautify.looks import LOOKS, Look
 from sketchapp.packs.escaping import for_dot, for_mermaid
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import CONNECTORS, Role
-
-_DOT_SHAPES = {
-    "rectangle": "shape=box", "rounded-rectangle": "shape=box, style=rounded", "ellipse": "shape=ellipse",
-    "triangle": "shape=triangle", "diamond": "shape=diamond", "parallelogram": "shape=parallelogram",
-}  # fmt: skip
-_MERMAID_SHAPES = {
-    "rounded-rectangle": "({})",
-    "ellipse": "([{}])",
-    "triangle": "[/{}\\]",
-    "diamond": "{{{}}}",
-    "parallelogram": "[/{}/]",
-}
 
 
 class Edge(NamedTuple):
@@ -25,15 +16,22 @@ class Edge(NamedTuple):
     source: Item
     target: Item
     directed: bool
+    both_ways: bool = False
 
 
 def edges_of(diagram: Diagram) -> list[Edge]:
-    ends = ((item, *diagram.ends(item)) for item in diagram.playing(*CONNECTORS))
-    return [
-        Edge(item, source, target, diagram.symbol(item).role is Role.ARROW)
-        for item, source, target in ends
-        if source and target
-    ]
+    """An arrow points the way that its heads are drawn."""
+    edges = []
+    for item in diagram.playing(*CONNECTORS):
+        source, target = diagram.ends(item)
+        if source and target:
+            symbol = diagram.symbol(item)
+            at_source, at_target = (
+                head not in (None, "dot") and not symbol.head for head in diagram.traced(item).heads
+            )
+            ends = (target, source) if at_source and not at_target else (source, target)
+            edges.append(Edge(item, *ends, symbol.role is Role.ARROW, at_source and at_target))
+    return edges
 
 
 def nodes_of(diagram: Diagram) -> list[Item]:
@@ -42,8 +40,27 @@ def nodes_of(diagram: Diagram) -> list[Item]:
     return diagram.reading.items_of(item.key for item in (*diagram.playing(Role.NODE), *ends))
 
 
-def _figure(diagram: Diagram, node: Item) -> str:
-    return "" if node.is_text else next(iter(diagram.symbol(node).figures), "")
+def _look(diagram: Diagram, node: Item) -> Look | None:
+    return None if node.is_text else LOOKS.get(next(iter(diagram.symbol(node).figures), ""))
+
+
+def _nested(
+    diagram: Diagram, plain: Callable[[Item], str], opening: Callable[[Item], str], closing: str
+) -> Iterator[str]:
+    """A line for each node, with those in a container between its opening and closing lines."""
+    held: dict[int | None, list[Item]] = defaultdict(list)
+    for node in nodes_of(diagram):
+        container = diagram.container(node)
+        held[container.key if container else None].append(node)
+
+    def lines(within: int | None, indent: str) -> Iterator[str]:
+        for node in held[within]:
+            if node.key in held:
+                yield from (indent + opening(node), *lines(node.key, indent + "  "), indent + closing)
+            else:
+                yield indent + plain(node)
+
+    return lines(None, "  ")
 
 
 def _is_dashed(diagram: Diagram, edge: Edge) -> bool:
@@ -51,16 +68,23 @@ def _is_dashed(diagram: Diagram, edge: Edge) -> bool:
 
 
 def as_dot(diagram: Diagram) -> str:
-    lines = [
-        f"  n{node.key} [label={for_dot(diagram.caption(node))}, "
-        f"{_DOT_SHAPES.get(_figure(diagram, node), 'shape=plaintext')}];"
-        for node in nodes_of(diagram)
-    ]
+    def plain(node: Item) -> str:
+        look = _look(diagram, node)
+        return f"n{node.key} [label={for_dot(diagram.caption(node))}, {look.dot if look else 'shape=plaintext'}];"
+
+    def cluster(node: Item) -> str:
+        """Graphviz cannot end an edge on a cluster, so one with edges holds a point for them."""
+        point = f" n{node.key} [shape=point];" * (node.key in joined)
+        return f"subgraph cluster_{node.key} {{ label={for_dot(diagram.caption(node))};{point}"
+
+    joined = {end.key for edge in edges_of(diagram) for end in (edge.source, edge.target)}
+    lines = list(_nested(diagram, plain, cluster, "}"))
     for edge in edges_of(diagram):
         caption = diagram.caption(edge.item)
         looks = (
             [f"label={for_dot(caption)}"] * bool(caption)
             + ["dir=none"] * (not edge.directed)
+            + ["dir=both"] * edge.both_ways
             + ["style=dashed"] * _is_dashed(diagram, edge)
         )
         lines.append(f"  n{edge.source.key} -> n{edge.target.key}{' [' + ', '.join(looks) + ']' if looks else ''};")
@@ -68,16 +92,18 @@ def as_dot(diagram: Diagram) -> str:
 
 
 def as_mermaid(diagram: Diagram) -> str:
-    lines = [
-        f"  n{node.key}"
-        + _MERMAID_SHAPES.get(_figure(diagram, node), "[{}]").format(f'"{for_mermaid(diagram.caption(node))}"')
-        for node in nodes_of(diagram)
-    ]
+    def named(node: Item, brackets: str) -> str:
+        return f"n{node.key}" + brackets.format(f'"{for_mermaid(diagram.caption(node))}"')
+
+    def plain(node: Item) -> str:
+        return named(node, look.mermaid if (look := _look(diagram, node)) else "[{}]")
+
+    lines = list(_nested(diagram, plain, lambda node: "subgraph " + named(node, "[{}]"), "end"))
     for edge in edges_of(diagram):
         caption = diagram.caption(edge.item)
         shaft = ("-.->" if edge.directed else "-.-") if _is_dashed(diagram, edge) else "-->" if edge.directed else "---"
         label = f'|"{for_mermaid(caption)}"|' if caption else ""
-        lines.append(f"  n{edge.source.key} {shaft}{label} n{edge.target.key}")
+        lines.append(f"  n{edge.source.key} {'<' * edge.both_ways}{shaft}{label} n{edge.target.key}")
     return "\n".join(["flowchart TD", *lines, ""])
 
 
@@ -86,7 +112,7 @@ def describe_edges(diagram: Diagram) -> list[str]:
         return diagram.caption(node) or f"({node.label})"
 
     return [
-        f"{name(edge.source)} {'→' if edge.directed else '—'} {name(edge.target)}"
+        f"{name(edge.source)} {'↔' if edge.both_ways else '→' if edge.directed else '—'} {name(edge.target)}"
         + (f"  ({caption})" if (caption := diagram.caption(edge.item)) else "")
         for edge in edges_of(diagram)
     ]

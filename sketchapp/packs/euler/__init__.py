@@ -26,7 +26,8 @@ SYMBOLS = {
 
 def relations(diagram: EulerDiagram) -> list[str]:
     sets = diagram.labelled("set")
-    names = {item.key: diagram.caption(item) or f"set {number}" for number, item in enumerate(sets, 1)}
+    titles = {item.key: diagram.name_of(item) for item in sets}
+    names = {key: " ".join(diagram.rows(own)) or f"set {number}" for number, (key, own) in enumerate(titles.items(), 1)}
     areas = {item.key: diagram.drawn(item) for item in sets}
     shaded = {zone_at(areas, diagram.box(item).centre) for item in diagram.labelled("shading")} - {frozenset()}
     zones = set(zones_of(areas)) - shaded
@@ -49,7 +50,10 @@ def relations(diagram: EulerDiagram) -> list[str]:
             lines.append(f"{names[first]} and {names[second]} overlap")
     members = defaultdict(list)
     for item in diagram.reading:
-        if item.label == "member" or (item.text and item.of is None):
+        unused = (
+            item.of is None or (named := diagram.reading.item_of(item.of)) and item not in titles.get(named.key, [item])
+        )
+        if item.label == "member" or (item.text and unused):
             members[zone_at(areas, diagram.box(item).centre)].append(diagram.caption(item) or "an unnamed member")
     lines += [f"In {where(zone)}: {', '.join(found)}" for zone, found in members.items() if sets]
     return lines + [f"Nothing is in {where(zone)}" for zone in sorted(shaded, key=sorted)] or [

@@ -62,6 +62,15 @@ class EulerDiagram(Diagram):
     def drawn(self, item: Item) -> shapely.Geometry:
         return _enclosed(self.paths(item))
 
+    def name_of(self, item: Item) -> list[Item]:
+        """A set has one name: of the texts that seem to name it, those at its edge. Any deeper in are members."""
+        area, texts = self.drawn(item), self.reading.texts_of(item)
+        middles = [shapely.Point(self.box(text).centre.real, self.box(text).centre.imag) for text in texts]
+        depths = [area.exterior.distance(middle) * area.contains(middle) for middle in middles]
+        return [
+            text for text, depth in zip(texts, depths, strict=True) if depth < min(depths) + 2 * self.box(text).height
+        ]
+
     def company(self, item: Item) -> list[Item]:
         """The sets that touch this one, directly or not, itself included."""
 

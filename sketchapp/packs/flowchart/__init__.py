@@ -59,6 +59,14 @@ def demo(pen: DemoPen) -> None:
 
 
 PACK = Pack(
-    "flowchart", 1, "Flowchart", "Steps and decisions joined by arrows. Flags dead ends and loose arrows.",
-    Vocabulary("flowchart", with_general(SYMBOLS, ("rectangle", "rounded-rectangle", "ellipse", "diamond", "parallelogram"))), demo, explain, GRAPH_EXPORTS,
-)  # fmt: skip
+    "flowchart",
+    1,
+    "Flowchart",
+    "Steps and decisions joined by arrows. Flags dead ends and loose arrows.",
+    Vocabulary(
+        "flowchart", with_general(SYMBOLS, ("rectangle", "rounded-rectangle", "ellipse", "diamond", "parallelogram"))
+    ),
+    demo,
+    explain,
+    GRAPH_EXPORTS,
+)

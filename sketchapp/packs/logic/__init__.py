@@ -76,7 +76,12 @@ PACK = Pack(
     3,
     "Logic circuit",
     "Gates and wires that run: switches, a truth table and Verilog.",
-    Vocabulary("logic", with_general(SYMBOLS, ("rectangle",)), expects=r"[A-HJ-NP-Z]\d?|[abd-hmnqrt]\d?|[01]|[A-Za-z]{3,}\d?", overbars=True),
+    Vocabulary(
+        "logic",
+        with_general(SYMBOLS, ("rectangle",)),
+        expects=r"[A-HJ-NP-Z]\d?|[abd-hmnqrt]\d?|[01]|[A-Za-z]{3,}\d?",
+        overbars=True,
+    ),
     demo,
     explain,
     {".csv": as_csv, ".v": as_verilog},

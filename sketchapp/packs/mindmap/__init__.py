@@ -83,7 +83,12 @@ def demo(pen: DemoPen) -> None:
 
 
 PACK = Pack(
-    "mindmap", 5, "Mind-map", "Topics and branches, as an outline.", Vocabulary("mindmap", with_general(SYMBOLS, ("ellipse", "rounded-rectangle", "rectangle", "line"))), demo,
+    "mindmap",
+    5,
+    "Mind-map",
+    "Topics and branches, as an outline.",
+    Vocabulary("mindmap", with_general(SYMBOLS, ("ellipse", "rounded-rectangle", "rectangle", "line"))),
+    demo,
     explain=lambda diagram, _: Insight([f"{'    ' * depth}• {text}" for depth, text in outline(diagram)]),
     exports={".md": as_markdown, ".mmd": as_mermaid},
-)  # fmt: skip
+)

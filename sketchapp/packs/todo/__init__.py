@@ -53,6 +53,13 @@ def demo(pen: DemoPen) -> None:
 
 
 PACK = Pack(
-    "todo", 6, "To-do list", "Bullets, ticks and strike-throughs, as a task list.", Vocabulary("todo", with_general(SYMBOLS)), demo,
-    explain, {".md": as_markdown}, TodoDiagram,
-)  # fmt: skip
+    "todo",
+    6,
+    "To-do list",
+    "Bullets, ticks and strike-throughs, as a task list.",
+    Vocabulary("todo", with_general(SYMBOLS)),
+    demo,
+    explain,
+    {".md": as_markdown},
+    TodoDiagram,
+)

@@ -36,9 +36,9 @@ _DOODLES = {
 _BRACES = {"brace", "left_curly_brace", "right_curly_brace", "left_sq_bracket", "right_sq_bracket"}
 # Doodles and controls that people draw just as they draw some general figure, so that they teach nothing as `other`.
 _PLAIN_DRAWINGS = {
-    "circle", "square", "triangle", "hexagon", "diamond", "line", "squiggle", "spreadsheet", "calendar", "donut", "bush",
+    "circle", "square", "triangle", "hexagon", "diamond", "line", "squiggle", "spreadsheet", "calendar", "donut",
     "potato", "pillow", "moon", "blueberry", "bracelet", "picture frame", "yoga", "ladder", "fence", "pool", "pond",
-    "hockey puck", "eraser", "back", "forward", "leftarrow", "plus", "cancel", "play", "menu",
+    "bush", "hockey puck", "eraser", "back", "forward", "leftarrow", "plus", "cancel", "play", "menu",
 }  # fmt: skip
 
 

@@ -23,9 +23,7 @@ class _Net:
 def _name(sheet: Sheet) -> Ink:
     hand = sheet.hand
     ink = hand.name(sheet.random.uniform(0.8, 1.3)) if sheet.chance(0.8) else hand.text(1, 0.8)
-    if sheet.chance(0.12):
-        ink = [*ink, hand.stroke(box_of(ink).places([0, 1]) - 0.25j * sheet.letter)]
-    return ink
+    return hand.overbarred(ink) if sheet.chance(0.2) else ink
 
 
 def _gate(sheet: Sheet, centre: complex, size: float) -> int:
@@ -68,9 +66,9 @@ def _wire(sheet: Sheet, net: _Net, pin: complex, turn_at: float, dots: bool) -> 
     net.ways.append(way)
     runs = hand.strokes(way[:: sheet.random.choice((1, 1, -1))], hand.lifts * 0.6)
     ink = ink + runs if sheet.chance(0.5) else runs + ink
-    piece = sheet.shape(
-        ink, "other", "wire", loose=True, **({} if net.item is None else {"part_of": net.item})
-    )
+    piece = sheet.shape(ink, "other", "wire", loose=True)
+    if net.item is not None:
+        sheet.page.items[piece]["part_of"] = net.item
     net.item = piece if net.item is None else net.item
 
 

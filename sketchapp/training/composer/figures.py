@@ -14,8 +14,12 @@ from sketchapp.training.distort import jitter
 def draw_figure(hand: Hand, figure: str, box: Box) -> Ink:
     """Any closed figure, filling the box."""
     drawn_in_parts = {
-        "double-ellipse": _double_ellipse, "cylinder": _cylinder, "cloud": _cloud, "actor": _actor, "other": _odd_outline,
-    }  # fmt: skip
+        "double-ellipse": _double_ellipse,
+        "cylinder": _cylinder,
+        "cloud": _cloud,
+        "actor": _actor,
+        "other": _odd_outline,
+    }
     return drawn_in_parts[figure](hand, box) if figure in drawn_in_parts else hand.outline(figure, box)
 
 

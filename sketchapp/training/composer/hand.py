@@ -94,6 +94,11 @@ class Hand:
         )
         return self.spell(text, size)
 
+    def overbarred(self, ink: Ink) -> Ink:
+        overhang = self.letter * self.random.uniform(-0.05, 0.25) * np.array([-1, 1])
+        rise = 1j * self.letter * self.random.uniform(0.12, 0.5)
+        return [*ink, self.stroke(box_of(ink).places([0, 1]) + overhang - rise)]
+
     def _sized(self, ink: Ink, size: float) -> Ink:
         scale = self.letter * size * log_uniform(self.random, 0.85, 1.2)
         return skew([path * scale for path in ink], self.random.uniform(0.8, 1.15), 0, self.random.gauss(0, 0.025))
@@ -181,7 +186,10 @@ class Hand:
                 "rectangle": [0, 1, 1 + 1j, 1j],
                 "hexagon": random.choice(
                     [[lean, 1 - lean, 1 + 0.5j, 1 - lean + 1j, lean + 1j, 0.5j]] * 2
-                    + [[0.25, 0.75, 1 + 0.5j, 0.75 + 1j, 0.25 + 1j, 0.5j], [0.5, 1 + 0.27j, 1 + 0.73j, 0.5 + 1j, 0.73j, 0.27j]]
+                    + [
+                        [0.25, 0.75, 1 + 0.5j, 0.75 + 1j, 0.25 + 1j, 0.5j],
+                        [0.5, 1 + 0.27j, 1 + 0.73j, 0.5 + 1j, 0.73j, 0.27j],
+                    ]
                 ),
                 "trapezium": random.choice(
                     [[lean, 1 - lean, 1 + 1j, 1j]] * 2

@@ -43,7 +43,7 @@ def euler(sheet: Sheet) -> None:
             sheet.beside(curve, name, outward)
         else:
             sheet.write(centred(name, box.places([0.5 + 0.5j + cmath.rect(0.3, outward)])[0]), curve)
-    for _ in range(random.choice((0, 0, 0, 2, 5))):
+    for _ in range(random.choice((0, 0, 1, 2, 5))):
         place = random.choice(boxes).places(
             [0.5 + 0.5j + cmath.rect(random.uniform(0, 0.2), random.uniform(0, math.tau))]
         )[0] + jitter(random, letter / 2)
@@ -61,7 +61,10 @@ def euler(sheet: Sheet) -> None:
         else:
             sheet.write(
                 centred(
-                    hand.text(1, 0.7) if worded else hand.spell(random.choice("abcdefghkxyz0123456789"), 0.8), place
+                    hand.text(1, 0.8)
+                    if worded or sheet.chance(0.4)
+                    else hand.spell(random.choice("abcdefghkxyz0123456789"), 0.8),
+                    place,
                 )
             )
     if sheet.chance(0.55):
@@ -253,7 +256,9 @@ def lone_shapes(sheet: Sheet) -> None:
             angle = (
                 random.randrange(4) * math.pi / 2 if len(way) == 3 or sheet.chance(0.5) else random.uniform(0, math.tau)
             )
-            head = random.choice(("open", "open", "open", "open", "barb", "barb", "triangle", "filled triangle", None, None, None))
+            head = random.choice(
+                ("open", "open", "open", "open", "barb", "barb", "triangle", "filled triangle", None, None, None)
+            )
             way = (way - 0.5) * cmath.rect(1.3 * size, angle) + box.centre
             ink = sheet.shaft_and_head(way, head, sheet.chance(0.05))
             if head and sheet.chance(0.12):

@@ -32,7 +32,9 @@ _UML_ENDS = {
 def graph(sheet: Sheet) -> None:
     """Any figures joined any way: state machines, ER diagrams and box-and-arrow sketches are among the draws."""
     random, hand = sheet.random, sheet.hand
-    palette = random.sample([*FIGURES, *RARER_FIGURES, *("ellipse", "rectangle", "rectangle") * 3], random.randint(1, 4))
+    palette = random.sample(
+        [*FIGURES, *RARER_FIGURES, *("ellipse", "rectangle", "rectangle") * 3], random.randint(1, 4)
+    )
     captions = random.choice(("words", "words", "words", "names", "names", "outside", "none"))
     figures = random.choices(palette, k=random.randint(2, 7))
     texts = [
@@ -58,7 +60,17 @@ def graph(sheet: Sheet) -> None:
             )
         if figure in ("rectangle", "diamond") and sheet.chance(0.04):
             nodes[-1] = sheet.shape(hand.outline(figure, box.grown(sheet.letter * random.uniform(0.3, 0.5))), figure)
-    heads = random.choice(([None], ["open"], ["open"], ["open"], ["open", None], ["barb", "open"], ["filled triangle", "triangle", "open"]))
+    heads = random.choice(
+        (
+            [None],
+            ["open"],
+            ["open"],
+            ["open"],
+            ["open", None],
+            ["barb", "open"],
+            ["filled triangle", "triangle", "open"],
+        )
+    )
     styles, captioned = random.sample(_STYLES, random.randint(1, 3)), random.choice((0, 0.3, 0.9))
     for source, target in sheet.near_pairs(nodes) + [(node, node) for node in nodes if heads[0] and sheet.chance(0.1)]:
         joined = sheet.connect(
@@ -71,7 +83,9 @@ def graph(sheet: Sheet) -> None:
         if joined is not None and sheet.chance(captioned):
             sheet.caption(joined, hand.name(0.9) if sheet.chance(0.5) else hand.text(1, 0.85), random.uniform(0.3, 0.7))
     if sheet.chance(0.25):
-        group = Box.union(sheet.box(node) for node in nodes[: random.randint(1, 3)]).grown(sheet.letter * random.uniform(0.8, 2))
+        group = Box.union(sheet.box(node) for node in nodes[: random.randint(1, 3)]).grown(
+            sheet.letter * random.uniform(0.8, 2)
+        )
         figure = random.choice(FIGURES[:2])
         outline = hand.outline(figure, group)
         if sheet.chance(0.3):
@@ -80,11 +94,13 @@ def graph(sheet: Sheet) -> None:
             ]
             figure = "rectangle"
         container = sheet.shape(outline, figure)
-        sheet.write(shifted(hand.text(1), group.corner + sheet.letter * (0.5 + random.choice((-0.4j, 1.2j)))), container)
+        sheet.write(
+            shifted(hand.text(1), group.corner + sheet.letter * (0.5 + random.choice((-0.4j, 1.2j)))), container
+        )
     if sheet.chance(0.3):
         start = sheet.box(nodes[0]).centre - sheet.box(nodes[0]).width / 2 - 4
         way = np.array([start - sheet.letter * random.uniform(1.5, 4) + jitter(random, 8), start])
-        sheet.shape(sheet.shaft_and_head(way, "open"), "arrow", to=nodes[0])
+        sheet.shape(sheet.shaft_and_head(way, "open"), "arrow", ends=(None, nodes[0]))
 
 
 def web(sheet: Sheet) -> None:
@@ -102,7 +118,9 @@ def web(sheet: Sheet) -> None:
         nodes.append(sheet.shape(ink, "other" if kind == "dot" else ("ellipse", "other")))
         if sheet.chance(0.7):
             sheet.beside(nodes[-1], text, random.uniform(0, math.tau))
-    heads = random.choice(([None], ["open"], ["open"], ["open", "barb", None]) if kind == "word" else ([None], [None], ["open"]))
+    heads = random.choice(
+        ([None], ["open"], ["open"], ["open", "barb", None]) if kind == "word" else ([None], [None], ["open"])
+    )
     for source, target in sheet.near_pairs(nodes):
         style = random.choice(_STYLES if kind == "word" else _STYLES[:3])
         joined = sheet.connect(source, target, style, random.choice(heads))
@@ -186,12 +204,12 @@ def tree(sheet: Sheet) -> None:
             sheet.shape(
                 [hand.stroke([above.places([0.5 + 1j])[0], complex(above.centre.real, y)])],
                 "line",
-                **{"from": parent},
+                ends=(parent, None),
             )
             sheet.shape([hand.stroke([complex(tops[0].real, y), complex(tops[-1].real, y)])], "line", loose=True)
             for child, top in zip(parents, tops, strict=True):
                 ink = sheet.shaft_and_head(np.array([complex(top.real, y), top]), head)
-                sheet.shape(ink, "arrow" if head else "line", to=child, loose=not head)
+                sheet.shape(ink, "arrow" if head else "line", ends=(None, child), loose=not head)
         else:
             for child in parents:
                 sheet.connect(parent, child, "straight", head)

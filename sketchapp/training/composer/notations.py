@@ -33,7 +33,7 @@ def automaton(sheet: Sheet) -> None:
     first = sheet.box(states[0])
     way = first.places([0.5j])[0] - np.array([letter * random.uniform(1.5, 3.5) + jitter(random, letter / 2), 2])
     dot = sheet.shape(hand.dot(way[0] - 0.5 * letter, 2), "other", detail="start") if chart else None
-    sheet.shape(sheet.shaft_and_head(way, "open"), "arrow", **{"from": dot, "to": states[0]})
+    sheet.shape(sheet.shaft_and_head(way, "open"), "arrow", ends=(dot, states[0]))
     if chart and sheet.chance(0.5):
         place = sheet.box(states[-1]).places([0.5 + 1j])[0] + 4j * letter
         ring = hand.outline("ellipse", Box.at(place, 1.5 * letter, 1.5 * letter))
@@ -54,7 +54,7 @@ def entities(sheet: Sheet) -> None:
                     back = heading(before - tip) * letter * random.uniform(0.5, 0.8)
                     mark = random.choice(([0.6j, 1, -0.6j], [0.7 + 0.5j, 0.7 - 0.5j]))
                     ink += hand.strokes(tip + back * np.array(mark))
-                sheet.shape(ink, ("line", "other"), detail="crows-foot", **{"from": source, "to": target})
+                sheet.shape(ink, ("line", "other"), detail="crows-foot", ends=(source, target))
         return
     nodes = _nodes(sheet, ["rectangle", "diamond", "rectangle", "diamond", "rectangle"][: random.choice((3, 3, 5))])
     for source, target in zip(nodes, nodes[1:], strict=False):
@@ -87,16 +87,20 @@ def sequence(sheet: Sheet) -> None:
         else:
             head = sheet.node("rectangle", room, lines)
         way = column * pitch + 1j * np.array([sheet.box(head).bottom + 2, (count + 1.7) * step])
-        lifelines.append(sheet.shape(sheet.shaft_and_head(way, None, dashed), "line", detail="lifeline", **{"from": head}))
+        lifelines.append(
+            sheet.shape(sheet.shaft_and_head(way, None, dashed), "line", detail="lifeline", ends=(head, None))
+        )
     for row in range(count):
         source, target = random.randrange(len(lifelines)), random.randrange(len(lifelines))
         start, end = (column * pitch + 1j * (row + 1.5) * step for column in (source, target))
         way = np.array([start, end]) if source != target else start + letter * np.array([0, 2, 2 + 1j, 1j])
         reply = source > target and sheet.chance(0.6)
         ink = sheet.shaft_and_head(way, random.choice(("open", "open", "filled triangle")), reply)
-        message = sheet.shape(ink, "arrow", way=way, **{"from": lifelines[source], "to": lifelines[target]})
+        message = sheet.shape(ink, "arrow", way=way, ends=(lifelines[source], lifelines[target]))
         text = hand.text(1, 0.8)
-        middle = (start + end) / 2 - 0.75j * letter if source != target else way[1] + box_of(text).width / 2 + letter / 2
+        middle = (
+            (start + end) / 2 - 0.75j * letter if source != target else way[1] + box_of(text).width / 2 + letter / 2
+        )
         sheet.write(centred(text, middle), message)
         if source < target and sheet.chance(0.3):
             bar = Box.at(end + letter / 3 + 0.6j * step, letter * random.uniform(0.5, 0.9), 1.3 * step)
@@ -134,7 +138,7 @@ def linked_list(sheet: Sheet) -> None:
     for source, target in zip(cells, cells[1:], strict=False):
         way = np.array([sheet.box(source).places([0.83 + 0.5j])[0], sheet.box(target).places([0.5j])[0] - 3])
         dot = hand.dot(way[0]) if dotted else []
-        sheet.shape(dot + sheet.shaft_and_head(way, "open"), "arrow", **{"from": source, "to": target})
+        sheet.shape(dot + sheet.shaft_and_head(way, "open"), "arrow", ends=(source, target))
 
 
 def blocks(sheet: Sheet) -> None:
@@ -144,14 +148,23 @@ def blocks(sheet: Sheet) -> None:
     width, height = letter * random.uniform(3.2, 6), letter * random.uniform(4, 7)
     reach = letter * random.uniform(1.2, 3)
     for at in range(random.randint(1, 3)):
-        box, kind = Box.at(at * (width + 2 * reach), width, height), random.choice(("DQ", "DQ", "JKQ", "TQ", "SRQ", "01"))
+        box, kind = (
+            Box.at(at * (width + 2 * reach), width, height),
+            random.choice(("DQ", "DQ", "JKQ", "TQ", "SRQ", "01")),
+        )
         if kind == "01":
             outline = hand.polygon(box.places([0, 1 + 0.25j, 1 + 0.75j, 1j]))
             block = sheet.shape(outline, "trapezium", detail="multiplexer")
         else:
             clock = hand.strokes(box.places([0.55j])[0] + letter * np.array([-0.35j, 0.5, 0.35j]))
-            block = sheet.shape(hand.outline("rectangle", box) + clock, ("rectangle", "other"), "box", detail="flip-flop")
-        for name, pin in zip(kind, (0.25j, 0.8j) if kind == "01" else (0.25j, 0.8j, 1 + 0.25j) if len(kind) == 3 else (0.25j, 1 + 0.25j), strict=True):
+            block = sheet.shape(
+                hand.outline("rectangle", box) + clock, ("rectangle", "other"), "box", detail="flip-flop"
+            )
+        for name, pin in zip(
+            kind,
+            (0.25j, 0.8j) if kind == "01" else (0.25j, 0.8j, 1 + 0.25j) if len(kind) == 3 else (0.25j, 1 + 0.25j),
+            strict=True,
+        ):
             place, outward = box.places([pin])[0], 1 if pin.real else -1
             sheet.write(centred(hand.spell(name, 0.75), place - outward * 0.7 * letter), block)
             way = [place, place + outward * reach]

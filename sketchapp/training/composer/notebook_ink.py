@@ -24,7 +24,9 @@ def words_in(line: Ink, letter: float) -> list[Ink]:
     lefts, rights = np.array([(path.real.min(), path.real.max()) for path in line]).T
     order = np.argsort(lefts)
     gaps = lefts[order][1:] - np.maximum.accumulate(rights[order])[:-1]
-    return [[line[at] for at in sorted(word)] for word in np.split(order, np.flatnonzero(gaps > _WORD_GAP * letter) + 1)]
+    return [
+        [line[at] for at in sorted(word)] for word in np.split(order, np.flatnonzero(gaps > _WORD_GAP * letter) + 1)
+    ]
 
 
 def on_baseline(ink: Ink, letter: float) -> Ink:
@@ -72,7 +74,11 @@ def writers_of(pages: Iterable[LabelledPage]) -> list[Writer]:
     writers: dict[str, Writer] = defaultdict(Writer)
     for page in pages:
         writers[page.writer].learn(page)
-    return [writer for writer in writers.values() if len(writer.words) >= 12 and len(writer.phrases) >= 4 and len(writer.lines) >= 3]
+    return [
+        writer
+        for writer in writers.values()
+        if len(writer.words) >= 12 and len(writer.phrases) >= 4 and len(writer.lines) >= 3
+    ]
 
 
 def levelled_arrow(ink: Ink) -> tuple[float, Ink] | None:

@@ -12,6 +12,12 @@ from sketchapp.training.composer.notebook_ink import words_in
 from sketchapp.training.composer.sheet import Sheet
 from sketchapp.training.distort import jitter
 
+# How often each kind of mark is made on a line.
+_MARKS = {
+    "under": 5, "strike": 3, "ring": 3, "frame": 2, "aside": 2, "hook": 2, "brace": 1.5, "doodle": 1.5, "rule": 1,
+    "number": 1.5, "lead": 1.5, "cancel": 1,
+}  # fmt: skip
+
 
 def prose(sheet: Sheet) -> None:
     """Lines of notes and formulas, with underlining, rings, braces, arrows and doodles."""
@@ -55,7 +61,9 @@ def _passage(sheet: Sheet) -> list[Ink]:
 def underline(sheet: Sheet, box: Box) -> None:
     random, hand, letter = sheet.random, sheet.hand, sheet.letter
     drop = 1j * letter * random.uniform(-0.2, 0.4)
-    ends = box.places([1j, 1 + 1j]) + drop + [letter * complex(random.gauss(0, 0.3), random.gauss(0, 0.08)) for _ in "ab"]
+    ends = (
+        box.places([1j, 1 + 1j]) + drop + [letter * complex(random.gauss(0, 0.3), random.gauss(0, 0.08)) for _ in "ab"]
+    )
     if sheet.chance(0.1):
         shares = np.linspace(0, 1, 80)
         waves = 0.12j * letter * np.sin(shares * box.width / letter * random.uniform(5, 10))
@@ -84,8 +92,7 @@ def _mark_up(sheet: Sheet, line: int) -> None:
     random, hand, letter = sheet.random, sheet.hand, sheet.letter
     box, words = sheet.box(line), words_in(sheet.ink(line), letter)
     some = Box.union(map(box_of, words[random.randrange(len(words)) :][: random.randint(1, 3)]))
-    kind = random.choices(("under", "strike", "ring", "frame", "aside", "hook", "brace", "doodle", "rule", "number", "lead", "cancel"),
-                          (5, 3, 3, 2, 2, 2, 1.5, 1.5, 1, 1.5, 1.5, 1))[0]  # fmt: skip
+    kind = random.choices(list(_MARKS), list(_MARKS.values()))[0]
     if kind == "under":
         underline(sheet, box if sheet.chance(0.4) else some)
     elif kind == "strike":
@@ -105,7 +112,7 @@ def _mark_up(sheet: Sheet, line: int) -> None:
     elif kind == "hook" and line == len(sheet.page.items) - 1:  # an arrow that turns to a remark at the side
         start = complex(box.right - letter, box.top - letter / 4)
         way = start + letter * np.array([0, -1j, 2.5 - 1j]) * random.uniform(0.7, 1.5)
-        sheet.shape(sheet.shaft_and_head(way, "open"), "arrow", **{"from": line, "to": line + 2})
+        sheet.shape(sheet.shaft_and_head(way, "open"), "arrow", ends=(line, line + 2))
         sheet.write(shifted(hand.text(2, 0.85), way[-1] + letter * (0.5 + 0.3j)))
     elif kind == "brace" and some.width > 1.5 * letter:
         sheet.shape(brace(hand, *some.grown(letter / 8).places([1j, 1 + 1j])), "brace")
@@ -121,7 +128,11 @@ def _mark_up(sheet: Sheet, line: int) -> None:
         outward = heading(complex(box.shares(np.array([near]))[0]) - 0.5 - 0.5j + jitter(random, 0.12))
         way = near + outward * letter * np.array([random.uniform(2, 4.5), random.uniform(0.2, 0.6)])
         inward = sheet.chance(0.6)
-        sheet.shape(sheet.shaft_and_head(way if inward else way[::-1], "open"), "arrow", **{"to" if inward else "from": line})
+        sheet.shape(
+            sheet.shaft_and_head(way if inward else way[::-1], "open"),
+            "arrow",
+            ends=(None, line) if inward else (line, None),
+        )
     elif kind == "cancel":  # one term of a formula
         term = Box.at(box_of([random.choice(sheet.ink(line))]).centre, letter * random.uniform(0.8, 1.6), 1.6 * letter)
         sheet.shape([hand.stroke(term.places(random.choice(([1, 1j], [1j, 1], [0, 1 + 1j]))))], "strike")
@@ -186,8 +197,13 @@ def table(sheet: Sheet) -> None:
     random, hand, letter = sheet.random, sheet.hand, sheet.letter
     worded, grid = sheet.chance(0.35), sheet.chance(0.55)
     count = random.randint(2, 4 if worded else 9)
-    columns, rows = (random.randint(2, 4), random.randint(2, 5)) if grid else random.choice(((count, 1), (count, 1), (1, count)))
-    widths = [letter * (random.uniform(4, 7) if worded and sheet.chance(0.8) else random.uniform(1.5, 2.2)) for _ in range(columns)]
+    columns, rows = (
+        (random.randint(2, 4), random.randint(2, 5)) if grid else random.choice(((count, 1), (count, 1), (1, count)))
+    )
+    widths = [
+        letter * (random.uniform(4, 7) if worded and sheet.chance(0.8) else random.uniform(1.5, 2.2))
+        for _ in range(columns)
+    ]
     xs = np.cumsum([0, *widths]) * random.uniform(1, 1.4)
     ys = np.cumsum([0, *(random.uniform(0.85, 1.15) for _ in range(rows))]) * letter * random.uniform(1.5, 2.8)
     whole, framed = Box(0, 0, xs[-1], ys[-1]), not grid or sheet.chance(0.55)
@@ -206,5 +222,5 @@ def table(sheet: Sheet) -> None:
     if sheet.chance(0.35):
         tip = whole.places([random.random() + 1j])[0] + 0.3j * letter
         way = np.array([tip + letter * complex(random.gauss(0, 0.4), random.uniform(1.2, 3)), tip])
-        pointer = sheet.shape(sheet.shaft_and_head(way, "open"), "arrow", to=frame)
+        pointer = sheet.shape(sheet.shaft_and_head(way, "open"), "arrow", ends=(None, frame))
         sheet.page.items[pointer]["from"] = sheet.write(centred(hand.name(), way[0] + 0.9j * letter))

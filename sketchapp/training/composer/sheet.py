@@ -13,14 +13,35 @@ from typing import Any
 import numpy as np
 import shapely
 
-from sketchapp.ink.geometry import Box, Points, as_line, from_xy, hull_of, path_length, points_at, resample, smooth, unit
+from sketchapp.ink.geometry import (
+    Box,
+    Points,
+    as_line,
+    from_xy,
+    hull_of,
+    path_length,
+    points_at,
+    resample,
+    smooth,
+    unit,
+)
 from sketchapp.training.composer.bank import Bank, Ink
 from sketchapp.training.composer.figures import draw_figure, turned
 from sketchapp.training.composer.hand import Hand, box_of, centred, shifted
 from sketchapp.training.corpus import LabelledPage
 from sketchapp.training.distort import jitter
 
-_ROOM = {"ellipse": 1.25, "diamond": 1.6, "triangle": 1.9, "parallelogram": 1.2, "double-ellipse": 1.25, "hexagon": 1.3, "trapezium": 1.3, "cloud": 1.3}
+Ends = tuple[int | None, int | None]
+_ROOM = {
+    "ellipse": 1.25,
+    "diamond": 1.6,
+    "triangle": 1.9,
+    "parallelogram": 1.2,
+    "double-ellipse": 1.25,
+    "hexagon": 1.3,
+    "trapezium": 1.3,
+    "cloud": 1.3,
+}
 
 
 class Sheet:
@@ -37,12 +58,15 @@ class Sheet:
         self.page.items.append({"strokes": list(range(start, start + len(ink))), **facts})
         return len(self.page.items) - 1
 
-    def shape(self, ink: Ink, label: str | tuple[str, ...], role: str | None = None, **facts: Any) -> int:
-        loose_ends = {"from": None, "to": None} if label in ("line", "arrow") else {}
+    def shape(
+        self, ink: Ink, label: str | tuple[str, ...], role: str | None = None, ends: Ends = (None, None), **facts: Any
+    ) -> int:
+        """`ends` are what a connector goes from and to."""
+        joins = {"from": ends[0], "to": ends[1]} if label in ("line", "arrow") or ends != (None, None) else {}
         if self.chance(0.025):  # the pen touches down again as it leaves, or to close a gap
             place = self.random.choice(ink)[self.random.choice((0, -1))] + jitter(self.random, 1.5)
             ink = [*ink, place + np.array([0, jitter(self.random, 1.5)])]
-        return self.add(ink, kind="shape", label=label, role=role, **loose_ends | facts)
+        return self.add(ink, kind="shape", label=label, role=role, **joins | facts)
 
     def write(self, ink: Ink, of: int | None = None) -> int:
         return self.add(ink, kind="text", of=of)
@@ -141,7 +165,11 @@ class Sheet:
         for item in (source, target):
             bare = self.page.items[item]["kind"] == "text"
             gap = self.letter * random.uniform(0.15, 0.7) if bare else abs(random.gauss(0, 2 * self.hand.miss)) - 1.5
-            line = line.difference(hull_of(*(np.append(path[:: 1 + len(path) // 12], path[-1]) for path in self.ink(item))).buffer(gap, quad_segs=2))
+            line = line.difference(
+                hull_of(*(np.append(path[:: 1 + len(path) // 12], path[-1]) for path in self.ink(item))).buffer(
+                    gap, quad_segs=2
+                )
+            )
         return from_xy(shapely.get_coordinates(max(shapely.get_parts(line), key=lambda part: part.length)))
 
     def shaft_and_head(self, way: Points, head: str | None, dashed: bool = False) -> Ink:
@@ -158,7 +186,9 @@ class Sheet:
             )
         if dashed:
             ink = hand.dashes(np.concatenate(ink))
-        elif head in ("open", "barb") and self.chance(0.8 if hand.exact or head == "barb" else 0.25):  # the head without lifting the pen
+        elif head in ("open", "barb") and self.chance(
+            0.8 if hand.exact or head == "barb" else 0.25
+        ):  # the head without lifting the pen
             return [*ink[:-1], np.concatenate([ink[-1], *tip])]
         elif self.chance(0.15):
             ink = [path[::-1] for path in ink[::-1]]
@@ -185,9 +215,8 @@ class Sheet:
             ink = self.hand.dot(way[0]) + ink
         elif head and role is None and source != target and self.chance(0.1):
             ink += self.hand.head(way[0], complex(unit(np.array(way[0] - way[1]))), head)[0]
-            ends = {"from": source, "to": target}
-            return self.shape(ink, "arrow", way=way, two_headed=True, detail="two-headed", **ends)
-        return self.shape(ink, "arrow" if head else "line", role, way=way, **{"from": source, "to": target})
+            return self.shape(ink, "arrow", way=way, two_headed=True, detail="two-headed", ends=(source, target))
+        return self.shape(ink, "arrow" if head else "line", role, way=way, ends=(source, target))
 
     def caption(self, connector: int, text: Ink, share: float) -> None:
         """Text beside a connector, this far along it."""

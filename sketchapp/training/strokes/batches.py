@@ -16,7 +16,7 @@ from sketchapp.training.composer.compose import KINDS, compose
 from sketchapp.training.composer.hand import Hand, box_of
 from sketchapp.training.corpus import LabelledPage
 from sketchapp.training.distort import log_uniform, redigitise, skew, warp
-from sketchapp.training.strokes.labels import COLUMNS, DETAILS, PACKS
+from sketchapp.training.strokes.labels import DETAILS, PACKS
 from sketchapp.training.strokes.notebooks import interest, retouched, varied_notes
 from sketchapp.training.strokes.real_pages import REAL_SETS, relabelled, varied
 from sketchapp.training.strokes.targets import UNKNOWN, targets
@@ -89,7 +89,9 @@ _PROBES = [*range(22, 27), *range(36, 41)]  # the pair features that are log dis
 
 
 class Batches:
-    def __init__(self, sets: Mapping[str, list[LabelledPage]], random: Random, favoured: tuple[str, float] = ("", 0)) -> None:
+    def __init__(
+        self, sets: Mapping[str, list[LabelledPage]], random: Random, favoured: tuple[str, float] = ("", 0)
+    ) -> None:
         """`favoured` is a pack, and a share of the pages that must be of its notation."""
         self.random, self.bank, self.favoured = random, Bank(random, sets), favoured
         self.real = {name: [relabelled(page, name) for page in sets[name]] for name in REAL_SETS if name in sets}
@@ -149,7 +151,7 @@ class Batches:
             ):  # each connector beside the node that it reaches
                 last = max(min(page.items[end]["strokes"]) for end in (item["from"], item["to"]))
                 times[strokes] = last - 0.5 + times[strokes] / 1e4
-            if len(strokes) > 1 and random.random() < 0.025:
+            if len(strokes) > 1 and random.random() < (0.08 if page.pack == "logic" else 0.025):
                 times[max(strokes)] += random.uniform(0, 40)
         return np.argsort(times, kind="stable")
 

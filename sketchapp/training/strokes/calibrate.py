@@ -23,7 +23,7 @@ from sketchapp.recognition.vocabulary import OTHER, SHAPE, TEXT
 
 
 class Case(NamedTuple):
-    page: str
+    page: str | int
     writer: str
     key: int
     kind: str
@@ -43,7 +43,9 @@ def cases_in(pages: Iterable[Page]) -> list[Case]:
             if item.label != OTHER and (strokes := frozenset(labelled.intersection(item.strokes))):
                 group = recogniser.scores_of(item.strokes)
                 found = evidence(group, members(group), knowledge.vocabulary.labels.index(item.label or TEXT))
-                cases.append(Case(page.id, page.writer or "", item.key, item.kind, found, (_figure(item.label), strokes) in true))
+                cases.append(
+                    Case(page.id, page.writer or "", item.key, item.kind, found, (_figure(item.label), strokes) in true)
+                )
     return cases
 
 
@@ -60,13 +62,15 @@ def _model() -> LogisticRegression:
     return LogisticRegression(C=0.1, max_iter=1000)
 
 
-def held_out_confidences(cases: list[Case]) -> dict[tuple[str, int], float]:
+def held_out_confidences(cases: list[Case]) -> dict[tuple[str | int, int], float]:
     """By page and item key."""
-    found = {}
+    found: dict[tuple[str | int, int], float] = {}
     for kind in (TEXT, SHAPE):
         own = [case for case in cases if case.kind == kind]
         writers = [case.writer for case in own]
-        chances = cross_val_predict(_model(), *_table(own), groups=writers, cv=LeaveOneGroupOut(), method="predict_proba")
+        chances = cross_val_predict(
+            _model(), *_table(own), groups=writers, cv=LeaveOneGroupOut(), method="predict_proba"
+        )
         found |= {(case.page, case.key): chance for case, chance in zip(own, chances[:, 1].tolist(), strict=True)}
     return found
 

@@ -15,7 +15,13 @@ from sketchapp.training.corpus import LabelledPage
 from sketchapp.training.distort import jitter, log_uniform, skew
 from sketchapp.training.strokes.labels import VOCABULARIES
 
-_PACK_OF_TOPIC = {"logic": "logic", "euler": "euler", "uml-class": "uml", "flowchart": "flowchart", "mindmap": "mindmap"}
+_PACK_OF_TOPIC = {
+    "logic": "logic",
+    "euler": "euler",
+    "uml-class": "uml",
+    "flowchart": "flowchart",
+    "mindmap": "mindmap",
+}
 _DIAGRAM_TOPICS = ("automaton", "boxes", "er", "tree", "logic", "euler", "table")
 _BULLETS = tuple("-–•·*∙○◦")
 _SWAPPED_FIGURES = ("ellipse", "rectangle", "rounded-rectangle", "diamond")

@@ -35,13 +35,16 @@ def progress(network: nn.Module, name: str, batch: Batch) -> str:
     best, allowed = labels[:, columns_of(pack)].argmax(axis=1), batch.allowed[:, 1, columns_of(pack)]
     kind = ((best == 0) == allowed[:, 0])[allowed.any(axis=1)]
     label = allowed[np.arange(len(best)), best][allowed[:, 1:].any(axis=1)]
-    bonds, truths = relations.reshape(*batch.neighbours.shape, len(PACKS), -1)[..., PACKS.index(pack), 0], batch.relations[:, 1, :, 0]
+    bonds, truths = (
+        relations.reshape(*batch.neighbours.shape, len(PACKS), -1)[..., PACKS.index(pack), 0],
+        batch.relations[:, 1, :, 0],
+    )
     wrong = ((bonds > 0) != truths)[truths >= 0]
     return f"{name} {100 * kind.mean():.2f}/{100 * label.mean():.1f}/{100 * wrong.mean():.2f}"
 
 
 def main() -> None:
-    parser = loop.recipe_parser(__doc__, steps=38_000)
+    parser = loop.recipe_parser(__doc__, steps=33_000)
     parser.add_argument("--from-models", type=Path, help="a folder of shipped models whose weights begin the run")
     parser.add_argument("--leave-out", nargs="*", default=[], choices=SETS, help="sets that training must not see")
     parser.set_defaults(rate=1.5e-3)
@@ -61,7 +64,9 @@ def main() -> None:
     dev = {}
     for name in ("notes", "flowchart", "circuits", "coursework"):
         pages = [relabelled(page, name) for page in load_set(options.corpus, name, "dev")]
-        dev[name] = make_batch([Excerpt(page, np.arange(len(page.paths))) for page in pages], random, REAL_SETS[name][0])
+        dev[name] = make_batch(
+            [Excerpt(page, np.arange(len(page.paths))) for page in pages], random, REAL_SETS[name][0]
+        )
     loop.train(
         network,
         done,
