@@ -11,6 +11,7 @@ from sketchapp.errors import SketchError
 from sketchapp.ink.geometry import Floats, Ints
 from sketchapp.ink.stroke import Stroke
 from sketchapp.recognition.graph import StrokeGraph
+from sketchapp.recognition.handwriting.lines import overbar_in
 from sketchapp.training.composer.bank import Bank
 from sketchapp.training.composer.compose import KINDS, compose
 from sketchapp.training.composer.hand import Hand, box_of
@@ -151,7 +152,8 @@ class Batches:
             ):  # each connector beside the node that it reaches
                 last = max(min(page.items[end]["strokes"]) for end in (item["from"], item["to"]))
                 times[strokes] = last - 0.5 + times[strokes] / 1e4
-            if len(strokes) > 1 and random.random() < (0.08 if page.pack == "logic" else 0.025):
+            barred = page.pack == "logic" and item["kind"] == "text" and overbar_in(page.ink(item)) == len(strokes) - 1
+            if len(strokes) > 1 and random.random() < (0.5 if barred else 0.025):  # a last stroke as an afterthought
                 times[max(strokes)] += random.uniform(0, 40)
         return np.argsort(times, kind="stable")
 
