@@ -8,7 +8,7 @@ from sketchapp.packs import DEFAULT, bundled_packs
 from sketchapp.recognition.network import LiveNetwork
 from sketchapp.recognition.scores import log_softmax, text_chances
 
-_GENERAL_HANDICAP = 1.0  # nats: the general pack fits anything, so another need only be about as likely
+_GENERAL_HANDICAP = 1.5  # nats: the general pack fits anything, so another need only be about as likely
 _WORST_FIT = -6.0  # log probability: no one stroke can rule a pack out
 
 

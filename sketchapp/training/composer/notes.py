@@ -68,10 +68,14 @@ def underline(sheet: Sheet, box: Box) -> None:
         shares = np.linspace(0, 1, 80)
         waves = 0.12j * letter * np.sin(shares * box.width / letter * random.uniform(5, 10))
         ink = [hand.curve(ends[0] + shares * (ends[1] - ends[0]) + waves + 0.15j * letter)]
+    elif sheet.chance(0.1):  # to and fro, without lifting the pen
+        turns = [ends[at % 2] + 0.13j * letter * at + jitter(random, letter / 8) for at in range(random.randint(3, 5))]
+        ink = [hand.stroke(turns)]
     elif sheet.chance(0.08):  # turned up at its end
         ink = hand.strokes([*ends, ends[1] - 1j * letter * random.uniform(0.6, 1.4)])
     else:
-        ink = [sheet.tool.stroke(ends + 0.22j * letter * row) for row in range(1 + sheet.chance(0.15))]
+        apart = 1j * letter * random.uniform(0.15, 0.4)
+        ink = [sheet.tool.stroke(ends + apart * row) for row in range(random.choice((1, 1, 1, 1, 2, 2)))]
     sheet.shape(ink, "underline")
 
 
@@ -115,7 +119,9 @@ def _mark_up(sheet: Sheet, line: int) -> None:
         sheet.shape(sheet.shaft_and_head(way, "open"), "arrow", ends=(line, line + 2))
         sheet.write(shifted(hand.text(2, 0.85), way[-1] + letter * (0.5 + 0.3j)))
     elif kind == "brace" and some.width > 1.5 * letter:
-        sheet.shape(brace(hand, *some.grown(letter / 8).places([1j, 1 + 1j])), "brace")
+        under = sheet.shape(brace(hand, *some.grown(letter / 8).places([1j, 1 + 1j])), "brace")
+        if line == under - 1 and sheet.chance(0.5):
+            sheet.beside(under, hand.name(0.8) if sheet.chance(0.5) else hand.text(1, 0.8), math.pi / 2)
     elif kind == "doodle":
         size = letter * random.uniform(1.5, 5)
         sheet.doodle(complex(box.right + size + letter * random.uniform(0, 3), box.centre.imag), size)
@@ -153,7 +159,9 @@ def _gather(sheet: Sheet, lines: list[int]) -> None:
     on_left = sheet.chance(0.5)
     gathered = sheet.shape(brace(sheet.hand, *box.places([0, 1j] if on_left else [1 + 1j, 1])), "brace")
     if sheet.chance(0.6):
-        del sheet.page.items[sheet.beside(gathered, sheet.hand.text(2), math.pi * on_left)]["of"]
+        del sheet.page.items[
+            sheet.beside(gathered, sheet.hand.text(2) if sheet.chance(0.6) else sheet.hand.name(), math.pi * on_left)
+        ]["of"]
 
 
 def ruled(sheet: Sheet, box: Box, columns: list[float], rows: list[float], framed: bool = True) -> Ink:

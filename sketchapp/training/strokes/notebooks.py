@@ -111,7 +111,10 @@ def retouched(page: LabelledPage, random: Random) -> LabelledPage:
         if pick > 0.16 or (length := path_length(path)) < 50:
             continue
         cut = random.uniform(0.15, 0.85)
-        if pick < 0.11:
+        if pick < 0.03:  # a small stroke that closes a gap, before the rest or after it
+            ends = (np.linspace(0, 1 - 12 / length, 60), np.linspace(1 - random.uniform(8, 20) / length, 1, 6))
+            inks[at] = [points_at(path, shares) + jitter(random, 1) for shares in ends][:: random.choice((1, -1))]
+        elif pick < 0.11:
             gap = random.uniform(-4, 4) / length
             pieces = (np.linspace(0, cut - gap, 50), np.linspace(cut + gap, 1, 50))
             inks[at] = [points_at(path, shares) + jitter(random, 0.6) for shares in pieces]

@@ -17,7 +17,7 @@ from sketchapp.training.strokes.notebooks import relabelled_notes
 REAL_SETS = {
     "notes": ("general", 42), "flowchart": ("flowchart", 13), "circuits": ("logic", 7), "circuits-extra": ("logic", 4),
     "gates": ("logic", 1.5), "coursework": ("logic", 9), "statics": ("general", 2), "tables": ("general", 0.7),
-    "shapes": ("general", 12),
+    "shapes": ("general", 30),
 }  # fmt: skip
 ANY_FIGURE = tuple(VOCABULARIES["general"])
 _FIGURES: dict[str, str | tuple[str, ...]] = {
