@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from sketchapp.beautify import claims
-from sketchapp.beautify.connectors import ELBOWED, Connector, Course, as_drawn, attached, course_of
+from sketchapp.beautify.connectors import CURVED, ELBOWED, Connector, Course, as_drawn, attached, course_of
 from sketchapp.beautify.forms import Form
 from sketchapp.beautify.graph import Graph, remembered
 from sketchapp.beautify.nodes import ink_lines
@@ -62,6 +62,8 @@ def proposal(diagram: "Diagram", item: Item) -> Connector | None:
     heads = _heads(diagram, item, found)
     if found.stray or heads is None or path_length(found.shaft) < _SHORTEST * pixel:
         return None
+    if symbol.role is Role.LINE and not any(diagram.ends(item)) and course_of(found.shaft, pixel).style == CURVED:
+        return None  # a curve that joins nothing is a drawing, and smoothing it would make it no clearer
     dashed = found.dashed if symbol.dashed is None else symbol.dashed
     if follows_its_nodes(diagram, item):
         return Connector(_rerouted(diagram, item, next(_courses(diagram, item))), heads, dashed)

@@ -8,7 +8,7 @@ from sketchapp.packs import DEFAULT, bundled_packs
 from sketchapp.recognition.network import LiveNetwork
 from sketchapp.recognition.scores import log_softmax, text_chances
 
-_GENERAL_HANDICAP = 1.5  # nats: the general pack fits anything, so another need only be about as likely
+_GENERAL_HANDICAP = 2.0  # nats: most pages in training are general, so that pack's head starts ahead of the others
 _WORST_FIT = -6.0  # log probability: no one stroke can rule a pack out
 
 

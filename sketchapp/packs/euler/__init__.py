@@ -4,6 +4,7 @@ from collections import defaultdict
 from itertools import combinations
 
 from sketchapp.packs.demo_pen import DemoPen
+from sketchapp.packs.doubts import Computed
 from sketchapp.packs.escaping import for_markdown
 from sketchapp.packs.euler.zones import EulerDiagram, Zone, zone_at, zones_of
 from sketchapp.packs.pack import Insight, Pack
@@ -80,6 +81,6 @@ PACK = Pack(
     Vocabulary("euler", with_general(SYMBOLS, ("ellipse", "rectangle"))),
     demo,
     explain=lambda diagram, _: Insight(relations(diagram)),
-    exports={".md": lambda diagram: "".join(f"- {for_markdown(line)}\n" for line in relations(diagram))},
+    exports={".md": Computed(lambda diagram: "".join(f"- {for_markdown(line)}\n" for line in relations(diagram)))},
     diagram=EulerDiagram,
 )
