@@ -37,6 +37,7 @@ def test_nothing_moves_under_the_pen(driver):
     driver.drag([350 + 300j, 352 + 310j, 360 + 300j, 365 + 315j], lift=False)
     driver.settle()
     assert summary(driver.sketch.reading) == ["rectangle"] and not driver.stage.is_clean(0)
+    driver.drag([365 + 315j])
     driver.drag([900 + 700j, 960 + 700j])
     driver.settle()
     assert driver.stage.is_clean(0)

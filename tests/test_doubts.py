@@ -8,7 +8,7 @@ import pytest
 import sketchapp
 from sketchapp.document.sketch import Sketch
 from sketchapp.recognition.reading import Alternative
-from tests.drawing import as_page, demo_ink, drawn, run, two_boxes, write_pages
+from tests.drawing import as_page, demo_ink, drawn, glyph, run, two_boxes, write_pages
 from tests.driver import Driver
 from tests.pages import SURE, UNSURE, Given, and_gate, two_nodes
 
@@ -39,7 +39,8 @@ def test_recognize_says_what_the_canvas_replaces(tmp_path, capsys):
     scrawl = drawn(
         lambda pen: (two_boxes(pen), pen.curve(300 + 500j, 420 + 640j, 330 + 620j, 600 + 520j, 350 + 560j, 640 + 680j))
     )
-    path = write_pages(tmp_path / "a.jsonl", [as_page(scrawl)])
+    unknown = [replace(stroke, id=len(scrawl) + stroke.id) for stroke in glyph("ground", 0, 900 + 600j)]
+    path = write_pages(tmp_path / "a.jsonl", [as_page(scrawl + unknown)])
     items = json.loads(run(capsys, "recognize", path)[1])["items"]
     with Driver(path) as driver:
         driver.settle()

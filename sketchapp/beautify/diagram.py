@@ -22,7 +22,7 @@ from sketchapp.render.scene import Line, Mark, Text
 
 __all__ = ["SURE_SHAPE", "SURE_TEXT", "Diagram", "Layout", "is_sure", "remembered"]
 
-SURE_SHAPE, SURE_TEXT = 0.5, 0.45  # the confidence below which ink stays ink
+SURE_SHAPE, SURE_TEXT = 0.6, 0.45  # the confidence below which ink stays ink
 _FEWEST_DASHES = 10  # in a dashed outline
 
 

@@ -11,7 +11,6 @@ from sketchapp.locations import MODELS
 from sketchapp.recognition.scores import GroupScores, sigmoid
 
 CALIBRATION = "confidence.json"
-EVIDENCE = ("label", "weakest label", "weakest bond", "strongest rival", "strokes")
 _SUREST = 9.0  # log-odds past which the network's sureness says no more
 
 
@@ -20,12 +19,14 @@ def _log_odds(chance: float) -> float:
 
 
 def evidence(group: GroupScores, inside: np.ndarray, label: int) -> Floats:
-    """What speaks for these strokes being one item with this label. `inside` marks the neighbours that are in it."""
+    """What speaks for these strokes being one item with this label. `inside` marks the neighbours that are in it.
+
+    It is the label's log-odds; those of the most doubtful choice to take a stroke in or leave one out; and the size.
+    """
     same, chances = group.relations[..., 0], np.exp(group.labels[:, label])
     weakest = np.where(inside, same, -_SUREST).max(axis=1).min() if len(same) > 1 else _SUREST
     rival = np.where(inside, -_SUREST, same).max()
-    bonds = np.clip([weakest, rival], -_SUREST, _SUREST)
-    return np.array([_log_odds(chances.mean()), _log_odds(chances.min()), *bonds, np.log(len(same))])
+    return np.array([_log_odds(chances.mean()), np.clip(min(weakest, -rival), -_SUREST, _SUREST), np.log(len(same))])
 
 
 @cache

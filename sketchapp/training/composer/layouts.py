@@ -230,7 +230,7 @@ def lone_word(sheet: Sheet) -> None:
 def lone_shapes(sheet: Sheet) -> None:
     random, x = sheet.random, 0.0
     for _ in range(random.choice((1, 1, 1, 1, 2, 3, 6))):
-        size, pick = log_uniform(random, 45, 240), random.random()
+        size, pick = log_uniform(random, 45, 300), random.random()
         box = Box.at(complex(x + size, random.gauss(0, 30)), size * log_uniform(random, 0.7, 2), size)
         if pick < 0.5:
             figure = random.choice((*FIGURES, *FIGURES, *RARER_FIGURES, "rectangle", "hexagon"))

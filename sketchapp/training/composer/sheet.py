@@ -25,6 +25,7 @@ from sketchapp.ink.geometry import (
     smooth,
     unit,
 )
+from sketchapp.render import curves
 from sketchapp.training.composer.bank import Bank, Ink
 from sketchapp.training.composer.figures import draw_figure, turned
 from sketchapp.training.composer.hand import Hand, box_of, centred, shifted
@@ -107,7 +108,7 @@ class Sheet:
 
     def doodle(self, centre: complex, size: float) -> int:
         """A drawing that is no symbol."""
-        random, hand, kind = self.random, self.hand, self.random.randrange(12)
+        random, hand, kind = self.random, self.hand, self.random.randrange(14)
         box = Box.at(centre, size * random.uniform(0.7, 1.4), size)
         if kind < 7 and hand.bank.drawings:
             detail, ink = random.choice(hand.bank.drawings)
@@ -123,6 +124,9 @@ class Sheet:
             count = random.randint(5, 10)
             zigzag = [0.25 + 0.5 * at / count + 0.5j + 0.12j * (-1) ** at * (0 < at < count) for at in range(count + 1)]
             ink = turned([hand.stroke(box.places([0.5j, *zigzag, 1 + 0.5j]))], random.choice((0, math.pi / 2)))
+        elif kind > 11 and size > 3 * self.letter:  # an aimless scrawl
+            places = box.places([complex(random.random(), random.random()) for _ in range(random.randint(5, 10))])
+            ink = [hand.curve(curves.flattened(curves.through(places)))]
         else:
             ink = hand.mark("doodle", centre, size)
         return self.shape(ink, "other")
