@@ -334,7 +334,7 @@ class Monkey:
         self.app.close()
         self.check_left(session, self.ever_drawn)
         path = session.autosave.path
-        is_ours = path not in self.theirs and path.exists()
+        is_ours = session.autosave._file.is_ours(thoroughly=True)
         settings = vars(self.app.settings)
         self.driver = Driver(path, SIZE, **settings)
         self.follow_session()

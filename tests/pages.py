@@ -11,8 +11,8 @@ SURE, UNSURE = 0.999, 0.03
 
 
 class Given:
-    def __init__(self, pack):
-        self.pack, self.pen, self.items = pack, DemoPen(), []
+    def __init__(self, pack, seed=1):
+        self.pack, self.pen, self.items = pack, DemoPen(seed), []
 
     def _item(self, draw, kind, value, confidence, **more):
         start = len(self.pen.strokes)
@@ -43,8 +43,8 @@ class Given:
         return path
 
 
-def two_nodes(pack="general", node="rectangle", connector="arrow", second=SURE, name="finish"):
-    page = Given(pack)
+def two_nodes(pack="general", node="rectangle", connector="arrow", second=SURE, name="finish", seed=1):
+    page = Given(pack, seed)
     first = page.shape(node, lambda pen: pen.box(350 + 300j, 200, 100))
     page.text("start", 350 + 300j, of=first)
     last = page.shape(node, lambda pen: pen.box(800 + 304j, 200, 100))

@@ -374,6 +374,16 @@ def test_all_that_was_ever_drawn_or_typed_is_in_some_version(path, seed, monkeyp
     assert (len(versions.journals()) > 1) == bool(seed % 2)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_that_a_text_editor_has_recoded_is_saved_and_has_versions(path, encoding):
+    path.write_text(path.read_text(), encoding=encoding)
+    history, autosave = saving(path)
+    history.do(Edit("Erase", {0: None}))
+    assert autosave.flush() and not saved(path).strokes
+    autosave.close()
+    assert [version.strokes for version in versions.versions_in(versions.journals())] == [0, 1]
+
+
 def test_the_app_restores_erased_ink_after_closing_and_clears_the_versions(tmp_path):
     with Driver(tmp_path / "a.sketch") as driver:
         driver.draw(drawn(two_boxes))

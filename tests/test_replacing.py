@@ -16,7 +16,7 @@ from sketchapp.document.sketch_file import whole_file
 from sketchapp.formats.page import Page
 from sketchapp.learning.pack_file import pack_path, read_pack
 from sketchapp.recognition.reading import Item, Reading
-from tests.drawing import as_page, drawn, glyph, run, write_pages
+from tests.drawing import as_page, drawn, glyph, run, two_boxes, write_pages
 from tests.pages import two_nodes
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and links")
@@ -188,6 +188,18 @@ def test_a_shared_pack_holds_its_symbols_and_nothing_else_of_their_pages(tmp_pat
         assert record["strokes"][0]["x"] == page.sketch.strokes[0].points.real.tolist()
     assert run(capsys, "packs", "--add", shared)[0] == 0
     assert next(iter(sketchapp.load_pack("marks-2").recognize_symbol(glyph("bolt", 40)))).label == "bolt"
+
+
+def test_a_pack_of_whole_diagrams_still_works_with_made_up_handwriting(tmp_path, capsys):
+    pages = []
+    for at in range(3):
+        sketch = two_nodes(node="job", connector="flow", seed=at + 2).sketch()
+        pages.append(Page(at, Sketch(sketch.in_order()), sketch.reading))
+    run(capsys, "train", "jobs", write_pages(tmp_path / "jobs.jsonl", pages))
+    run(capsys, "packs", "--export", "jobs", shared := tmp_path / "jobs.sketchpack")
+    run(capsys, "packs", "--add", shared)
+    found = sketchapp.load_pack("jobs-2").recognize(drawn(two_boxes))
+    assert [item.label for item in found] == ["job", None, "job", None, "flow"]
 
 
 @posix

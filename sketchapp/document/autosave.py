@@ -51,11 +51,12 @@ class Autosave(Service[Message]):
         self._sketch = opened.sketch.copy()
         self._file = WatchedFile(opened.path, opened.data, opened.mode)
         self._journal = versions.Journal(self._sketch.facts["id"])
-        self._as_opened = opened.data  # until the journal has it
+        plain = opened.data if opened.data and opened.data.startswith(b"{") else None  # not recoded by an editor
+        self._as_opened = plain  # until the journal has it
         self._unsaved: list[bytes] = []
         self._edited = opened.eager  # until then, a mere reading is not worth touching the file for
         self._lacks_work = opened.eager
-        self._can_append = bool(opened.data and opened.data.endswith(b"\n") and opened.data.startswith(b"{"))
+        self._can_append = bool(plain and plain.endswith(b"\n"))
         self._may_hold_erased = bool(opened.data and has_added_lines(opened.data))
         self._left_out: set[int] = set()  # erased strokes whose corrections and tweaks the file no longer has
         self._harmless: Stamp | None = None  # of another's change to the file that kept all our work

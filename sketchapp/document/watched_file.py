@@ -48,16 +48,16 @@ class WatchedFile:
     def append(self, data: bytes) -> None:
         if not self.is_ours() or not self._stamp or not self._digest:
             raise ChangedElsewhereError
-        expected = self._stamp.inode, self._stamp.size + len(data)
+        inode, size = self._stamp.inode, self._stamp.size
         with open(self.path, "ab", buffering=0) as file:
-            if Stamp.of(file.fileno())[:2] != self._stamp[:2]:
+            if Stamp.of(file.fileno())[:2] != (inode, size) and not self.is_ours(thoroughly=True):
                 raise ChangedElsewhereError
             append_whole(file, data)
         self._digest.update(data)
-        stamp = Stamp.of(self.path)
-        if (stamp.inode, stamp.size) != expected:
+        self._stamp = Stamp.of(self.path)
+        # Some network drives do not keep a file's inode, so a doubt is settled by reading it.
+        if self._stamp[:2] != (inode, size + len(data)) and not self.is_ours(thoroughly=True):
             raise ChangedElsewhereError
-        self._stamp = stamp
 
     def replace(self, data: bytes) -> None:
         """Writes it whole, or makes it if it is not there."""
