@@ -146,6 +146,15 @@ def test_a_pack_that_finds_nothing_says_so(convert, pack, suffix):
     assert written is None and f"the {pack} pack finds nothing" in err
 
 
+def test_set_relations_on_an_unsure_name_are_refused(convert):
+    page = Given("euler")
+    for name, centre, confidence in (("A", 380 + 350j, SURE), ("B", 640 + 350j, UNSURE)):
+        curve = page.shape("set", lambda pen, centre=centre: pen.oval(centre, 400, 380))
+        page.text(name, centre - 215j, confidence, of=curve)
+    assert 'the name "B" is unsure' in convert(page, ".md")[1]
+    assert convert(page, ".md", "--guess")[0] == "- A and B overlap\n"
+
+
 def test_names_keep_their_letters_in_code(convert):
     page = two_nodes("uml", "class", "association", name="Größe")
     exec(convert(page, ".py", "--guess")[0], stubs := {})
