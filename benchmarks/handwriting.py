@@ -1,78 +1,192 @@
-"""Handwriting errors on the dev sets, and errors and speed beside other engines (the `benchmark` extra)."""
+"""Handwriting on the dev sets: errors, what is typed, learning, and speed beside PP-OCR (the `benchmark` extra)."""
 
 import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from random import Random
 
 import numpy as np
 
 import sketchapp
 from benchmarks.common import Corpus, Json, result_of, row, run
-from sketchapp.beautify.diagram import is_sure
-from sketchapp.engine.loading import as_strokes
+from sketchapp.beautify.diagram import doubtful_words
+from sketchapp.document.sketch import Sketch
+from sketchapp.engine.loading import LoadedPack, as_strokes
+from sketchapp.formats.ink_pages import reading_record
+from sketchapp.ink.stroke import Stroke
+from sketchapp.learning.handwriting import Line, guarded_fit, is_borne_out, with_changes, words_in
+from sketchapp.recognition.handwriting.alphabet import readable_spelling
+from sketchapp.recognition.handwriting.network import Network
+from sketchapp.recognition.handwriting.reader import StrokeReader
 from sketchapp.recognition.handwriting.tesseract import picture_of
-from sketchapp.recognition.reading import Item, Reading
+from sketchapp.recognition.reading import Correction, Item, Reading
+from sketchapp.training.corpus import load_set
+from sketchapp.training.handwriting import calibration
 
 _FIGURES = ("cer", "cer_caseless", "text_exact")
+_FOLDS = 4
+_CORRECTED = 15  # lines a writer
 
 
 def _text(page: Json) -> str:
     return str(page["items"][0]["text"])
 
 
+def _lines(page: Json) -> list[Json]:
+    return [item for item in page["items"] if "text" in item]
+
+
+def _ink(page: Json, item: Json) -> list[Stroke]:
+    return as_strokes(page["strokes"][at] for at in sorted(item["strokes"]))
+
+
 def errors(corpus: Corpus) -> None:
+    """Each sample by itself, as `recognize --as text` reads it."""
     loaded = sketchapp.load_pack()
-    trained_on = {_text(page).lower() for name in ("words", "lines") for page in corpus.truths(name, "train")}
     row("set", "samples", *_FIGURES)
-    for name in ("words", "lines", "characters"):
+    for name in ("words", "lines", "characters", "maths"):
         truths = [page for page in corpus.truths(name) if name != "characters" or _text(page).isalnum()]
-        readings = [loaded.recognize_text(page["strokes"]) for page in truths]
-        results = list(map(result_of, truths, readings))
-        subsets = {name: truths} | (
-            {}
-            if name == "characters"
-            else {f"{name}, text not in train": [page for page in truths if _text(page).lower() not in trained_on]}
-        )
-        subsets[f"{name}, sure enough to be typed"] = [
-            page for page, reading in zip(truths, readings, strict=True) if all(map(is_sure, reading))
-        ]
-        for title, subset in subsets.items():
-            row(title, len(subset), *map(corpus.scorer.score(subset, results).get, _FIGURES))
-    row(
-        "flowchart, whole pages",
-        len(truths := corpus.truths("flowchart")),
-        *map(corpus.score(truths, loaded.recognize).get, _FIGURES),
-    )
+        row(name, len(truths), *map(corpus.score(truths, loaded.recognize_text).get, _FIGURES))
+    truths = corpus.truths("flowchart")
+    row("flowchart, whole pages", len(truths), *map(corpus.score(truths, loaded.recognize).get, _FIGURES))
+
+
+def _given_lines(loaded: LoadedPack, page: Json) -> Json:
+    """The page as it is read when its grouping is right."""
+    sketch = Sketch(as_strokes(page["strokes"]))
+    sketch.corrections = {
+        sketch.new_id(): Correction(tuple(sorted(item["strokes"])), item["kind"]) for item in page["items"]
+    }
+    return result_of(page, loaded.read_sketch(sketch))
+
+
+def notebooks(corpus: Corpus) -> None:
+    """What is typed for each writer is decided by a calibration that was fitted to the other writers."""
+    loaded, truths = sketchapp.load_pack(), corpus.truths("notes")
+    pages = load_set(corpus.folder / "ink", "notes", "dev")
+    cases, writers = list(calibration.cases_in(pages)), sorted({page.writer for page in pages})
+    results, words = [], Counter()
+    for left_out in (writers[fold::_FOLDS] for fold in range(_FOLDS)):
+        fit = calibration.fitted([case for case in cases if case.writer not in left_out])
+        for truth, page in zip(truths, pages, strict=True):
+            if page.writer in left_out:
+                with calibration.in_use(fit):
+                    sketch = Sketch(as_strokes(truth["strokes"]))
+                    sketch.reading = loaded.read_sketch(sketch)
+                canvas = loaded.diagram(sketch)
+                clean = {item.key for item in sketch.reading if canvas.is_clean(item)}
+                results.append({"id": truth["id"], **reading_record(sketch.reading, sketch.strokes, clean)})
+                for line in (item for item in sketch.reading if item.is_text):
+                    for at, is_right in enumerate(calibration.right_words(page, line)):
+                        words[bool(canvas.marks(line)) and at not in doubtful_words(line), is_right] += 1
+    figures = ("cer_plain", "cer_maths", "typed", "typed_cer")
+    row("pieces", "count", *figures)
+    given = [_given_lines(loaded, page) for page in truths]
+    for title, subset, read in [
+        ("all", truths, results),
+        ("in English", [page for page in truths if page["language"] == "en"], results),
+        ("in other languages", [page for page in truths if page["language"] != "en"], results),
+        ("all, given the true lines", truths, given),
+    ]:
+        row(title, len(subset), *map(corpus.scorer.score(subset, read).get, figures))
+    typed = words[True, True] + words[True, False]
+    row("words typed, counting partly typed lines; right", 100 * typed / words.total(), 100 * words[True, True] / typed)
+
+
+def _wrong(corpus: Corpus, loaded: LoadedPack, pages: list[Json], skipped: list[Json]) -> int:
+    """Wrong characters, whatever their case, in all lines but the skipped."""
+    scorer, wrong = corpus.scorer, 0
+    for page in pages:
+        read = {min(item["strokes"]): item.get("text", "") for item in _given_lines(loaded, page)["items"]}
+        for line in (line for line in _lines(page) if not any(line is other for other in skipped)):
+            texts = (line["text"], read[min(line["strokes"])])
+            wrong += scorer.edits(*(scorer.caseless(scorer.tokens(text)) for text in texts))
+    return wrong
+
+
+def writers(corpus: Corpus) -> None:
+    """Errors on a writer's other lines, before and after they correct some. Each had 30 lines or more."""
+    loaded, by_writer, totals = sketchapp.load_pack(), defaultdict(list), np.zeros(2)
+    for page in corpus.truths("notes"):
+        by_writer[page["writer"]].append(page)
+    row("writer", "before", "after", "seconds to fit")
+    for writer, pages in by_writer.items():
+        lines = [(page, line) for page in pages for line in _lines(page)]
+        if len(lines) >= 2 * _CORRECTED:
+            wordy = [(page, line) for page, line in lines if len(line["text"]) > 3]
+            chosen = Random(0).sample(wordy, min(_CORRECTED, len(wordy)))
+            started = time.process_time()
+            taught = replace(loaded, knowledge=replace(loaded.knowledge, reader=_taught(chosen)))
+            seconds = time.process_time() - started
+            wrong = [_wrong(corpus, pack, pages, [line for _, line in chosen]) for pack in (loaded, taught)]
+            totals += wrong
+            row(writer, *wrong, seconds)
+    row("all, and per cent fewer", *totals.astype(int), 100 * float(1 - totals[1] / totals[0]))
+
+
+def _as_line(page: Json, item: Json, text: str) -> Line:
+    return Line([stroke.points for stroke in _ink(page, item)], readable_spelling(text))
+
+
+def _taught(chosen: Iterable[tuple[Json, Json]]) -> StrokeReader:
+    lines = list(filter(is_borne_out, (_as_line(page, item, item["text"]) for page, item in chosen)))
+    return StrokeReader(words_in(lines), Network(with_changes(guarded_fit(lines, [], {}))))
+
+
+def edits(corpus: Corpus) -> None:
+    """How often a text is taken as a lesson: the true text of a line, and that text after an edit."""
+    random, taken = Random(0), defaultdict(list)
+    lines = [(page, line) for page in corpus.truths("notes") for line in _lines(page) if "$" not in line["text"]]
+    words = [word for _, line in lines for word in line["text"].split() if word.isalpha() and len(word) > 3]
+    for page, line in lines[::2]:
+        own, other = line["text"].split(), random.choice(words)
+        longest = max(own, key=len)
+        texts = {"true": line["text"], "a word added": f"{line['text']} {other}"}
+        if longest != other:
+            texts["a word replaced"] = line["text"].replace(longest, other, 1)
+        if len(own) > 1 and len(longest) > 3:
+            texts["a word removed"] = line["text"].replace(longest, "", 1)
+        for kind, text in texts.items():
+            taken[kind].append(is_borne_out(_as_line(page, line, text)))
+    for kind, answers in taken.items():
+        row(kind, len(answers), 100 * float(np.mean(answers)))
 
 
 def peers(corpus: Corpus) -> None:
-    """Every 30th dev word, on one core. Drawing the picture is not counted against PP-OCR."""
+    """Every third plain notebook line by itself, on one core. Drawing its picture is not counted against PP-OCR."""
     from rapidocr import RapidOCR
 
     ocr = RapidOCR(params={"EngineConfig.onnxruntime.intra_op_num_threads": 1, "Global.log_level": "error"})
-    truths = corpus.truths("words")[::30]
-    words = [as_strokes(page["strokes"]) for page in truths]
-    pictures = {id(word): np.array(picture_of([stroke.points for stroke in word])[0].convert("RGB")) for word in words}
+    found = [(page, line) for page in corpus.truths("notes") for line in _lines(page) if "$" not in line["text"]][::3]
+    lines = [_ink(page, line) for page, line in found]
+    truths = [
+        {"id": at, "strokes": [page["strokes"][stroke] for stroke in sorted(line["strokes"])]}
+        | {"items": [{"kind": "text", "text": line["text"], "strokes": list(range(len(line["strokes"])))}]}
+        for at, (page, line) in enumerate(found)
+    ]
+    pictures = {id(ink): np.array(picture_of([stroke.points for stroke in ink])[0].convert("RGB")) for ink in lines}
 
-    def pp_ocr(word: list[sketchapp.Stroke]) -> Reading:
-        texts = ocr(pictures[id(word)], use_det=False, use_cls=False).txts
-        return Reading([Item("text", tuple(range(len(word))), text="".join(texts or ()))])
+    def pp_ocr(ink: list[Stroke]) -> Reading:
+        texts = ocr(pictures[id(ink)], use_det=False, use_cls=False).txts
+        return Reading([Item("text", tuple(range(len(ink))), text="".join(texts or ()))])
 
-    engines = {
-        "sketchapp": sketchapp.load_pack().recognize_text,
-        "PP-OCR": pp_ocr,
-        "Tesseract": sketchapp.load_pack(language="eng").recognize_text,
-    }
-    row("engine", "cer", "ms a word")
-    for name, read in engines.items():
-        read(words[0])
-        started = time.perf_counter()
-        readings = list(map(read, words))
-        elapsed = time.perf_counter() - started
-        row(
-            name,
-            corpus.scorer.score(truths, list(map(result_of, truths, readings)))["cer"],
-            1000 * elapsed / len(words),
-        )
+    ours = sketchapp.load_pack().recognize_text
+    row("engine", "cer_caseless", "ms a line")
+    for name, read in {"sketchapp": ours, "PP-OCR": pp_ocr}.items():
+        read(lines[0])
+        started = time.process_time()
+        readings = list(map(read, lines))
+        elapsed = time.process_time() - started
+        figures = corpus.scorer.score(truths, list(map(result_of, truths, readings)))
+        row(name, figures["cer_caseless"], 1000 * elapsed / len(lines))
+    times = []
+    for ink in (as_strokes(page["strokes"]) for page in corpus.truths("maths")[::3]):
+        started = time.process_time()
+        ours(ink)
+        times.append(1000 * (time.process_time() - started))
+    row("ms a formula: median, 99th percentile, worst", *np.percentile(times, [50, 99, 100]).tolist())
 
 
 if __name__ == "__main__":
-    run(__doc__, errors, peers)
+    run(__doc__, errors, notebooks, writers, edits, peers)

@@ -4,25 +4,35 @@ import numpy as np
 import pytest
 
 import sketchapp
-from sketchapp.recognition.handwriting.decoding import beam_search
-from sketchapp.recognition.handwriting.encoding import ALPHABET
+from sketchapp import notation
+from sketchapp.recognition.handwriting.alphabet import CLASS_OF, UNKNOWN
+from sketchapp.recognition.handwriting.decoding import Choice, Stretch, decode
+from sketchapp.recognition.handwriting.familiar import Familiar
+from sketchapp.recognition.handwriting.interface import Context
+from sketchapp.recognition.handwriting.labels import in_context
+from sketchapp.recognition.handwriting.network import Frames
+from sketchapp.recognition.handwriting.page import Lesson, PageMemory
 from sketchapp.recognition.handwriting.prior import Prior
+from sketchapp.recognition.handwriting.sureness import calibration, clues_of
+from sketchapp.recognition.handwriting.tesseract import installed_languages
+from sketchapp.recognition.handwriting.words import words_in
 from sketchapp.recognition.recogniser import Recogniser
+from tests.conftest import missing
 from tests.drawing import drawn, summary, two_boxes
+from tests.writing import frames_of, written
 
 
-def written(text, **how):
-    return drawn(lambda pen: pen.write(text, 0j, **how))
+def best(frames, *seen):
+    """The likeliest spelling, on a page that already has these lines."""
+    familiar = Familiar()
+    for line in seen:
+        familiar.add(notation.spelling_of(line))
+        familiar.note_language(notation.spelling_of(line))
+    return " ".join(word.spelling for word in words_in(frames, decode(frames, Prior(familiar))))
 
 
-def frames_of(*choices):
-    """A blank frame, then one for each of these {character: chance}."""
-    frames = np.full((2 * len(choices), len(ALPHABET) + 1), 1e-7)
-    frames[::2, 0] = 1
-    for row, choice in zip(frames[1::2], choices, strict=True):
-        for character, chance in ({choice: 1} if isinstance(choice, str) else choice).items():
-            row[ALPHABET.index(character) + 1] = chance
-    return np.log(frames)
+def squeezed(text):
+    return notation.spelling_of(text).replace(" ", "")
 
 
 @pytest.mark.parametrize("text", ["hello world", "getName()", "n=n+1", "0..*", "size: int", "mrbuhe"])
@@ -53,15 +63,125 @@ def test_blocks_split_into_lines_and_words_keep_their_strokes(general):
     assert first.alternatives[0].value == first.text
 
 
+@pytest.mark.parametrize("text", ["getFirstPoint()", "gRPC", "setName(x)"])
+def test_identifiers_keep_their_case_and_get_no_spaces(general, text):
+    assert summary(general.recognize_text(written(text))) == [text]
+
+
+@pytest.mark.parametrize("text", ["el año está", "très bientôt", "schöne grüne", "perché però", "não você"])
+def test_accents(general, text):
+    assert summary(general.recognize_text(written(text))) == [text]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$O(n^{2})$", "$q_{1}$", "$E = mc^{2}$", r"$T(n) = \frac{n^{2}+n}{2}$", r"$\sqrt{x+1}$", r"$\frac{1}{2}$",
+        r"$\hat{y} = 2α$", r"$\overline{A}+B$", r"$∫ x^{2} dx$", "A ∩ B", "A ∪ B", "a ≤ 2π",
+        "A → B", "the cost is $n^{3}$ here",
+    ],
+)  # fmt: skip
+def test_maths_and_signs(general, text):
+    assert list(map(squeezed, summary(general.recognize_text(written(text))))) == [squeezed(text)]
+
+
+def test_a_fraction_reads_the_same_whichever_part_is_drawn_first(general):
+    *above, bar, below = written(r"$\frac{a+b}{3}$")
+    for order in ([bar, *above, below], [*above, below, bar], [below, bar, *above]):
+        ink = [replace(stroke, id=at) for at, stroke in enumerate(order)]
+        assert summary(general.recognize_text(ink)) == [r"$\frac{a+b}{3}$"]
+
+
+def test_the_logic_pack_has_plain_names():
+    reader = sketchapp.load_pack("logic").knowledge.reader
+    paths = ([stroke.points for stroke in written(text)] for text in ("$A_{1}$", r"$\overline{R}$", "$2^{3}$"))
+    assert [reader.read(ink, Context(flat=True)).text for ink in paths] == ["A1", "R\u0305", "$2^{3}$"]
+
+
 def test_the_prior_helps_a_word_but_never_forces_one():
-    assert beam_search(frames_of(*"h", {"o": 0.4, "0": 0.6}, *"use"), Prior())[0].text == "house"
-    assert beam_search(frames_of(*"2", {"O": 0.6, "0": 0.4}, *"24"), Prior())[0].text == "2024"
-    assert beam_search(frames_of(*"housq"), Prior())[0].text == "housq"
+    assert best(frames_of(*"h", {"o": 0.4, "0": 0.6}, *"use")) == "house"
+    assert best(frames_of(*"2", {"O": 0.6, "0": 0.4}, *"24")) == "2024"
+    assert best(frames_of(*"housq")) == "housq"
 
 
-def test_words_in_the_sketch_count():
-    frames = frames_of(*"zor", {"v": 0.35, "u": 0.65}, *"ax")
-    assert [beam_search(frames, prior)[0].text for prior in (Prior(), Prior({"zorvax"}))] == ["zoruax", "zorvax"]
+def test_scripts_and_fractions_are_always_closed_in_order():
+    random = np.random.default_rng(0)
+    for _ in range(60):
+        signs = random.choice([*notation.STRUCTURE, *"xy12+ "], (8, 2)).tolist()
+        spelling = best(frames_of(*({first: 0.6, second: 0.3} for first, second in signs)))
+        assert spelling and notation.spelt(notation.parse(spelling)) == spelling
+
+
+def test_words_on_the_page_count():
+    frames = frames_of(*"zor", {"v": 0.3, "u": 0.7}, *"ax")
+    assert [best(frames), best(frames, "ask zorvax")] == ["zoruax", "zorvax"]
+
+
+def test_the_page_finds_its_language():
+    frames = frames_of(*"t", {"h": 0.5, "o": 0.5}, {"e": 0.5, "d": 0.5}, {"m": 0.5, "o": 0.5})
+    assert best(frames, "this is where we are") == "them"
+    assert best(frames, "hay que saber por qué es así", "los datos del usuario") == "todo"
+
+
+@pytest.mark.parametrize(
+    ("choices", "context", "wanted"),
+    [
+        ({"o": 0.6, "0": 0.4}, {"siblings": ("1", "0", "1")}, "0"),
+        ({"0": 0.6, "O": 0.4}, {"siblings": ("N", "M", "P")}, "O"),
+        ({"91": 0.7, "q1": 0.3}, {"siblings": ("q0", "q2")}, "q1"),
+        ({"50": 0.8, "S0": 0.2}, {"expects": r"[A-Z]\d"}, "S0"),
+        ({"9": 0.6, "g": 0.4}, {"spread": 6.0, "baseline": 10.0}, "g"),
+        ({"p": 0.6, "P": 0.4}, {"spread": 6.0, "baseline": 24.0}, "P"),
+    ],
+)
+def test_a_short_label_is_settled_by_what_stands_round_it(choices, context, wanted):
+    stretch = Stretch(slice(0, 4), [Choice(*choice) for choice in choices.items()])
+    assert in_context(stretch, [np.array([0, 8 + 24j])], Context(**context)).choices[0].spelling == wanted
+
+
+def test_a_letter_form_seen_on_the_page_tips_a_doubt_but_not_a_certainty():
+    page, form = PageMemory(), np.eye(3, dtype=np.float32)[:1]
+    page.learn(7, Lesson("cat", 1.0, form, np.array([CLASS_OF["a"]])))
+
+    def read(chance_of_o, state):
+        frames = Frames(frames_of({"o": chance_of_o, "a": 1 - chance_of_o}), np.repeat(state, 2, axis=0))
+        return int(page.amended(frames)[1].argmax()) == CLASS_OF["a"]
+
+    assert [read(0.6, form), read(0.95, form), read(0.6, np.roll(form, 1))] == [True, False, False]
+    page.forget(7)
+    assert not read(0.6, form) and not page.familiar.words["cat"]
+
+
+@pytest.mark.parametrize("foreign", [UNKNOWN + "ope" + UNKNOWN, "λoγικη"])
+def test_a_line_in_another_script_is_never_sure(foreign):
+    frames = frames_of(*f"{foreign} cop")
+    words = words_in(frames, decode(frames, Prior(Familiar())))
+    assert calibration().sureness(words, clues_of(words, frames, 0.9)) == [0, 0]
+
+
+def test_a_word_that_passes_over_a_clear_character_is_not_sure():
+    frames = frames_of(*"house")
+    whole, short = (words_in(frames, [Stretch(slice(0, 10), [Choice(text, 1.0)])]) for text in ("house", "hose"))
+    sureness = [calibration().sureness(words, clues_of(words, frames, 0.9))[0] for words in (whole, short)]
+    assert sureness[0] > 0.9 and sureness[1] < 0.01
+
+
+def test_a_doubt_is_read_again_once_the_page_has_taught_more(general):
+    class Doubting:
+        reads = 0
+
+        def read(self, paths, context):
+            self.reads += 1
+            read = general.knowledge.reader.read(paths, context)
+            return read._replace(confidence=0.1 if self.reads == 1 else 1.0)
+
+    first, both = written("red moon"), written("red moon", "green sea")
+    recogniser = Recogniser(replace(general.knowledge, reader=(reader := Doubting())))
+    for part in (first, both[len(first) :]):
+        recogniser.update(part)
+        while recogniser.transcriber.has_pending:
+            recogniser.read_text(6)
+    assert reader.reads == 3 and min(item.confidence for item in recogniser.reading) > 0.9
 
 
 def test_only_changed_lines_are_read_again(general):
@@ -70,7 +190,7 @@ def test_only_changed_lines_are_read_again(general):
 
         def read(self, paths, context):
             self.count += 1
-            return general.knowledge.reader.read(paths, context)
+            return general.knowledge.reader.read(paths, context)._replace(confidence=1.0)
 
     ink, reader = drawn(two_boxes), Counting()
     recogniser = Recogniser(replace(general.knowledge, reader=reader))
@@ -85,7 +205,9 @@ def test_only_changed_lines_are_read_again(general):
 
 def test_tesseract_reads_another_language(program):
     program("tesseract")
-    (line,) = sketchapp.load_pack(language="deu").recognize_text(written("Hallo Haus", height=40))
+    if "deu" not in installed_languages():
+        missing("Tesseract's German")
+    (line,) = sketchapp.load_pack(language="deu").recognize_text(drawn(lambda pen: pen.write("Hallo Haus", 0j, 40)))
     assert line.text == "Hallo Haus"
     assert [len(word.strokes) for word in line.words] == [7, 6]
 

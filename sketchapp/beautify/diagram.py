@@ -16,18 +16,27 @@ from sketchapp.beautify.typesetting import Writing
 from sketchapp.document.records import Tweak
 from sketchapp.ink.geometry import Box, Points, path_length
 from sketchapp.ink.stroke import Stroke
+from sketchapp.notation import split_words
 from sketchapp.recognition.reading import Change, Item, Reading
 from sketchapp.recognition.vocabulary import CONNECTORS, Vocabulary
 from sketchapp.render.scene import Line, Mark, Text
 
-__all__ = ["SURE_SHAPE", "SURE_TEXT", "Diagram", "Layout", "is_sure", "remembered"]
+__all__ = ["SURE_SHAPE", "SURE_TEXT", "Diagram", "Layout", "doubtful_words", "is_sure", "remembered"]
 
-SURE_SHAPE, SURE_TEXT = 0.6, 0.45  # the confidence below which ink stays ink
+SURE_SHAPE, SURE_TEXT = 0.6, 0.5  # the confidence below which ink stays ink
+SURE_WORD = 0.75  # in a line that is unsure, the other words are held to more
 _FEWEST_DASHES = 10  # in a dashed outline
 
 
 def is_sure(item: Item) -> bool:
     return item.confidence >= (SURE_TEXT if item.is_text else SURE_SHAPE)
+
+
+def doubtful_words(item: Item) -> list[int]:
+    """Their places in the line. A sure line has none."""
+    if is_sure(item):
+        return []
+    return [at for at, confidence in enumerate(item.word_confidences) if confidence < SURE_WORD]
 
 
 class Diagram(Graph):
@@ -55,14 +64,20 @@ class Diagram(Graph):
     def marks(self, item: Item) -> tuple[Mark, ...] | None:
         """What replaces the item's ink; None if it stays ink."""
         if not self.wants_clean(item):
-            return None
+            return None if item.keep_ink else lettering.partly_typed(self, item, doubtful_words(item))
         if item.is_text:
-            return self._text_marks(item)
+            typed = self._text_marks(item)
+            return typed and (*typed, *lettering.doubts_under(item, typed, doubtful_words(item) * item.type_anyway))
         return self.own_marks(item) if item.label in self.own_looks else self.shape_marks(item)
+
+    def is_clean(self, item: Item) -> bool:
+        """Whether all of its ink is replaced. A line's doubtful words may stay ink among its type."""
+        marks = self.marks(item)
+        return bool(marks) and not any(isinstance(mark, Stroke) for mark in marks or ())
 
     def wants_clean(self, item: Item) -> bool:
         self.memory.note_item(item.key)
-        return not item.keep_ink and (self.best_guess or is_sure(item))
+        return not item.keep_ink and (self.best_guess or item.type_anyway or is_sure(item))
 
     def retweak(self, tweaks: Mapping[int, Tweak | None]) -> Change:
         """Returns the change to refresh with."""
@@ -135,7 +150,8 @@ class Diagram(Graph):
 
     def movable_writing(self, item: Item, node: Item) -> Writing | None:
         """The line, if nothing but this node cares where it is."""
-        return None if any(other.key != node.key for other in self._drawn_on(item)) else self.writing(item)
+        is_held = any(other.key != node.key for other in self._drawn_on(item)) or typesetting.is_tall(item.text or "")
+        return None if is_held else self.writing(item)
 
     @remembered
     def _drawn_on(self, item: Item) -> list[Item]:
@@ -148,7 +164,7 @@ class Diagram(Graph):
         layout = self.layout(named) if named else None
         if layout and item.key in layout.texts:
             return layout.texts[item.key]
-        if not line or (self._drawn_on(item) and len(line.text.split()) > 1):
+        if not line or (self._drawn_on(item) and len(split_words(line.text)) > 1):
             return None
         centred = typesetting.in_place(line, line.centre)
         options = [centred] if self._drawn_on(item) else [lettering.in_one_piece(self, item, line), centred]
@@ -156,7 +172,7 @@ class Diagram(Graph):
             return options[0]
         return next((typed for typed in options if lettering.suits_ink_around(self, item, (typed,))), None)
 
-    def _text_marks(self, item: Item) -> tuple[Mark, ...] | None:
+    def _text_marks(self, item: Item) -> tuple[Text, ...] | None:
         if typed := self.typed(item):
             return (typed,)
         if not (line := self.writing(item)):

@@ -8,6 +8,7 @@ from sketchapp.beautify.memory import Memory
 from sketchapp.ink.geometry import Box, Points
 from sketchapp.ink.index import SpatialIndex
 from sketchapp.ink.stroke import Stroke, box_around
+from sketchapp.notation import plain
 from sketchapp.recognition.handwriting.lines import rows_of
 from sketchapp.recognition.reading import Change, Item, Reading
 from sketchapp.recognition.vocabulary import Role, Symbol, Vocabulary
@@ -113,9 +114,10 @@ class Graph:
         return min(around, key=lambda other: self.box(other).diagonal, default=None)
 
     def rows(self, texts: Iterable[Item]) -> list[str]:
-        """What these texts say, in reading order."""
+        """What these texts say, in reading order, with any maths in plain Unicode."""
         lines = [text for text in texts if text.text]
-        return [" ".join(lines[at].text or "" for at in row) for row in rows_of([self.box(line) for line in lines])]
+        rows = rows_of([self.box(line) for line in lines])
+        return [" ".join(plain(lines[at].text or "") for at in row) for row in rows]
 
     def caption(self, item: Item) -> str:
-        return item.text or "" if item.is_text else " ".join(self.rows(self.reading.texts_of(item)))
+        return plain(item.text or "") if item.is_text else " ".join(self.rows(self.reading.texts_of(item)))

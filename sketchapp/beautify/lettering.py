@@ -9,17 +9,21 @@ from sketchapp.beautify.nodes import ink_lines
 from sketchapp.beautify.typesetting import Writing
 from sketchapp.ink.geometry import Box, nearest_on
 from sketchapp.ink.stroke import box_around
+from sketchapp.notation import split_words
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import CONNECTORS
 from sketchapp.render import curves
 from sketchapp.render.fonts import text_width
-from sketchapp.render.scene import Text
+from sketchapp.render.palette import DOUBT
+from sketchapp.render.scene import Line, Mark, Text
 
 if TYPE_CHECKING:
     from sketchapp.beautify.diagram import Diagram
 
 _MARK_REACH = 0.7  # of a line's height: how far above or below it a mark on its words may lie
 _WORD_SPACE = 0.2  # of the type size: the least gap between words that are each set on their own ink
+_LEAST_TYPED, _FEWEST_TYPED = 0.6, 2  # the share of a line's strokes, and its words, that are worth typing among ink
+_UNDERLINE_DROP, _UNDERLINE_WIDTH = 0.06, 0.06  # of the type size
 
 
 def drawn_on(diagram: "Diagram", text: Item) -> list[Item]:
@@ -46,7 +50,7 @@ def word_by_word(diagram: "Diagram", text: Item, line: Writing) -> tuple[Text, .
     """Each word on its own ink, in one size and on one baseline. None if the words' ink is not known."""
     if line.turn != 1 or not text.words or not all(word.strokes for word in text.words):
         return None
-    if [word.text for word in text.words] != line.text.split():
+    if [word.text for word in text.words] != split_words(line.text):
         return None
     boxes = [box_around(diagram.strokes[stroke] for stroke in word.strokes) for word in text.words]
     middles, widths = (
@@ -61,6 +65,37 @@ def word_by_word(diagram: "Diagram", text: Item, line: Writing) -> tuple[Text, .
         Text.centred(word.text, complex(middle, line.centre.imag), size, line.colour)
         for word, middle in zip(text.words, middles.tolist(), strict=True)
     )
+
+
+def partly_typed(diagram: "Diagram", text: Item, doubtful: list[int]) -> tuple[Mark, ...] | None:
+    """The sure words in type, and the others as their ink. None if too few are sure for that to read well."""
+    inked = [diagram.strokes[stroke] for at in doubtful for stroke in text.words[at].strokes]
+    is_mostly_sure = len(inked) <= (1 - _LEAST_TYPED) * len(text.strokes)
+    if not text.text or not doubtful or not is_mostly_sure or len(text.words) - len(doubtful) < _FEWEST_TYPED:
+        return None
+    words = word_by_word(diagram, text, typesetting.writing_of(text.text, diagram.ink(text))) or ()
+    typed = tuple(word for at, word in enumerate(words) if at not in doubtful)
+    overlaps = any(word.box.holds(stroke.box.centre) for word in typed for stroke in inked)
+    return (*typed, *inked) if typed and not overlaps and suits_ink_around(diagram, text, typed) else None
+
+
+def word_spans(text: Item, typed: Text) -> list[tuple[float, float]]:
+    """How far along a line of type each of its words begins and ends."""
+    words = [word.text for word in text.words]
+    ends = [text_width(" ".join(words[: at + 1]), typed.size, typed.bold) for at in range(len(words))]
+    return [(end - text_width(word, typed.size, typed.bold), end) for word, end in zip(words, ends, strict=True)]
+
+
+def doubts_under(text: Item, typed: tuple[Text, ...], doubtful: list[int]) -> list[Line]:
+    """A dashed line under each of these words. `typed` is the whole line, or a piece for each word."""
+    lines = []
+    for at in doubtful:
+        piece = typed[at if len(typed) > 1 else 0]
+        span = (0.0, piece.length) if len(typed) > 1 else word_spans(text, piece)[at]
+        drop = piece._replace(origin=0j, turn=1 + 0j).box.bottom + _UNDERLINE_DROP * piece.size
+        ends = [piece.origin + complex(along, drop) * piece.turn for along in span]
+        lines.append(Line(curves.polyline(ends), _UNDERLINE_WIDTH * piece.size, DOUBT, dashed=True))
+    return lines
 
 
 def in_one_piece(diagram: "Diagram", text: Item, line: Writing) -> Text:

@@ -12,12 +12,14 @@ import shapely
 from sketchapp.beautify.forms import Form
 from sketchapp.ink.geometry import Box, Points, as_line, heading, nearest_axis, nearest_on
 from sketchapp.ink.stroke import Stroke
+from sketchapp.notation import has_maths
 from sketchapp.recognition.handwriting.lines import line_frame, rows_of
 from sketchapp.render.fonts import LINE_HEIGHT, text_width
 from sketchapp.render.scene import Text
 
 _SIZES = np.array([9, 11, 14, 18, 24, 32, 42, 56, 72, 96, 128])  # pixels, as the writer saw them
 _BODY = 22.0
+_FORMULA_HEIGHT = 0.95  # of its ink's, at the most
 _PADDING = 0.35  # of the font size, between text and outline
 
 
@@ -44,9 +46,14 @@ def stepped(size: float, pixel: float, down: bool = False) -> float:
     return float(_SIZES[max(at, 0)] * pixel)
 
 
+def is_tall(text: str) -> bool:
+    """Whether it has a fraction or limits, and so takes more than a line's height."""
+    return has_maths(text) and Text(text, 0j, 1).box.height > LINE_HEIGHT
+
+
 def writing_of(text: str, strokes: Sequence[Stroke]) -> Writing:
     paths, pixel = [stroke.points for stroke in strokes], strokes[0].pixel
-    frame = line_frame(paths)
+    frame = line_frame(paths, turning=not is_tall(text))
     axis = nearest_axis(frame.direction)
     turn = axis if (frame.direction / axis).real > math.cos(0.25) else frame.direction
     level = Box.around(np.concatenate(paths) / turn)
@@ -54,7 +61,12 @@ def writing_of(text: str, strokes: Sequence[Stroke]) -> Writing:
     written = frame.spread / (0.175 + 0.065 * rises + 0.05 * falls) / pixel
     evened = min(written, _BODY * (written / _BODY) ** 0.7)  # handwriting swells and shrinks more than is meant
     size = stepped(max(evened, 14 * (len(text) < 3)) * pixel, pixel)
-    if len(text) > 2:
+    if has_maths(text):  # its scripts and fractions would swell the spread, so it is sized to take up its ink's room
+        unit = Text(text, 0j, 1).box
+        size = stepped(
+            min(level.width / (unit.width + 1e-9), _FORMULA_HEIGHT * level.height / unit.height), pixel, down=True
+        )
+    elif len(text) > 2:
         size = min(size, stepped(1.2 * level.width / (text_width(text, 1) + 1e-9), pixel, down=True))
     else:
         size = min(

@@ -30,6 +30,6 @@ def run_recognize(options: argparse.Namespace) -> None:
             reading = loaded.read_sketch(page.sketch)
         page.sketch.reading = reading
         canvas = loaded.diagram(page.sketch)
-        clean = {item.key for item in reading if canvas.marks(item)}
+        clean = {item.key for item in reading if canvas.is_clean(item)}
         record = reading_record(reading, page.sketch.strokes, clean)
         sys.stdout.write(as_line({"id": page.id, "pack": loaded.pack.name, **record, **live}))

@@ -82,7 +82,7 @@ def _note(record: Json) -> Note:
 
 def _correction(record: Json) -> Correction:
     known = _optional(str, record, "kind", "label", "figure", "text") | _optional(int, record, "source", "target")
-    return Correction(_ids(record["strokes"]), keep_ink=bool(record.get("keep_ink")), **known)
+    return Correction(_ids(record["strokes"]), **known | _optional(bool, record, "keep_ink", "type_anyway"))
 
 
 def _tweak(record: Json) -> Tweak:
@@ -100,9 +100,10 @@ def _item(record: Json) -> Item:
         links=_ids(record.get("links", [])),
         alternatives=tuple(Alternative(str(value), float(chance)) for value, chance in record.get("alternatives", ())),
         words=tuple(Word(str(text), _ids(strokes)) for text, strokes in record.get("words", ())),
+        word_confidences=tuple(map(float, record.get("word_confidences", ()))),
         **_optional(str, record, "label", "text")
         | _optional(int, record, "source", "target", "of")
-        | _optional(bool, record, "pinned", "keep_ink"),
+        | _optional(bool, record, "pinned", "keep_ink", "type_anyway"),
     )
 
 

@@ -17,16 +17,15 @@ from sketchapp.learning.personal import personalised
 from sketchapp.packs import DEFAULT, bundled_packs
 from sketchapp.packs.choosing import pack_chances
 from sketchapp.packs.pack import Pack
-from sketchapp.recognition.handwriting.interface import Context, Reader
-from sketchapp.recognition.handwriting.lines import split_lines
+from sketchapp.recognition.handwriting.interface import Reader
 from sketchapp.recognition.handwriting.reader import StrokeReader
 from sketchapp.recognition.labelling import label_chances
 from sketchapp.recognition.network import LiveNetwork
 from sketchapp.recognition.reading import Alternative, Item, Reading
 from sketchapp.recognition.recogniser import Knowledge, Recogniser
 from sketchapp.recognition.scores import Scores, log_softmax
-from sketchapp.recognition.transcriber import as_written, with_transcription
-from sketchapp.recognition.vocabulary import OTHER, SHAPE, TEXT
+from sketchapp.recognition.transcriber import read_as_text
+from sketchapp.recognition.vocabulary import OTHER, SHAPE
 
 AnyStroke = Stroke | Mapping[str, Any] | Sequence[Sequence[float]]
 
@@ -82,13 +81,8 @@ class LoadedPack:
         return LiveRun(recogniser.reading, kinds, times)
 
     def recognize_text(self, strokes: Iterable[AnyStroke]) -> Reading:
-        """Takes all the ink as handwriting: an item for each line."""
-        ink, items = as_strokes(strokes), []
-        for line in split_lines([stroke.points for stroke in ink]) if ink else ():
-            own = [ink[at] for at in line]
-            read = self.knowledge.reader.read(as_written(own), Context())
-            items.append(with_transcription(Item(TEXT, tuple(stroke.id for stroke in own)), read))
-        return Reading(items)
+        """Takes all the ink as handwriting: an item for each line, or one for a formula."""
+        return Reading(read_as_text(as_strokes(strokes), self.knowledge.reader))
 
     def recognize_symbol(self, strokes: Iterable[AnyStroke]) -> Reading:
         """Takes all the ink as one of the pack's symbols."""

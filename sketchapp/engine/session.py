@@ -132,8 +132,6 @@ class Session:
             self._unfinished.add(future)
         return self.when_done(future, done, failed)
 
-    errand = run_in_background
-
     def relearn(self, change: Callable[[], object] = lambda: None, done: Callable[[], object] = lambda: None) -> None:
         """Makes a change to the user's examples, refits in the background, and swaps the new model in."""
         name, language = self.pack_name, self.language
@@ -169,9 +167,9 @@ class Session:
             if self.autosave and name == self._missing:
                 self.autosave.record(change)
         for key, correction in edit.corrections.items():
-            if reverse.corrections[key] and not self._missing:
+            if (earlier := reverse.corrections[key]) and not (earlier.type_anyway or self._missing):
                 self.relearn(partial(examples.delete_example, self._example_name(key)))
-            if correction and not correction.keep_ink and not self._missing:
+            if correction and not (correction.keep_ink or correction.type_anyway or self._missing):
                 self._unlearnt[correction.strokes[0]] = key
 
     def _use_pack(self, news: PackInUse) -> None:
@@ -195,7 +193,8 @@ class Session:
             if item.pinned and (correction := self.sketch.corrections.get(key := self._unlearnt.pop(item.key, -1))):
                 taught = Item(item.kind, item.strokes, item.label, correction.text)
                 page = examples.excerpt(self.sketch, [taught], self._example_name(key))
-                self.relearn(partial(examples.save_example, self.pack_name, page, self._example_name(key)))
+                guessed = ("kind",) * (not correction.kind) + ("label",) * (item.label != correction.label)
+                self.relearn(partial(examples.save_example, self.pack_name, page, self._example_name(key), guessed))
 
     def _answer(self, future: Future[T], callback: Callable[[T], object], failed: Callable[[], object]) -> None:
         self._unfinished.discard(future)

@@ -13,7 +13,7 @@ from sketchapp.features.measured import CLOSE, REACH, Measured
 from sketchapp.ink.geometry import Floats
 from sketchapp.locations import MODELS
 from sketchapp.recognition.handwriting.encoding import encode
-from sketchapp.recognition.handwriting.reader import run_network
+from sketchapp.recognition.handwriting.network import bundled_network
 
 SIMPLE_DIVIDER_FEATURES = (
     "width",
@@ -225,7 +225,7 @@ def simple_verdict(stroke: Measured) -> float:
 @feature("divider results")
 def text_confidence(stroke: Measured) -> float:
     """The handwriting network's certainty of what the stroke alone says, for each character that it reads."""
-    frames, _ = run_network(encode([stroke.points]).features[:96])
+    frames, _ = bundled_network().run(encode([stroke.points]).features[:96])
     return math.exp(float(frames.max(axis=1).sum()) / max(int((frames.argmax(axis=1) > 0).sum()), 1))
 
 

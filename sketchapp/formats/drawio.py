@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 import numpy as np
 
+from sketchapp import notation
 from sketchapp.beautify.connectors import CURVED, ELBOWED
 from sketchapp.formats.editable import Caption, Join, Shape, objects_of
 from sketchapp.formats.markup import DECLARATION, quoted, short
@@ -152,7 +153,7 @@ def _loose(name: str, mark: Mark) -> str:
             + _turned(mark.turn)
             + "fontStyle=1;" * mark.bold
         )
-        return _vertex(name, style, Box.at(mark.box.centre, mark.length, 1.2 * mark.size), mark.text)
+        return _vertex(name, style, Box.at(mark.box.centre, mark.length, 1.2 * mark.size), notation.plain(mark.text))
     box = mark.box.grown(0.5)
     if isinstance(mark, Stroke):
         looks = (

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sketchapp import notation
 from sketchapp.beautify.connectors import Connector
 from sketchapp.beautify.forms import Form
 from sketchapp.formats.picture import Picture, note_marks
@@ -57,7 +58,10 @@ def _caption(texts: list[Text]) -> Caption | None:
     rows = rows_of([text.box for text in texts])
     centre = complex(np.mean([text.box.centre for text in texts]))
     return Caption(
-        "\n".join(" ".join(texts[at].text for at in row) for row in rows), texts[0].size, texts[0].colour, centre
+        "\n".join(" ".join(notation.plain(texts[at].text) for at in row) for row in rows),
+        texts[0].size,
+        texts[0].colour,
+        centre,
     )
 
 

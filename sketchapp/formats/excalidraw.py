@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from sketchapp import notation
 from sketchapp.beautify.connectors import CURVED
 from sketchapp.beautify.forms import DIAMOND, RECTANGLE
 from sketchapp.document.records import Note
@@ -181,7 +182,7 @@ def _text(name: str, caption: Caption, container: Json | None = None, turn: comp
 
 def _loose(name: str, mark: Mark) -> Json:
     if isinstance(mark, Text):
-        return _text(name, Caption(mark.text, mark.size, mark.colour, mark.box.centre), turn=mark.turn)
+        return _text(name, Caption(notation.plain(mark.text), mark.size, mark.colour, mark.box.centre), turn=mark.turn)
     if isinstance(mark, Line):
         return _linear(
             name, "line", curves.flattened(mark.curve), visible(mark.colour, PRINT), mark.width, **_looks(mark)

@@ -151,6 +151,8 @@ def reading_record(reading: Reading, strokes: Mapping[int, Stroke], clean: Set[i
             record["words"] = [
                 {"text": word.text, "strokes": [place[stroke] for stroke in word.strokes]} for word in item.words
             ]
+            for word, confidence in zip(record["words"], item.word_confidences, strict=False):
+                word["confidence"] = confidence
         records.append(record)
         links |= {tuple(sorted((at, number[anchor]))) for anchor in item.links if number.get(anchor, at) != at}
     return {"items": records, "links": sorted(map(list, links))}

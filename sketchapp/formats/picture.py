@@ -7,7 +7,8 @@ from sketchapp.beautify.diagram import Diagram
 from sketchapp.document.records import Note
 from sketchapp.document.sketch import Sketch
 from sketchapp.ink.geometry import Box
-from sketchapp.ink.stroke import box_around
+from sketchapp.ink.stroke import Stroke, box_around
+from sketchapp.notation import literal, plain
 from sketchapp.recognition.reading import Item, Word
 from sketchapp.render.fonts import LINE_HEIGHT
 from sketchapp.render.scene import Group, Text, page_box
@@ -16,7 +17,7 @@ from sketchapp.render.scene import Group, Text, page_box
 def note_marks(note: Note) -> tuple[Text, ...]:
     lines = enumerate(note.text.split("\n"))
     return tuple(
-        Text(line, note.corner + 1j * note.size * (0.95 + row * LINE_HEIGHT), note.size, note.colour)
+        Text(literal(line), note.corner + 1j * note.size * (0.95 + row * LINE_HEIGHT), note.size, note.colour)
         for row, line in lines
     )
 
@@ -53,19 +54,16 @@ class Picture:
 
     def hidden_text(self) -> list[Text]:
         """Each word that is shown as handwriting, laid over its ink."""
-        typed, marks = {item.key for item in self.clean_items}, []
+        shown = {mark.id for group in self.scene for mark in group.marks if isinstance(mark, Stroke)}
+        marks = []
         for item in self.sketch.reading:
-            if item.text and item.key not in typed:
+            if item.text and not shown.isdisjoint(item.strokes):
                 line = box_around(self.sketch.strokes[stroke] for stroke in item.strokes)
+                size = max(0.7 * line.height, 4)
                 for word in item.words or (Word(item.text, item.strokes),):
-                    box = box_around(self.sketch.strokes[stroke] for stroke in word.strokes or item.strokes)
-                    size = max(0.7 * line.height, 4)
-                    marks.append(
-                        Text(
-                            word.text,
-                            complex(box.left, line.bottom - 0.25 * size),
-                            size,
-                            hidden_width=max(box.width, 2),
-                        )
-                    )
+                    strokes = word.strokes or item.strokes
+                    box = box_around(self.sketch.strokes[stroke] for stroke in strokes)
+                    origin = complex(box.left, line.bottom - 0.25 * size)
+                    if not shown.isdisjoint(strokes):
+                        marks.append(Text(literal(plain(word.text)), origin, size, hidden_width=max(box.width, 2)))
         return marks

@@ -10,6 +10,7 @@ from sketchapp.formats.markup import DECLARATION, escaped, quoted, short
 from sketchapp.formats.picture import Picture
 from sketchapp.ink.geometry import Points, as_xy, simplify
 from sketchapp.ink.stroke import Stroke
+from sketchapp.notation import has_maths, plain
 from sketchapp.render import curves, fonts, nib
 from sketchapp.render.palette import HIGHLIGHTER_OPACITY, PRINT, channels, ink_colour, visible
 from sketchapp.render.scene import DASHES, SOLID, Line, Mark, Text
@@ -64,6 +65,8 @@ def _line(line: Line) -> str:
 
 
 def _text(text: Text) -> str:
+    if has_maths(text.text):
+        return f'<g role="math" aria-label={quoted(text.text)}>{"".join(map(element, text.typeset()))}</g>'
     x, y = short(text.origin.real), short(text.origin.imag)
     looks = (
         ' font-weight="600"' * text.bold
@@ -75,7 +78,7 @@ def _text(text: Text) -> str:
     fitted = f' textLength="{short(text.length)}" lengthAdjust="spacingAndGlyphs"' * (len(text.text) > 2)
     return (
         f'<text x="{x}" y="{y}" font-size="{short(text.size)}" fill="{visible(text.colour, PRINT)}" '
-        f'stroke="none"{looks}{fitted}>{escaped(text.text)}</text>'
+        f'stroke="none"{looks}{fitted}>{escaped(plain(text.text))}</text>'
     )
 
 
@@ -85,7 +88,9 @@ def element(mark: Mark) -> str:
 
 def _font_faces(picture: Picture) -> str:
     """The letters that are used travel with the picture, since other fonts may not tell I from l, or O from 0."""
-    texts = [mark for group in picture.scene for mark in group.marks if isinstance(mark, Text)]
+    lines = (mark for group in picture.scene for mark in group.marks if isinstance(mark, Text))
+    runs = (part for line in lines for part in (line.typeset() if has_maths(line.text) else [line]))
+    texts = [run for run in runs if isinstance(run, Text)]
     rules = []
     for bold in sorted({text.bold for text in texts}):
         packed = base64.b64encode(fonts.subset("".join(text.text for text in texts if text.bold == bold), bold))

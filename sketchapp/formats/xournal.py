@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 import shapely
 
+from sketchapp import notation
 from sketchapp.document.records import Note
 from sketchapp.document.sketch import Sketch
 from sketchapp.errors import SketchError
@@ -120,7 +121,7 @@ def _element(mark: Mark, corner: complex) -> str:
         place = (mark.origin - 0.95j * mark.size - corner) / _PIXELS
         looks = f'font="Inter" size="{short(mark.size / _PIXELS)}" x="{short(place.real)}" y="{short(place.imag)}"'
         return (
-            f'<text {looks} color="{visible(mark.colour, PRINT)}ff">{escaped(mark.text)}</text>\n'
+            f'<text {looks} color="{visible(mark.colour, PRINT)}ff">{escaped(notation.plain(mark.text))}</text>\n'
             if mark.text.strip()
             else ""
         )

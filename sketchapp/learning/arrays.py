@@ -15,7 +15,7 @@ from sketchapp.ink.geometry import Floats
 from sketchapp.locations import MODELS, home
 
 Arrays = dict[str, np.ndarray]
-_RECIPE = b"1"  # raise this when fitting changes, so that cached models are rebuilt
+_RECIPE = b"2"  # raise this when fitting changes, so that cached models are rebuilt
 
 
 def squared_distances(rows: Floats, others: Floats) -> Floats:
@@ -33,7 +33,7 @@ def part(prefix: str, arrays: Arrays) -> Arrays:
 @cache
 def _models_digest() -> bytes:
     digest = hashlib.sha256(_RECIPE)
-    for path in sorted(MODELS.rglob("*.onnx")):
+    for path in sorted([*MODELS.rglob("*.onnx"), MODELS / "handwriting" / "weights.npz"]):
         digest.update(path.read_bytes())
     return digest.digest()
 

@@ -1,15 +1,17 @@
 """The user's corrections, each with the ink around it. They are the truth; fitted models are only a cache."""
 
+import contextlib
 import hashlib
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sketchapp.document.sketch import Sketch
 from sketchapp.document.sketch_file import check_version
 from sketchapp.errors import SketchError
-from sketchapp.files import blaming, interpreting, write_whole
+from sketchapp.files import error_context, interpreting, write_whole
 from sketchapp.formats.ink_pages import as_line, page_record, parse_pages
 from sketchapp.formats.page import Page
 from sketchapp.ink.stroke import box_around
@@ -29,11 +31,13 @@ class Example(NamedTuple):
         return self.path.parent.name
 
     def page(self) -> Page:
-        with blaming(self.path), interpreting():
-            header, _, rest = self.data.partition(b"\n")
-            check_version(json.loads(header), FORMAT, VERSION)
+        """What the user did not say of an item is None: its label, or its kind as well."""
+        with error_context(self.path), interpreting():
+            first, _, rest = self.data.partition(b"\n")
+            check_version(header := json.loads(first), FORMAT, VERSION)
             (page,) = parse_pages(rest.decode())
-            return page
+            unsaid: dict[str, Any] = dict.fromkeys({"kind", "label"}.intersection(header.get("guessed", ())))
+            return replace(page, labels=Reading(replace(item, **unsaid) for item in page.labels)) if unsaid else page
 
 
 def _folder() -> Path:
@@ -52,26 +56,33 @@ def excerpt(sketch: Sketch, items: Iterable[Item], name: str) -> Page:
     return Page(name, Sketch([*around[:_MOST_STROKES], *own.values()]), labels)
 
 
-def save_example(pack: str, page: Page, name: str | None = None) -> None:
-    """With no name, it is named by its content, so that giving it twice adds nothing."""
-    data = (as_line({"format": FORMAT, "version": VERSION}) + as_line(page_record(page, page.labels))).encode()
+def save_example(pack: str, page: Page, name: str | None = None, guessed: tuple[str, ...] = ()) -> None:
+    """With no name, it is named by its content, so that giving it twice adds nothing.
+
+    `guessed` are those of "kind" and "label" that are the recogniser's own guess, and so teach it nothing.
+    """
+    header = {"format": FORMAT, "version": VERSION} | ({"guessed": guessed} if guessed else {})
+    data = (as_line(header) + as_line(page_record(page, page.labels))).encode()
     path = _folder() / pack / f"{name or hashlib.sha256(data).hexdigest()[:24]}.jsonl"
-    with blaming(path):
+    with error_context(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, data)
 
 
 def delete_example(name: str, pack: str = "*") -> None:
     for path in _folder().glob(f"{pack}/{name}.jsonl"):
-        with blaming(path):
+        with error_context(path):
             path.unlink(missing_ok=True)
 
 
 def stored_examples(pack: str = "*") -> list[Example]:
     """Oldest first."""
-    with blaming(_folder()):
-        paths = sorted(_folder().glob(f"{pack}/*.jsonl"), key=lambda path: (path.stat().st_mtime_ns, path))
-        return [Example(path, path.read_bytes()) for path in paths]
+    with error_context(_folder()):
+        found = []
+        for path in _folder().glob(f"{pack}/*.jsonl"):
+            with contextlib.suppress(FileNotFoundError):  # a dangling link, or forgotten meanwhile
+                found.append((path.stat().st_mtime_ns, Example(path, path.read_bytes())))
+        return [example for _, example in sorted(found)]
 
 
 def readable(examples: Iterable[Example]) -> dict[Path, Page]:

@@ -1,28 +1,27 @@
 """What the user's corrections teach: about strokes for one pack, and about their handwriting for all."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from sketchapp.formats.page import Page
-from sketchapp.ink.geometry import Floats, Ints, Points
+from sketchapp.ink.geometry import Floats, Ints
 from sketchapp.learning.arrays import Arrays, cached_fit, forget_fit, part, prefixed, squared_distances
 from sketchapp.learning.examples import Example, readable, stored_examples
-from sketchapp.learning.residual import FLOOR, Cases, amended, fit_residual, guard_set
-from sketchapp.recognition.handwriting.decoding import align
-from sketchapp.recognition.handwriting.encoding import ALPHABET, encode
-from sketchapp.recognition.handwriting.lines import split_lines
-from sketchapp.recognition.handwriting.reader import StrokeReader, run_network
+from sketchapp.learning.handwriting import guarded_fit, is_borne_out, lines_of, with_changes, words_in
+from sketchapp.learning.residual import ANY_SHAPE, Cases, amended, fit_residual, guard_set
+from sketchapp.locations import home
+from sketchapp.recognition.handwriting.network import Network
+from sketchapp.recognition.handwriting.reader import StrokeReader
 from sketchapp.recognition.network import LiveNetwork
 from sketchapp.recognition.recogniser import Knowledge
 from sketchapp.recognition.scores import Adapter, Scores, log_softmax
-from sketchapp.recognition.transcriber import as_written
 
 _PAIR_SHARPNESS = 14.0  # a mistake of grouping is mended only for pairs much like the corrected one
+_ONLY_GROUPED = -2  # the column of a stroke of which the user has said only what it belongs with
 
 
 def _stroke_scores(page: Page, knowledge: Knowledge) -> tuple[Scores, Ints, Ints, Ints]:
@@ -34,14 +33,9 @@ def _stroke_scores(page: Page, knowledge: Knowledge) -> tuple[Scores, Ints, Ints
     found = []
     for item in page.labels:
         rows = [row_of[stroke] for stroke in item.strokes if stroke in row_of]
-        # A label that this pack lacks still says "shape", so its likeliest shape stands in.
-        column = (
-            0
-            if item.is_text
-            else labels.index(item.label)
-            if item.label in labels
-            else 1 + int(scores.labels[rows, 1:].sum(axis=0).argmax())
-        )
+        # No label, or one that this pack lacks, still says "shape".
+        column = 0 if item.is_text else labels.index(item.label) if item.label in labels else ANY_SHAPE
+        column = column if item.kind else _ONLY_GROUPED
         found += [(row, column, item.key) for row in rows]
     rows_found, columns, keys = np.array(found, int).reshape(-1, 3).T
     return scores, rows_found, columns, keys
@@ -66,7 +60,8 @@ def stroke_cases(page: Page, knowledge: Knowledge) -> tuple[Cases, Arrays]:
         "seconds": network.embeddings(others[own, slot]),
         "odds": np.where(same, 5, -5)[own, slot].astype(np.float32),
     }
-    return Cases(network.embeddings(rows), scores.labels[rows], columns), pairs
+    said = columns != _ONLY_GROUPED
+    return Cases(network.embeddings(rows[said]), scores.labels[rows[said]], columns[said]), pairs
 
 
 @dataclass(frozen=True)
@@ -87,36 +82,6 @@ class PersonalAdapter:
                 * squared_distances(network.embeddings(network.graph.neighbours[rows[at]]), self.pairs["seconds"])
             )
             relations[at, :, 0] += both.max(axis=1) * (self.pairs["odds"][both.argmax(axis=1)] - relations[at, :, 0])
-
-
-def _unit(states: Floats) -> Floats:
-    return states / np.linalg.norm(states, axis=1, keepdims=True)
-
-
-def letter_cases(paths: list[Points], text: str) -> Cases | None:
-    """The line's frames, each with the class that it should show."""
-    if not text or not set(text) <= set(ALPHABET) or len(split_lines(paths)) > 1:
-        return None
-    frames, states = run_network(encode(paths).features)
-    if (places := align(frames, text)) is None:
-        return None
-    truths, said = np.zeros(len(frames), int), frames.argmax(axis=1)
-    classes = np.array([ALPHABET.index(character) + 1 for character in text])
-    for beside in (
-        np.maximum(places - 1, 0),
-        np.minimum(places + 1, len(frames) - 1),
-    ):  # a letter may last several frames
-        truths[beside] = np.where(said[beside] == classes, classes, truths[beside])
-    truths[places] = classes
-    return Cases(_unit(states), frames.clip(min=FLOOR), truths)
-
-
-def _lines(page: Page) -> Iterator[tuple[list[Points], str]]:
-    return (
-        (as_written([page.sketch.strokes[stroke] for stroke in item.strokes]), item.text)
-        for item in page.labels
-        if item.text
-    )
 
 
 def _refit(cases: dict[Path, list[Cases]], guard: Callable[[int], Cases], last: Arrays) -> Arrays:
@@ -150,10 +115,24 @@ def _fit_strokes(examples: list[Example], knowledge: Knowledge, last: Arrays) ->
 
 
 def _fit_handwriting(examples: list[Example], last: Arrays) -> Arrays:
-    lines = {path: list(_lines(page)) for path, page in readable(examples).items()}
-    words = {word for own in lines.values() for _, text in own for word in re.findall("[a-z]{2,}", text.lower())}
-    cases = {path: [found for line in own if (found := letter_cases(*line))] for path, own in lines.items()}
-    return _refit(cases, partial(guard_set, "handwriting"), last) | {"words": np.array(sorted(words), str)}
+    """Lines that the ink does not bear out are set aside. The last model counts only if none has been taken back."""
+    lines = {path.stem: list(filter(is_borne_out, lines_of(page))) for path, page in readable(examples).items()}
+    before = set(last["names"].tolist()) if last else set()
+    current = part("changes", last) if before <= lines.keys() else {}
+    everything = [line for own in lines.values() for line in own]
+    earlier = [line for name, own in lines.items() if name in before for line in own]
+    words = words_in(everything)
+    changes = guarded_fit(everything, earlier if current else [], current)
+    return prefixed("changes", changes) | {"words": np.array(sorted(words), str), "names": np.array(sorted(lines))}
+
+
+@lru_cache(maxsize=1)
+def _personal_reader(written: tuple[Example, ...], folder: Path) -> StrokeReader:
+    """Kept for as long as the examples in this user's folder stay the same."""
+    sources = [example.data for example in written]
+    fitted = cached_fit("handwriting", sources, partial(_fit_handwriting, list(written)))
+    changes = part("changes", fitted)
+    return StrokeReader(frozenset(fitted["words"].tolist()), Network(with_changes(changes)) if changes else None)
 
 
 def personalised(pack: str, knowledge: Knowledge, identity: bytes) -> Knowledge:
@@ -171,13 +150,7 @@ def personalised(pack: str, knowledge: Knowledge, identity: bytes) -> Knowledge:
         forget_fit(f"corrections-{pack}")
     written = [example for example in everything if b'"text":' in example.data]
     if written and isinstance(knowledge.reader, StrokeReader):
-        fitted = cached_fit("handwriting", [example.data for example in written], partial(_fit_handwriting, written))
-        letters = part("residual", fitted)
-        reader = StrokeReader(
-            frozenset(fitted["words"].tolist()),
-            lambda frames, states: log_softmax(amended(letters, _unit(states), frames)),
-        )
-        knowledge = replace(knowledge, reader=reader)
+        knowledge = replace(knowledge, reader=_personal_reader(tuple(written), home()))
     elif not written:
         forget_fit("handwriting")
     return knowledge

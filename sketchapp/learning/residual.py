@@ -17,6 +17,7 @@ from sketchapp.recognition.heads import head_path
 
 FLOOR = -9.0  # log probabilities below this count as this
 _MARGIN = 12.0  # nats by which a label is made to win; so wide that labels which were already right teach it too
+ANY_SHAPE = -1  # the truth of a stroke that is known only not to be text
 _SHARPNESS = (2.0, 4.0, 8.0, 16.0, 64.0)  # tried in turn: a sharper kernel reaches less far
 _MOST_CENTRES = 1500  # of each kind: those that move the scores, and those that hold them
 _GUARD_LOSS, _GUARD_SURENESS = 0.002, 0.3
@@ -58,11 +59,10 @@ def amended(model: Arrays, vectors: Floats, scores: Floats) -> Floats:
 
 
 def accuracy(model: Arrays, cases: Cases) -> float:
-    return (
-        float((amended(model, cases.vectors, cases.scores).argmax(axis=1) == cases.truths).mean())
-        if len(cases.truths)
-        else 1.0
-    )
+    if not len(cases.truths):
+        return 1.0
+    best = amended(model, cases.vectors, cases.scores).argmax(axis=1)
+    return float(np.where(cases.truths == ANY_SHAPE, best > 0, best == cases.truths).mean())
 
 
 def _shortfall(cases: Cases) -> Floats:
@@ -75,6 +75,9 @@ def _shortfall(cases: Cases) -> Floats:
     # Weaker rivals go further than they must, so that they keep their order as alternatives.
     wanted = -np.maximum(0.75 * lead - 0.5 * lift[:, None], 0)
     wanted[rows, cases.truths] = lift
+    unnamed = cases.truths == ANY_SHAPE  # text must lose, and the shapes keep their order
+    wanted[unnamed] = 0
+    wanted[unnamed, 0] = -np.maximum(scores[unnamed, 0] - scores[unnamed, 1:].max(axis=1) + _MARGIN, 0)
     return wanted
 
 
@@ -85,7 +88,7 @@ def _candidates(cases: Cases, anchors: Cases) -> Iterator[Arrays]:
         yield {}
         return
     wanted = _shortfall(cases)
-    needed = np.sort(np.argsort(wanted.max(axis=1), kind="stable")[-_MOST_CENTRES:])
+    needed = np.sort(np.argsort(np.abs(wanted).max(axis=1), kind="stable")[-_MOST_CENTRES:])
     # Other people's ink holds the amendment down; only that nearest to the user's matters.
     apart = squared_distances(anchors.vectors, cases.vectors[needed]).min(axis=1)
     nearest = np.argsort(apart, kind="stable")[:_MOST_CENTRES]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sketchapp.beautify.diagram import Diagram, is_sure
 from sketchapp.errors import SketchError
 from sketchapp.ink.geometry import Box
+from sketchapp.notation import plain
 from sketchapp.recognition.reading import Item
 
 DOUBT_MARK = " (?)"  # follows a doubtful name
@@ -45,18 +46,21 @@ def is_settled(item: Item) -> bool:
 
 
 def is_unsure(diagram: Diagram, item: Item) -> bool:
-    """`diagram` is as the canvas has it. Text is unsure whenever the canvas would not type it."""
+    """`diagram` is as the canvas has it. Text is unsure whenever the canvas would not type all of it unasked."""
     if is_settled(item):
         return False
     if not item.is_text:
         return not is_sure(item)
     if item.keep_ink and item.alternatives:  # the user's wish says nothing of whether it was read right
-        return not is_sure(replace(item, confidence=item.alternatives[0].probability))
-    return diagram.marks(item) is None
+        return not is_sure(
+            replace(item, confidence=min(item.word_confidences, default=item.alternatives[0].probability))
+        )
+    return not (is_sure(item) and diagram.is_clean(item))
 
 
 def named(item: Item) -> str:
-    return f'the name "{item.text}"' if item.is_text else f'the symbol "{item.label}"'
+    name = plain(item.text or "")
+    return f'the name "{name}"' if item.is_text else f'the symbol "{item.label}"'
 
 
 def unsure_among(diagram: Diagram, items: Iterable[Item]) -> list[Doubt]:

@@ -34,6 +34,8 @@ class Item:
     links: tuple[int, ...] = ()
     pinned: bool = False  # the user has said what this is
     keep_ink: bool = False
+    word_confidences: tuple[float, ...] = ()  # one for each of `words`, or none
+    type_anyway: bool = False  # the user wants it typed, sure or not
 
     @property
     def key(self) -> int:
@@ -60,6 +62,7 @@ class Correction:
     source: int | None = None
     target: int | None = None
     keep_ink: bool = False
+    type_anyway: bool = False  # says nothing of what is right, so nothing is learnt from it
 
 
 class Change(NamedTuple):

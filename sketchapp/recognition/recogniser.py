@@ -143,6 +143,7 @@ class Recogniser:
             [old.key for old in self.reading.items_of(seen) if old.key not in keys],
             [item for item in items if self.reading.items.get(item.key) != item or not moved.isdisjoint(item.strokes)],
         )
+        self.transcriber.forget(change.removed)
         self.reading.apply(change)
         return change
 
@@ -209,4 +210,4 @@ class Recogniser:
         item = describe(self._scores, group, label_chances(group) if chances is None else chances, correction)
         if correction and correction.text is not None and item.is_text and item.strokes == correction.strokes:
             return replace(item, text=correction.text)
-        return item
+        return replace(item, type_anyway=True) if correction and correction.type_anyway else item

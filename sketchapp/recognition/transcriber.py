@@ -1,25 +1,31 @@
-"""Gives text items their words. A line is read once, and again only if its strokes change."""
+"""Gives text items their words.
+
+A line is read when its strokes change. One that was left in doubt is read again once the page has taught more.
+"""
 
 import heapq
-import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from statistics import median
+from functools import partial
 
 from sketchapp.ink.geometry import Points
 from sketchapp.ink.stroke import Stroke
+from sketchapp.notation import has_maths, split_words
 from sketchapp.recognition.graph import StrokeGraph
+from sketchapp.recognition.handwriting.alphabet import readable_spelling
 from sketchapp.recognition.handwriting.interface import Context, Reader, Transcription
-from sketchapp.recognition.handwriting.lines import line_frame, overbar_in, split_lines
-from sketchapp.recognition.reading import Alternative, Item, Reading, Word
-from sketchapp.recognition.vocabulary import OVERBAR, Vocabulary
+from sketchapp.recognition.handwriting.lines import split_lines
+from sketchapp.recognition.handwriting.page import Lesson, PageMemory
+from sketchapp.recognition.handwriting.sureness import calibration
+from sketchapp.recognition.handwriting.surroundings import Surroundings
+from sketchapp.recognition.reading import Item, Reading, Word
+from sketchapp.recognition.vocabulary import TEXT, Vocabulary
 
-_BARRED_ALREADY = set("TIJF5E7=ij")
-_STEMS = set("1lI|!/Lt+kEFJj)5Ssb-_i")  # what those can look like without their top stroke
-
-
-def barred(text: str) -> str:
-    return "".join(character + OVERBAR for character in text)
+_LARGEST_FORMULA = 150  # strokes
+_FORMULA_HANDICAP = 0.05  # a formula is longer than any of its rows, so it is less sure even when it is right
+_BEYOND_DOUBT = 0.93  # the confidence of a line that is not worth reading again
+_GROWTH = 1.25  # by which the lines read must grow before a doubt is read again
+_ENOUGH_LINES = 120  # past this many the page has little more to teach
 
 
 def as_written(strokes: list[Stroke]) -> list[Points]:
@@ -28,9 +34,40 @@ def as_written(strokes: list[Stroke]) -> list[Points]:
 
 
 def with_transcription(item: Item, read: Transcription) -> Item:
+    """`item` is as it was grouped, with the confidence of that."""
     words = tuple(Word(word.text, tuple(item.strokes[at] for at in word.strokes)) for word in read.words)
-    confidence = 1.0 if item.keep_ink else round(item.confidence * read.confidence, 3)
-    return replace(item, text=read.text, words=words, alternatives=read.alternatives, confidence=confidence)
+    as_grouped = partial(calibration().as_grouped, grouping=item.confidence)
+    return replace(
+        item,
+        text=read.text,
+        words=words,
+        alternatives=read.alternatives,
+        confidence=1.0 if item.keep_ink else as_grouped(read.confidence),
+        word_confidences=tuple(map(as_grouped, read.word_confidences)),
+    )
+
+
+def read_as_text(ink: list[Stroke], reader: Reader) -> list[Item]:
+    """Ink that is all writing, line by line. The rows of a fraction or a sum look like lines too, so what is small
+    enough to be a formula is also read whole, and the better reading is taken.
+    """
+
+    def read(strokes: list[Stroke], page: PageMemory) -> Item:
+        line = reader.read(as_written(strokes), Context(page=page))
+        if line.lesson:
+            page.learn(strokes[0].id, line.lesson)
+        return with_transcription(Item(TEXT, tuple(stroke.id for stroke in strokes)), line)
+
+    page = PageMemory()
+    rows = split_lines([stroke.points for stroke in ink]) if ink else []
+    lines = [read([ink[at] for at in row], page) for row in rows]
+    if len(lines) > 1 and len(ink) <= _LARGEST_FORMULA:
+        whole = read(ink, PageMemory())
+        if has_maths(whole.text or "") and whole.confidence >= _FORMULA_HANDICAP * min(
+            line.confidence for line in lines
+        ):
+            return [whole]
+    return lines
 
 
 class Transcriber:
@@ -44,85 +81,102 @@ class Transcriber:
     ) -> None:
         self._strokes, self._reading, self._graph = strokes, reading, graph
         self._vocabulary, self._reader = vocabulary, reader
-        self._read: dict[int, tuple[tuple[int, ...], Transcription]] = {}  # by key
-        self._lines: dict[int, tuple[list[Stroke], list[tuple[int, ...]]]] = {}
+        self._page, self._surroundings = PageMemory(), Surroundings(strokes)
+        # These are all by the line's key.
+        self._grouped: dict[int, Item] = {}  # the lines that the reader answers for, without their text
+        self._read: dict[int, tuple[tuple[int, ...], Transcription]] = {}
         self._pending: set[int] = set()
-        self._words: set[str] = set()
+        self._doubts: dict[int, float] = {}  # how many lines must have been read before each is worth another look
 
     @property
     def has_pending(self) -> bool:
-        return bool(self._pending)
+        return bool(self._pending or self._due_again())
 
     def carry_on_from(self, earlier: "Transcriber") -> None:
-        self._read, self._words = earlier._read, earlier._words
+        """Keeps what has been read. If the reader has learnt the writer since, the doubts are read again."""
+        self._read, self._page, self._doubts = earlier._read, earlier._page, earlier._doubts
+        if getattr(self._reader, "network", None) is not getattr(earlier._reader, "network", None):
+            self._page.forget_forms()
+            self._read = {key: (strokes, read._replace(lesson=None)) for key, (strokes, read) in self._read.items()}
+            latest = heapq.nlargest(_ENOUGH_LINES, earlier._grouped.keys() & self._read.keys())
+            self._doubts = {key: 0 for key in latest if self._read[key][1].confidence < _BEYOND_DOUBT}
 
     def remember(self, item: Item) -> None:
         """Take a saved line as read."""
-        if item.text is not None and not item.pinned:
+        if item.text is not None and (item.words or not item.pinned):
             place = {stroke: at for at, stroke in enumerate(item.strokes)}
             words = tuple(Word(word.text, tuple(place[stroke] for stroke in word.strokes)) for word in item.words)
-            self._read[item.key] = item.strokes, Transcription(item.text, item.confidence, item.alternatives, words)
-        self._note_words(item.text or "", item.confidence)
+            confidence = min(item.word_confidences, default=item.confidence)
+            read = Transcription(item.text, confidence, item.alternatives, words, item.word_confidences)
+            self._read[item.key] = item.strokes, read
 
-    def lines_in(self, strokes: tuple[int, ...]) -> list[tuple[int, ...]]:
-        ink = [self._strokes[stroke] for stroke in strokes]
-        if self._lines.get(strokes[0], (None,))[0] != ink:
-            lines = split_lines([stroke.points for stroke in ink])
-            self._lines[strokes[0]] = ink, [tuple(strokes[at] for at in line) for line in lines]
-        return self._lines[strokes[0]][1]
+    def forget(self, keys: Iterable[int]) -> None:
+        """These are lines no more."""
+        for key in keys:
+            self._page.forget(key)
+            self._surroundings.remove(key)
+            self._grouped.pop(key, None)
+            self._doubts.pop(key, None)
 
     def with_known_text(self, item: Item) -> Item:
         """The item with its words if it has been read before; otherwise it is put down for reading."""
-        if item.is_text and item.text is None:
-            strokes, read = self._read.get(item.key, (None, None))
-            if read and strokes == item.strokes:
-                return with_transcription(item, read)
-            self._pending.add(item.key)
-        elif item.pinned:
-            self._note_words(item.text or "", 1)
+        if not item.is_text:
+            self.forget([item.key])
+            return item
+        self._surroundings.add(item.strokes)
+        if item.text is not None:  # the user has said so, or it was saved so
+            self._grouped.pop(item.key, None)
+            self._doubts.pop(item.key, None)
+            if item.pinned or item.key not in self._page.lessons:
+                self._page.learn(item.key, Lesson(readable_spelling(item.text), item.confidence))
+            return item if item.words else replace(item, words=self._words_as_read(item))
+        self._grouped[item.key] = item
+        strokes, read = self._read.get(item.key, (None, None))
+        if read and strokes == item.strokes:
+            return with_transcription(item, read)
+        self._pending.add(item.key)
         return item
 
+    def _words_as_read(self, item: Item) -> tuple[Word, ...]:
+        """A corrected line's words are on the ink that was read for them, if there are still as many."""
+        strokes, read = self._read.get(item.key, (None, None))
+        texts = split_words(item.text or "")
+        if not read or strokes != item.strokes or len(texts) != len(read.words):
+            return ()
+        placed = with_transcription(item, read).words
+        return tuple(word._replace(text=text) for word, text in zip(placed, texts, strict=True))
+
     def read_pending(self, most: int | None) -> list[Item]:
-        done = []
+        """Reads new lines, and once there are none, the doubts that are due. With no `most`, all of both."""
+        done: dict[int, Item] = {}
         for key in heapq.nsmallest(most or len(self._pending), self._pending):
             self._pending.remove(key)
-            item = self._reading.items.get(key)
-            if item and item.is_text and item.text is None:
-                read = self._transcribe(item)
-                self._read[key] = item.strokes, read
-                self._note_words(read.text, read.confidence)
-                done.append(with_transcription(item, read))
-        return done
+            if key in self._grouped:
+                done[key] = self._transcribe(self._grouped[key])
+        if not most or not done:
+            done |= {key: self._transcribe(self._grouped[key]) for key in self._due_again()[:most]}
+        return list(done.values())
 
-    def _transcribe(self, item: Item) -> Transcription:
-        ink, context = self._ink(item), self._context(item)
-        read = self._reader.read(ink, context)
-        if self._vocabulary.overbars and (bar := overbar_in(ink)) is not None:
-            under = self._reader.read(ink[:bar] + ink[bar + 1 :], context)
-            if not (read.text in _BARRED_ALREADY and (under.text in _STEMS or under.confidence < 0.4)):
-                alternatives = tuple(Alternative(barred(text), chance) for text, chance in under.alternatives)
-                return Transcription(
-                    barred(under.text),
-                    under.confidence,
-                    alternatives,
-                    (Word(barred(under.text), tuple(range(len(ink)))),),
-                )
-        return read
+    def _due_again(self) -> list[int]:
+        return sorted(key for key, due in self._doubts.items() if due <= len(self._page.lessons))
 
-    def _note_words(self, text: str, confidence: float) -> None:
-        if confidence > 0.85:
-            self._words.update(re.findall(r"[a-z]{3,}", text.lower()))
-
-    def _ink(self, item: Item) -> list[Points]:
-        return as_written([self._strokes[stroke] for stroke in item.strokes])
+    def _transcribe(self, item: Item) -> Item:
+        self._page.forget(item.key)  # a line must not vouch for itself
+        ink = as_written([self._strokes[stroke] for stroke in item.strokes])
+        read = self._reader.read(ink, self._context(item))
+        self._read[item.key] = item.strokes, read
+        if read.lesson:
+            self._page.learn(item.key, read.lesson)
+        known = len(self._page.lessons)
+        self._doubts.pop(item.key, None)
+        if read.lesson and read.confidence < _BEYOND_DOUBT and known < _ENOUGH_LINES:
+            self._doubts[item.key] = max(_GROWTH * known, known + 1)
+        return with_transcription(item, read)
 
     def _context(self, item: Item) -> Context:
-        owner = self._reading.item_of(item.of)
+        graph, owner = self._graph, self._reading.item_of(item.of)
+        ends = [graph.row_of[stroke] for stroke in (item.strokes[0], item.strokes[-1])]
+        touching = self._reading.items_of(graph.ids[graph.neighbours[graph.neighbours[ends]]].ravel().tolist())
         expects = (self._vocabulary.symbol(owner.label).expects if owner else None) or self._vocabulary.expects
-        spreads: list[float] = []
-        if len(item.strokes) <= 3:  # a lone character says little of its own size
-            graph = self._graph
-            near = graph.neighbours[graph.neighbours[[graph.row_of[stroke] for stroke in item.strokes]]]
-            lines = self._reading.items_of(graph.ids[near].ravel().tolist())
-            spreads = [line_frame(self._ink(line)).spread for line in lines if line.is_text and len(line.strokes) > 3]
-        return Context(expects, self._words, median(spreads) if spreads else None)
+        context = self._surroundings.context(item.key, (other.key for other in touching), self._page)
+        return context._replace(expects=expects, flat=self._vocabulary.overbars)

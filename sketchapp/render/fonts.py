@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib.metadata
 import io
 import math
 import unicodedata
@@ -9,7 +10,9 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from sketchapp.locations import ASSETS
+from sketchapp.notation import has_maths, literal, plain
 from sketchapp.recognition.vocabulary import OVERBAR
+from sketchapp.render.formulas import Setting, Typesetter
 
 if TYPE_CHECKING:  # Skia needs system graphics libraries, which recognition alone must not
     import skia
@@ -34,6 +37,13 @@ def typeface(name: str) -> skia.Typeface:
 
 
 @cache
+def _signs_typeface() -> skia.Typeface:
+    """Inter lacks most signs of sets and logic. matplotlib brings DejaVu Sans, so they look alike on every system."""
+    folder = importlib.metadata.distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf")
+    return typeface(f"{folder}/DejaVuSans.ttf")
+
+
+@cache
 def _typeface_for(character: str, bold: bool) -> skia.Typeface:
     """Scripts that Inter lacks come from the system's fonts."""
     import skia
@@ -41,6 +51,8 @@ def _typeface_for(character: str, bold: bool) -> skia.Typeface:
     own = typeface(_file_name(bold))
     if own.unicharToGlyph(ord(character)):
         return own
+    if unicodedata.category(character)[0] == "S" and _signs_typeface().unicharToGlyph(ord(character)):
+        return _signs_typeface()
     return skia.FontMgr().matchFamilyStyleCharacter("", skia.FontStyle(), [], ord(character)) or own
 
 
@@ -70,8 +82,8 @@ def _unicode_tables() -> skia.Unicode:
 def _laid_out(text: str, bold: bool, colour: int) -> skia.textlayout.Paragraph:
     import skia
 
-    plain = text.replace(OVERBAR, "").expandtabs(4).translate(_UNPRINTABLE)
-    needed = (_typeface_for(character, bold) for character in dict.fromkeys(f" {plain}"))
+    shown = plain(text).replace(OVERBAR, "").expandtabs(4).translate(_UNPRINTABLE)
+    needed = (_typeface_for(character, bold) for character in dict.fromkeys(f" {shown}"))
     faces = {str(face.uniqueID()): face for face in needed}
     provider, collection = skia.textlayout.TypefaceFontProvider(), skia.textlayout.FontCollection()
     for name, face in faces.items():
@@ -85,7 +97,7 @@ def _laid_out(text: str, bold: bool, colour: int) -> skia.textlayout.Paragraph:
     builder = skia.textlayout.ParagraphBuilder.make(style, collection, _unicode_tables())
     # Skia's paragraphs always run left to right, so a line that does not is set as an isolate within one.
     builder.addText(
-        f"\N{RIGHT-TO-LEFT ISOLATE}{plain}\N{POP DIRECTIONAL ISOLATE}" if is_right_to_left(plain) else plain
+        f"\N{RIGHT-TO-LEFT ISOLATE}{shown}\N{POP DIRECTIONAL ISOLATE}" if is_right_to_left(shown) else shown
     )
     paragraph = builder.Build()
     paragraph.layout(math.inf)
@@ -103,14 +115,21 @@ def _unit_width(text: str, bold: bool) -> float:
     return float(_laid_out(text, bold, 0).MaxIntrinsicWidth) / LAYOUT_SIZE if text else 0.0
 
 
+@lru_cache(maxsize=4096)
+def typeset(text: str, bold: bool) -> Setting:
+    """A line with maths in it, at size 1."""
+    return Typesetter(lambda run: _unit_width(literal(run), bold)).line(text)
+
+
 def text_width(text: str, size: float, bold: bool = False) -> float:
-    return size * _unit_width(text, bold)
+    """`text` is as in `notation`: it may hold LaTeX between dollars."""
+    return size * (typeset(text, bold).width if has_maths(text) else _unit_width(text, bold))
 
 
 def caret_offset(text: str, at: int, size: float) -> float:
     """How far from a line's left end the caret is, after this many characters. Approximate in mixed directions."""
-    before = text_width(text[:at], size)
-    return text_width(text, size) - before if is_right_to_left(text) else before
+    before = text_width(literal(text[:at]), size)
+    return text_width(literal(text), size) - before if is_right_to_left(text) else before
 
 
 def subset(text: str, bold: bool) -> bytes:

@@ -10,6 +10,7 @@ import skia
 
 from sketchapp.ink.geometry import Box, Points
 from sketchapp.ink.stroke import Stroke
+from sketchapp.notation import has_maths
 from sketchapp.recognition.vocabulary import OVERBAR
 from sketchapp.render import curves, fonts, nib
 from sketchapp.render.palette import HIGHLIGHTER_OPACITY, Palette, channels, ink_colour, visible
@@ -95,6 +96,17 @@ def paint_ink(
 
 
 def paint_text(canvas: skia.Canvas, text: Text, colour: str, opacity: float = 1) -> None:
+    if not has_maths(text.text):
+        _paint_plain_text(canvas, text, colour, opacity)
+        return
+    for part in text.typeset():
+        if isinstance(part, Text):
+            _paint_plain_text(canvas, part, colour, opacity)
+        else:
+            _paint_line(canvas, part, colour, opacity)
+
+
+def _paint_plain_text(canvas: skia.Canvas, text: Text, colour: str, opacity: float) -> None:
     canvas.save()
     canvas.translate(text.origin.real, text.origin.imag)
     if text.turn != 1:

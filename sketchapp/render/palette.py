@@ -22,6 +22,7 @@ class Palette(NamedTuple):
 LIGHT = Palette("#fdfcfa", "#1f2430", "#d9dce3", "#1d4f9c", "#8a4b08", "#3b5bdb")
 DARK = Palette("#191b21", "#e9ebf0", "#363a46", "#a3c7ff", "#f3c27d", "#8da2fb", dark=True)
 PRINT = LIGHT._replace(paper="#ffffff")
+DOUBT = "#d97706"  # marks whatever is unsure
 HIGHLIGHTER_OPACITY = 0.35
 
 

@@ -7,7 +7,10 @@ import numpy as np
 
 from sketchapp.ink.geometry import Box, Points
 from sketchapp.ink.stroke import Stroke
-from sketchapp.render.fonts import CAP_HEIGHT, text_width
+from sketchapp.notation import has_maths, literal
+from sketchapp.render import curves
+from sketchapp.render.fonts import CAP_HEIGHT, text_width, typeset
+from sketchapp.render.formulas import RULE_WIDTH
 
 DASHES = (3.0, 3.5)  # in line widths
 SOLID = "solid"  # a fill in the line's own colour
@@ -26,7 +29,7 @@ class Line(NamedTuple):
 
 
 class Text(NamedTuple):
-    text: str  # one line
+    text: str  # one line, with any maths as LaTeX between dollars
     origin: complex  # the left end of the baseline
     size: float
     colour: str | None = None
@@ -59,8 +62,23 @@ class Text(NamedTuple):
 
     @property
     def box(self) -> Box:
-        level = Box(0, -0.85 * self.size, self.length, 0.22 * self.size)
+        ascent, descent = 0.85, 0.22
+        if has_maths(self.text):
+            setting = typeset(self.text, self.bold)
+            ascent, descent = max(ascent, setting.ascent), max(descent, setting.descent)
+        level = Box(0, -ascent * self.size, self.length, descent * self.size)
         return Box.around(self.origin + level.places(np.array([0, 1, 1j, 1 + 1j])) * self.turn)
+
+    def typeset(self) -> list["Text | Line"]:
+        """A line that has maths in it, as plain runs of type and the rules among them."""
+        setting, scale = typeset(self.text, self.bold), self.size * self.turn
+        runs = [
+            self._replace(text=literal(run.text), origin=self.origin + run.origin * scale, size=run.size * self.size)
+            for run in setting.runs
+            if run.text.strip()
+        ]
+        rules = (curves.polyline(self.origin + line * scale) for line in setting.lines)
+        return [*runs, *(Line(rule, RULE_WIDTH * self.size, self.colour) for rule in rules)]
 
 
 Mark = Line | Text | Stroke

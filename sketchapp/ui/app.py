@@ -281,7 +281,7 @@ class App:
                 if self.tool == "highlighter"
                 else Style(settings.colour or None, settings.width)
             )
-            return Draw(*start, style, self.open_at, self._snap, self._scratched)
+            return Draw(*start, style, self.open_at, self._offer_readings, self._snap, self._scratched)
         return (
             Lasso(*start)
             if self.tool == "lasso"
@@ -296,8 +296,12 @@ class App:
         if stage.notes_in(Box.at(place, 0, 0)):
             self.type_at(place)
         elif not stage.plain and (item := hits.item_at(stage, place, 12 / self.view.zoom)):
-            self.show(ItemMenu(self, item))
+            self.show(ItemMenu(self, item, place=place))
         return self.panel is not None
+
+    def _offer_readings(self, place: complex) -> bool:
+        """A tap of the pen on a word that is marked as doubtful offers its other readings, and leaves no dot."""
+        return hits.is_on_marked_word(self.board.stage, place) and self.open_at(place)
 
     def type_at(self, place: complex) -> None:
         board, size = self.board, 24 / self.view.zoom

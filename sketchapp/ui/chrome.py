@@ -28,6 +28,8 @@ _MENU = (
     "layered",
     "tree",
     "radial",
+    "type anyway",
+    "handwriting",
     "teach",
     "learnt",
     "settings",
@@ -153,7 +155,7 @@ def paint_selection(ui: Widgets, app: Shell, editable: bool = True) -> None:
     ui.fill(Box.at(complex(frame.right, frame.bottom), 14, 14), ui.theme.accent, 7)
     if board.stage.lifted:
         return
-    names = ("duplicate", "copy", "picture", "export selection", "group", "delete")
+    names = ("duplicate", "copy", "text", "picture", "export selection", "type anyway", "group", "delete")
     widths = [TARGET] * len(names) + [34] * len(COLOURS)
     place = ui.kept_on_screen(
         Box.at(

@@ -1,4 +1,4 @@
-"""Puts a picture on the system clipboard, which SDL cannot. Untried on Windows and macOS."""
+"""Puts text on the system clipboard through SDL, and a picture, which SDL cannot. Untried on Windows and macOS."""
 
 import base64
 import contextlib
@@ -7,12 +7,18 @@ import sys
 import threading
 from typing import Any
 
+import pygame
+
 _POWERSHELL = (
     "Add-Type -AssemblyName System.Windows.Forms,System.Drawing;"
     "$png = [IO.MemoryStream]::new([Convert]::FromBase64String([Console]::In.ReadToEnd()));"
     "[Windows.Forms.Clipboard]::SetImage([Drawing.Image]::FromStream($png))"
 )
 _REQUEST_BYTES = 200_000  # under the most that one X request can carry
+
+
+def copy_text(text: str) -> None:
+    pygame.scrap.put_text(text)
 
 
 def copy_png(png: bytes) -> None:

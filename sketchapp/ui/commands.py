@@ -6,15 +6,16 @@ from typing import Any, NamedTuple
 
 from sketchapp.document.opening import new_sketch
 from sketchapp.document.sketch import Edit, Sketch
-from sketchapp.engine import editing
+from sketchapp.engine import editing, wording
 from sketchapp.engine.editing import Selection
 from sketchapp.engine.requests import Arrange, Request, Tidy
 from sketchapp.ink.stroke import box_around
 from sketchapp.recognition.reading import Correction
 from sketchapp.settings import CHOICES
-from sketchapp.ui.clipboard import copy_png
+from sketchapp.ui.clipboard import copy_png, copy_text
 from sketchapp.ui.panels.export import Export, ExportJob
 from sketchapp.ui.panels.files import OpenFile
+from sketchapp.ui.panels.handwriting import TeachHandwriting
 from sketchapp.ui.panels.item_menu import ItemMenu
 from sketchapp.ui.panels.learning import Learnt, Teach
 from sketchapp.ui.panels.library import Library
@@ -146,6 +147,26 @@ def _copy_picture(app: Shell) -> None:
     ExportJob(app, app.board.selection, ".png", view, copy_png, "Copied as a picture").start()
 
 
+def _type_anyway(app: Shell) -> None:
+    """The selection, or with none the whole sketch."""
+    board = app.board
+    reading = board.sketch.reading
+    if edit := wording.type_anyway(
+        board.sketch, reading.items_of(board.selection.strokes) if board.selection else reading
+    ):
+        board.do(edit)
+        board.select(Selection())
+        app.say("Doubtful words are underlined. Tap one for its other readings.")
+    else:
+        app.say("There is no unsure writing to type")
+
+
+def _copy_text(app: Shell) -> None:
+    if text := wording.selected_text(app.board.sketch, app.board.selection):
+        copy_text(text)
+    app.say("Copied as text" if text else "There is no text in the selection")
+
+
 def _arranging(layout: str) -> Command:
     return Command(
         f"Arrange: {layout}",
@@ -206,6 +227,8 @@ COMMANDS = {
     "cut": Command("Cut", "scissors", ("ctrl+x",), _cut, _has_selection),
     "paste": Command("Paste", "clipboard-paste", ("ctrl+v",), _paste, lambda app: app.clipboard),
     "picture": Command("Copy as a picture", "image", ("ctrl+shift+c",), _copy_picture, _has_selection),
+    "text": Command("Copy as text", "keyboard", ("ctrl+shift+x",), _copy_text, _has_selection),
+    "type anyway": Command("Type it anyway", "sparkles", ("ctrl+shift+t",), _type_anyway),
     "group": Command("These are one item", "merge", ("ctrl+g",), _group, _has_selection),
     "export selection": Command(
         "Export selection",
@@ -221,6 +244,7 @@ COMMANDS = {
     "export": Command("Export", "download", ("ctrl+e",), partial(_show, Export)),
     "versions": Command("Earlier versions", "rotate-ccw", (), partial(_show, Versions)),
     "teach": Command("Teach a symbol", "graduation-cap", (), Teach.begin),
+    "handwriting": Command("Teach it my handwriting", "signature", (), partial(_show, TeachHandwriting)),
     "learnt": Command("What it has learnt", "brain", (), partial(_show, Learnt)),
     "settings": Command("Settings", "settings", ("ctrl+,",), partial(_show, Preferences)),
     "diagnostics": Command("Pen diagnostics", "activity", (), partial(_show, Diagnostics)),

@@ -3,6 +3,8 @@
 import numpy as np
 import shapely
 
+from sketchapp.beautify.diagram import doubtful_words
+from sketchapp.beautify.lettering import word_spans
 from sketchapp.engine.editing import Selection
 from sketchapp.engine.messages import Piece
 from sketchapp.formats.picture import note_marks
@@ -10,7 +12,6 @@ from sketchapp.ink.geometry import Box, Points, as_line, as_xy, hull_of, resampl
 from sketchapp.ink.stroke import Stroke
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
-from sketchapp.render.fonts import text_width
 from sketchapp.render.scene import Mark, Text, extent
 from sketchapp.ui.stage import Stage
 
@@ -44,11 +45,27 @@ def pieces_touched(stage: Stage, path: Points, radius: float) -> list[Piece]:
 
 def strokes_behind(piece: Piece, place: complex) -> tuple[int, ...]:
     """The ink of a clean shape, or of the typed word at this place."""
-    typed, words = piece.marks[0] if piece.marks else None, piece.item.words
-    if not isinstance(typed, Text) or len(words) < 2:
-        return piece.item.strokes
-    ends = np.cumsum([text_width(word.text + " ", typed.size, typed.bold) for word in words])
-    return words[min(int(np.searchsorted(ends, ((place - typed.origin) / typed.turn).real)), len(words) - 1)].strokes
+    words = piece.item.words
+    return words[word_at(piece, place)].strokes if piece.marks and len(words) > 1 else piece.item.strokes
+
+
+def word_at(piece: Piece, place: complex) -> int:
+    """The place in its line of the word that is shown nearest to here."""
+    marks, words = piece.marks or piece.ink, piece.item.words
+    typed = [mark for mark in marks if isinstance(mark, Text)]
+    if len(typed) == 1:
+        ends = [end for _, end in word_spans(piece.item, typed[0])[:-1]]
+        return int(np.searchsorted(ends, ((place - typed[0].origin) / typed[0].turn).real))
+    nearest = min(piece.ink, key=lambda stroke: abs(stroke.box.centre - place))  # each word is on its own ink
+    return next((at for at, word in enumerate(words) if nearest.id in word.strokes), 0)
+
+
+def is_on_marked_word(stage: Stage, place: complex) -> bool:
+    """Whether a word that was typed in spite of a doubt is shown here."""
+    for piece in pieces_touched(stage, np.array([place]), 0):
+        if piece.item.type_anyway and piece.item.words and word_at(piece, place) in doubtful_words(piece.item):
+            return True
+    return False
 
 
 def item_at(stage: Stage, place: complex, radius: float) -> Item | None:

@@ -16,7 +16,7 @@ from sketchapp.ink.stroke import Placement, Stroke
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import OTHER
 from sketchapp.render import curves, painter
-from sketchapp.render.palette import LIGHT
+from sketchapp.render.palette import DOUBT, LIGHT
 from sketchapp.render.scene import Line, Mark, extent
 from sketchapp.ui import easing
 from sketchapp.ui.easing import Easing
@@ -26,7 +26,6 @@ REST_SECONDS = 1.6  # after which a lifted, still pen counts as having moved on
 _NEAR = 70.0  # pixels from the pen within which nothing changes
 _MOST_EASINGS, _MOST_A_FRAME = 80, 60
 _FAINT = 0.28
-_DOUBT = "#d97706"
 
 
 def is_doubtful(item: Item) -> bool:
@@ -273,4 +272,4 @@ class Stage:
         """A small ring at the corner of whatever is unsure."""
         pixel = piece.ink[0].pixel
         corner = complex(piece.box.right, piece.box.top) + (2 - 2j) * pixel
-        return [Line(curves.disc(corner, 2.6 * pixel), 1.2 * pixel, _DOUBT)] if is_doubtful(piece.item) else []
+        return [Line(curves.disc(corner, 2.6 * pixel), 1.2 * pixel, DOUBT)] if is_doubtful(piece.item) else []

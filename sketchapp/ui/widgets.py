@@ -10,6 +10,7 @@ import skia
 
 from sketchapp.ink.geometry import Box
 from sketchapp.locations import ASSETS
+from sketchapp.notation import literal, plain
 from sketchapp.render import fonts, painter
 from sketchapp.render.fonts import CAP_HEIGHT, text_width
 from sketchapp.render.scene import Text
@@ -65,6 +66,7 @@ def _shortened(text: str, size: float, bold: bool, width: float) -> str:
     text = " ".join(text[:400].split("\n"))
     if text_width(text, size, bold) <= width:
         return text
+    text = literal(plain(text))  # half of a formula cannot be typeset
     while len(text) > 1 and text_width(text + "…", size, bold) > width:
         text = text[: -max(len(text) // 30, 1)]
     return text + "…"

@@ -56,7 +56,7 @@ class TodoDiagram(Diagram):
         tasks: list[Task] = []
         margins: list[float] = []
         for row, box, own in zip(rows, boxes, marks, strict=True):
-            text, done = " ".join(item.text or "" for item in row), any(mark.label != "bullet" for mark in own)
+            text, done = " ".join(map(self.caption, row)), any(mark.label != "bullet" for mark in own)
             left = min([self.box(mark).centre.real for mark in own if mark.label == "bullet"], default=box.left)
             if bulleted and not any(mark.label == "bullet" for mark in own):
                 if margins and left > margins[-1] + step / 2:  # the task above runs on

@@ -32,7 +32,8 @@ def _spread(offsets: Floats, spans: Floats, weights: Floats) -> float:
     return math.sqrt(float(weights @ (offsets**2 + spans**2 / 12)))
 
 
-def line_frame(paths: Sequence[Points]) -> Frame:
+def line_frame(paths: Sequence[Points], turning: bool = True) -> Frame:
+    """Without `turning`, the line is taken to run to the right."""
     middles, spans = _segments(paths)
     weights = np.abs(spans) + 1e-9
     weights /= weights.sum()
@@ -45,7 +46,7 @@ def line_frame(paths: Sequence[Points]) -> Frame:
     # Only several letters' worth of up and down shows a direction: a lone "l" or "/" is long and thin too.
     zigzag = float(np.abs(steps.imag).sum())
     angle = 0.0
-    if zigzag > 18 * across and zigzag > 2.6 * length:
+    if turning and zigzag > 18 * across and zigzag > 2.6 * length:
         angle = cmath.phase(axis)
         if abs(angle) < 0.45:  # ascenders tilt a short word's axis, so trust it by degrees
             angle *= min(max((length / across - 3) / 4, 0), 1)
@@ -55,7 +56,7 @@ def line_frame(paths: Sequence[Points]) -> Frame:
             angle += math.pi
     direction = cmath.rect(1, angle)
     spread = _spread((middles / direction).imag, (spans / direction).imag, weights)
-    widest = max(float(np.abs(path[-1] - path[0])) for path in paths)
+    widest = max(abs(path.item(-1) - path.item(0)) for path in paths)
     return Frame(centre, direction, max(spread, 0.02 * widest, 0.004 * length, 1e-3))
 
 

@@ -1,99 +1,108 @@
-"""How likely a string is as English, a name or code. Any string is possible: unknown words are spelt out."""
+"""How likely a spelling is before the ink is seen, character by character: its outline, times each of its words."""
 
-import bisect
 import math
 from collections.abc import Set
-from functools import cache, lru_cache
-from typing import NamedTuple
+from functools import lru_cache
 
 import numpy as np
 
-from sketchapp.locations import MODELS
+from sketchapp.recognition.handwriting import outline
+from sketchapp.recognition.handwriting.alphabet import CLASS_OF
+from sketchapp.recognition.handwriting.familiar import Familiar
+from sketchapp.recognition.handwriting.lexicon import lexicon
+from sketchapp.recognition.handwriting.outline import EDGE, LOWER, TITLE, UPPER, Place
 
-LETTERS = 27  # a word's edge, then a to z
-SPELLING_ORDER = 4
-COST_STEP = 0.08  # nats in one unit of the stored spelling table
-_UNLISTED = 0.2  # the share of words that are in no list
-_FAMILIAR = 0.002  # the chance of each word that the user has already written
-_OPENING, _LOWER, _UPPER, _SHOUTED, _DIGIT, _SIGN = range(6)
-# The chance of each class of character after each: space, lower case, upper case, digit, sign.
-_AFTER = np.log([
-    [0.01, 0.55, 0.25, 0.10, 0.09],
-    [0.60, 1.00, 0.015, 0.012, 0.25],
-    [0.50, 0.65, 0.30, 0.040, 0.30],
-    [0.60, 0.012, 1.00, 0.020, 0.25],
-    [0.35, 0.025, 0.02, 1.000, 0.40],
-    [0.35, 0.35, 0.15, 0.350, 0.25],
-]).tolist()  # fmt: skip
-_COMMON_SIGNS = ".,-=+():<>?/*'\"[]!;_"
+_WORDS_HELD_BACK = 150.0  # the familiar words count as much as the lexicon once there are this many
+_MOST_FAMILIAR = 0.3  # of a word's chance
+_FOLLOWERS_HELD_BACK = 12.0  # the same for what follows a token
+_MOST_FOLLOWED = 0.4
+_TOKENS_HELD_BACK = 200.0  # and for how common each token is
+_TOKENS_SAY, _TOKENS_POWER, _RAREST_TOKEN = 2.0, 0.6, 1e-3
+_TAUGHT = 5e-4  # the chance of each word from a correction
+_UNCLOSED_PART = -6.0  # nats, for a script, fraction or root that the line leaves open
 
 
-class State(NamedTuple):
-    """The log probability of all before the word in hand, that word so far, and the last character's class."""
-
-    settled: float = 0.0
-    word: str = ""
-    last: int = _OPENING
-
-
-class Lexicon:
-    def __init__(self) -> None:
-        with np.load(MODELS / "language.npz") as stored:
-            self.words: list[str] = stored["words"].tobytes().decode().split()
-            shares = 10.0 ** (-stored["rarity"] / 100)
-            self.spelling: bytes = stored["spelling"].tobytes()
-        self.before = np.concatenate([[0], np.cumsum(shares / shares.sum())])
-
-    def _spelt(self, word: str) -> tuple[float, int]:
-        context, cost = 0, 0
-        for letter in word:
-            context = context % LETTERS ** (SPELLING_ORDER - 1) * LETTERS + ord(letter) - 96
-            cost += self.spelling[context]
-        return -cost * COST_STEP, context % LETTERS ** (SPELLING_ORDER - 1) * LETTERS
-
-    @lru_cache(maxsize=50_000)  # noqa: B019 - there is one lexicon, and it lives as long as the program
-    def chances(self, word: str) -> tuple[float, float]:
-        """That a word begins so, and that it is just this."""
-        first, last = bisect.bisect_left(self.words, word), bisect.bisect_left(self.words, word + "{")
-        spelt, ending = self._spelt(word)
-        unlisted = _UNLISTED * math.exp(max(spelt, -600))
-        listed = first < last and self.words[first] == word
-        return (
-            float(self.before[last] - self.before[first]) + unlisted,
-            float(self.before[first + listed] - self.before[first])
-            + unlisted * math.exp(-self.spelling[ending] * COST_STEP)
-            + 0.002 * (len(word) == 1),
-        )
-
-
-@cache
-def lexicon() -> Lexicon:
-    return Lexicon()
+@lru_cache(maxsize=2)
+def _beginnings(words: frozenset[str]) -> set[str]:
+    return {word[:length] for word in words for length in range(1, len(word) + 1)}
 
 
 class Prior:
-    def __init__(self, *familiar: Set[str]) -> None:
-        self._chances, self._familiar = lexicon().chances, familiar
+    """For one line. A `Place` stands for the spelling so far."""
 
-    def step(self, state: State, character: str) -> State:
-        if character.isalpha():
-            upper = character.isupper()
-            cost = _AFTER[state.last][2 if upper else 1]
-            last = (_SHOUTED if state.last in (_UPPER, _SHOUTED) else _UPPER) if upper else _LOWER
-            if upper and state.last == _LOWER:  # camelCase begins a new word
-                return State(self.ended(state) + cost, character.lower(), last)
-            return State(state.settled + cost, state.word + character.lower(), last)
-        if character == " ":
-            return State(self.ended(state) + _AFTER[state.last][0])
-        if character.isdigit():
-            return State(self.ended(state) + _AFTER[state.last][3] - 2.3, "", _DIGIT)
-        return State(self.ended(state) + _AFTER[state.last][4] - (2.8 if character in _COMMON_SIGNS else 5), "", _SIGN)
+    def __init__(self, familiar: Familiar, taught: Set[str] = frozenset()) -> None:
+        """`taught` are words from the user's corrections, in lower case."""
+        self._taught, self._taught_beginnings = taught, _beginnings(frozenset(taught))
+        self._familiar, self._language = familiar, familiar.language
+        self._lexicon = lexicon().chances
+        count = max(familiar.word_count, 0)
+        self._word_weight = min(1 / (count + _WORDS_HELD_BACK), _MOST_FAMILIAR / (count + 1))
+        # A page that is full of digits, or of "q", or of subscripts, is likely to have more.
+        shares = familiar.tokens.clip(min=0) / (familiar.tokens.sum() + _TOKENS_HELD_BACK)
+        self._favour = (1 + _TOKENS_SAY * shares / (outline.usual_shares() + _RAREST_TOKEN)) ** _TOKENS_POWER
+        self._next: dict[tuple[tuple[int, ...], str], list[float]] = {}
+        self._begun: dict[Place, float] = {}
+        self._steps: dict[tuple[Place, str], tuple[Place, float] | None] = {}
 
-    def so_far(self, state: State) -> float:
-        return state.settled + math.log(self._chances(state.word)[0]) if state.word else state.settled
+    def step(self, place: Place, character: str) -> tuple[Place, float] | None:
+        """The next place and the log chance of going there, or None if the character cannot come here."""
+        if (place, character) not in self._steps:
+            self._steps[place, character] = self._step(place, character)
+        return self._steps[place, character]
 
-    def ended(self, state: State) -> float:
-        if not state.word:
-            return state.settled
-        familiar = any(state.word in words for words in self._familiar)
-        return state.settled + math.log(self._chances(state.word)[1] + _FAMILIAR * familiar)
+    def ended(self, place: Place) -> float:
+        """The log chance that the line ends here."""
+        chance = self._word_ends(place) * self._next_chances(outline.with_word_ended(place))[EDGE]
+        return math.log(chance) + _UNCLOSED_PART * sum(opener in outline.PARTS for opener in place.open)
+
+    def _step(self, place: Place, character: str) -> tuple[Place, float] | None:
+        if outline.continues(place.word, character):
+            longer = Place(place.tokens, place.open, place.word + character)
+            return longer, math.log(self._word_begins(longer) / self._word_begins(place))
+        between = outline.with_word_ended(place)
+        if not (following := outline.after(between, character)):
+            return None
+        chance = self._word_begins(following) if following.word else self._next_chances(between)[CLASS_OF[character]]
+        return following, math.log(self._word_ends(place) * chance)
+
+    def _word_begins(self, place: Place) -> float:
+        """The chance that a run of letters begins here as the one in hand does."""
+        if place not in self._begun:
+            self._begun[place] = self._chance_of_beginning(place)
+        return self._begun[place]
+
+    def _chance_of_beginning(self, place: Place) -> float:
+        word, chances = place.word, self._next_chances(place)
+        lower = word.lower()
+        begun = self._lexicon(lower, self._language)[0] + self._word_weight * max(
+            self._familiar.beginnings.get(lower, 0), 0
+        )
+        begun += _TAUGHT * (lower in self._taught_beginnings)
+        if len(word) > 1:
+            return chances[outline.word_token(word)] * begun
+        return chances[CLASS_OF[word]] + begun * (chances[LOWER] if word == lower else chances[TITLE] + chances[UPPER])
+
+    def _word_ends(self, place: Place) -> float:
+        """The chance that the run in hand, having begun so, ends here."""
+        if not (word := place.word):
+            return 1.0
+        chance = self._next_chances(place)[outline.word_token(word)]
+        if len(word) > 1:
+            lower = word.lower()
+            known = self._word_weight * max(self._familiar.words.get(lower, 0), 0) + _TAUGHT * (lower in self._taught)
+            chance *= self._lexicon(lower, self._language)[1] + known
+        return chance / self._word_begins(place)
+
+    def _next_chances(self, place: Place) -> list[float]:
+        key = place.tokens, place.open[-1:]
+        if key not in self._next:
+            usual = outline.next_chances(*key)
+            favoured = usual * self._favour
+            chances = (favoured * (np.add.reduce(usual) / np.add.reduce(favoured))).tolist()
+            if followers := self._familiar.followers.get(place.tokens[-1]):
+                count = max(followers.total(), 0)
+                weight = min(1 / (count + _FOLLOWERS_HELD_BACK), _MOST_FOLLOWED / (count + 1))
+                for token, times in followers.items():
+                    chances[token] += weight * max(times, 0)
+            self._next[key] = chances
+        return self._next[key]

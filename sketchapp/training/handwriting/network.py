@@ -3,7 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from sketchapp.recognition.handwriting.encoding import ALPHABET, FEATURES
+from sketchapp.recognition.handwriting.alphabet import ALPHABET
+from sketchapp.recognition.handwriting.encoding import FEATURES
 
 
 def _windows(x: Tensor) -> Tensor:

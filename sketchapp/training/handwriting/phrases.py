@@ -1,14 +1,46 @@
 """Random label-like text: identifiers, conditions, multiplicities and numbers, from a grammar and a word list."""
 
+import re
 import string
 from collections.abc import Callable, Sequence
 from random import Random
 
 import wordfreq
 
+from sketchapp.notation import ACCENTED
+from sketchapp.recognition.handwriting.alphabet import GREEK, SIGNS
 
-def common_words(count: int) -> list[str]:
-    return [word for word in wordfreq.top_n_list("en", count) if word.isascii() and word.isalpha()]
+_OPENINGS = [
+    "- ",
+    "- ",
+    "-",
+    "• ",
+    "• ",
+    "· ",
+    "* ",
+    "→ ",
+    "⇒ ",
+    "↳ ",
+    "{0}. ",
+    "{0}) ",
+    "{1}) ",
+    "+ ",
+    "// ",
+    "# ",
+    "¿",
+    "¡",
+]
+_IN_PROSE = [
+    "{},", "{},", "({})", "{}:", "{} {}", "{0} {2}", "l'{}", "d'{}", '"{}"', "{} →", "{} =",
+    "{} &", "{} /", "{}'s", "{} ✓",
+]  # fmt: skip
+_WORD = re.compile(f"[a-z{ACCENTED}ßœ]+")
+
+
+def common_words(count: int, language: str = "en") -> list[str]:
+    """From common to rare."""
+    words = [word for word in wordfreq.top_n_list(language, count) if _WORD.fullmatch(word)]
+    return [word for word in words if word.isascii()] if language == "en" else words
 
 
 class Phrases:
@@ -43,7 +75,9 @@ class Phrases:
 
     def identifier(self) -> str:
         first, second = self.word(), self.word()
-        forms = (first, first.title(), first + second.title(), f"{first}_{second}", f"{first}.{second}")
+        forms = [first, first.title(), first + second.title(), f"{first}_{second}", f"{first}.{second}"]
+        forms += (first.title() + second.title(), first[:3] + second.title() + self.word().title(), first[:4].upper())
+        forms.append(first[0] + self.random.choice((second.title(), second[:3].upper())))
         return self.random.choice(forms)
 
     def term(self) -> str:
@@ -90,6 +124,27 @@ class Phrases:
         text = " ".join(self.cased_word() for _ in range(self.random.choice((1, 1, 2, 2, 3))))
         forms = ["{}"] * 12 + ["{}.", "{},", "{}?", "{}!", "{}:", '"{}"', "({})", "<<{}>>", "{{{}}}", "{}'s", "@{}"]
         return self.random.choice(forms).format(text)
+
+    def sentence(self) -> str:
+        """A line of notes: a few words, perhaps after a bullet, with the odd sign or number among them."""
+        random = self.random
+        words = [self.words[int(len(self.words) ** random.random() ** 0.8) - 1] for _ in range(random.randint(1, 4))]
+        words = [random.choice(["{}"] * 30 + _IN_PROSE).format(word, self.number(), self.variable()) for word in words]
+        case = random.choice((str.lower, str.lower, str.lower, str.capitalize, str.capitalize, str.title, str.upper))
+        opening = random.choice([""] * 24 + _OPENINGS).format(random.randint(1, 9), random.choice("abcdi"))
+        return opening + case(" ".join(words)) + random.choice([""] * 14 + list("..::?!;"))
+
+    def short(self) -> str:
+        """What names a node, a pin or a cell."""
+        random = self.random
+        form = random.choice((
+            "D", "D", "D", "DD", "DD", "DDD", "U", "U", "U", "l", "l", "UD", "UD", "lD", "UU", "UUU", "ll", "Ul", "Ull",
+            "U'", "D.D", "-D", "D)", "D.", "l)", "l,l", "D,D", "D/D", "UUD", "BB", "BBB", "BBBB",
+            "B B", "D D D", "DDl", "D:DD", "S", "S", "S",
+        ))  # fmt: skip
+        kinds = {"D": string.digits, "U": string.ascii_uppercase, "l": string.ascii_lowercase, "B": "01"}
+        kinds["S"] = string.punctuation + GREEK + SIGNS.replace("↳", "")
+        return "".join(random.choice(kinds.get(slot, slot)) for slot in form)
 
     def noise(self) -> str:
         characters = string.ascii_letters + string.digits + string.punctuation * 2

@@ -3,7 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
+from sketchapp.beautify.diagram import doubtful_words
 from sketchapp.engine import editing
+from sketchapp.engine.wording import other_readings
 from sketchapp.ink.stroke import box_around
 from sketchapp.recognition.reading import Correction, Item
 from sketchapp.recognition.vocabulary import CONNECTORS, SHAPE, TEXT, Role
@@ -12,14 +14,39 @@ from sketchapp.ui.panels.prompt import Prompt
 from sketchapp.ui.shell import Panel, Shell
 from sketchapp.ui.widgets import TARGET, Action, Widgets, box_at, columns
 
-_WIDTH = 440
+_WIDTH, _ROW = 440, 48
+_MOST_WORDS, _MOST_READINGS = 4, 3  # that are offered at once, and for each
+
+Choice = tuple[str, bool, Action]  # its text, whether it is the present one, and what choosing it does
 
 
 class ItemMenu(Panel):
-    def __init__(self, app: Shell, item: Item, next_unsure: Action | None = None) -> None:
+    def __init__(self, app: Shell, item: Item, next_unsure: Action | None = None, place: complex | None = None) -> None:
+        """`place` is where it was pressed, which picks out a word of a long line."""
         super().__init__(app)
         self.item, self._next, self._all_symbols = item, next_unsure, False
         self.box = box_around(app.board.sketch.strokes[stroke] for stroke in item.strokes)
+        self._words = [word.text for word in item.words]
+        self._open_words = self._words_to_offer(place)
+
+    def _words_to_offer(self, place: complex | None) -> list[int]:
+        """Of a line of several words: the one that was pressed, and those in most doubt."""
+        item = self.item
+        if len(item.words) < 2 or not item.word_confidences:
+            return []
+        by_doubt = sorted(range(len(item.words)), key=item.word_confidences.__getitem__)
+        wanted = [at for at in by_doubt if at in doubtful_words(item)] or by_doubt[:1]
+        if place is not None and (piece := self.app.board.stage.piece_of(item.key)) and piece.item.words == item.words:
+            wanted.insert(0, hits.word_at(piece, place))
+        return sorted(list(dict.fromkeys(wanted))[:_MOST_WORDS])
+
+    def _choose_word(self, at: int, text: str) -> None:
+        """The menu stays open while there are other words to settle."""
+        self._words[at] = text
+        self._open_words.remove(at)
+        self._set_text(" ".join(self._words))
+        if not self._open_words:
+            self.close()
 
     def _apply(self, correction: Correction) -> None:
         board = self.app.board
@@ -45,7 +72,21 @@ class ItemMenu(Panel):
 
         self.app.pick(f"Tap what it should {end} at", attach)
 
-    def _guesses(self) -> list[tuple[str, bool, Action]]:
+    def _rows(self) -> list[list[Choice]]:
+        """A row of readings for each word in question; or else the guesses at the whole item."""
+        if self._open_words:
+            return [
+                [
+                    (text, text == self._words[at], partial(self._choose_word, at, text))
+                    for text in [self._words[at], *other_readings(self.item, at)][:_MOST_READINGS]
+                ]
+                for at in self._open_words
+            ]
+        guesses = [(text, chosen, self.then_close(action)) for text, chosen, action in self._guesses()]
+        across = 3 if len(guesses) > 8 else 2
+        return [guesses[start : start + across] for start in range(0, len(guesses), across)]
+
+    def _guesses(self) -> list[Choice]:
         item, pack = self.item, self.app.board.session.pack
         if item.is_text:
             texts = dict.fromkeys([*filter(None, [item.text]), *(text for text, _ in item.alternatives)])
@@ -69,7 +110,10 @@ class ItemMenu(Panel):
                 (
                     "Rewrite or type",
                     "pencil",
-                    partial(app.show, Prompt(app, "The right text", item.text or "", self._set_text)),
+                    partial(
+                        app.show,
+                        Prompt(app, "The right text", " ".join(self._words) or item.text or "", self._set_text),
+                    ),
                 ),
                 ("This is a shape", "shapes", close(partial(self._apply, Correction(item.strokes, SHAPE)))),
             ]
@@ -102,10 +146,10 @@ class ItemMenu(Panel):
         return actions + ([("Next unsure", "chevron-right", self._next)] if self._next else [])
 
     def paint(self, ui: Widgets) -> None:
-        guesses, actions = self._guesses(), self._actions()
+        rows, actions = self._rows(), self._actions()
         anchor = self.app.board.view.logical(self.box).grown(8)
-        across = 3 if len(guesses) > 8 else 2
-        height = 16 + 48 * -(-len(guesses) // across) + 8 + TARGET * -(-len(actions) // 2)
+        across = max([2, *map(len, rows)])
+        height = 16 + _ROW * len(rows) + 8 + TARGET * -(-len(actions) // 2)
         below = anchor.bottom + height + 16 < ui.screen.bottom or anchor.top < height + 16
         ui.outline(anchor, ui.theme.accent, 8, 1.5)
         room = self.popup(
@@ -114,13 +158,10 @@ class ItemMenu(Panel):
                 anchor.centre.real - _WIDTH / 2, anchor.bottom + 8 if below else anchor.top - height - 8, _WIDTH, height
             ),
         )
-        for at, (text, chosen, action) in enumerate(guesses):
-            ui.button(
-                columns(box_at(room.left, room.top + 48 * (at // across), room.width, TARGET), across, 4)[at % across],
-                self.then_close(action),
-                text,
-                chosen=chosen,
-            )
+        for at, row in enumerate(rows):
+            places = columns(box_at(room.left, room.top + _ROW * at, room.width, TARGET), across, 4)
+            for place, (text, chosen, action) in zip(places, row, strict=False):
+                ui.button(place, action, text, chosen=chosen)
         top = room.bottom - TARGET * -(-len(actions) // 2)
         for at, (text, icon, action) in enumerate(actions):
             ui.button(

@@ -26,13 +26,25 @@ if TYPE_CHECKING:
 WANTED, FEWEST = 10, 3  # examples of a new symbol
 
 
+def _stored() -> tuple[dict[Path, Page], set[Path]]:
+    """The examples, newest first, and those whose text is not what their ink says."""
+    from sketchapp.learning.handwriting import is_borne_out, lines_of  # this brings in onnxruntime
+
+    pages = examples.readable(reversed(examples.stored_examples()))
+    return pages, {
+        path for path, page in pages.items() if (lines := lines_of(page)) and not any(map(is_borne_out, lines))
+    }
+
+
 class Learnt(Panel):
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self._pages: dict[Path, Page] = {}
-        app.board.session.errand(
-            lambda: examples.readable(reversed(examples.stored_examples())), partial(setattr, self, "_pages")
-        )
+        self._set_aside: set[Path] = set()
+        app.board.session.run_in_background(_stored, self._take, optional=True)
+
+    def _take(self, stored: tuple[dict[Path, Page], set[Path]]) -> None:
+        self._pages, self._set_aside = stored
 
     def _forget(self, path: Path | None) -> None:
         self._pages = {other: page for other, page in self._pages.items() if path not in (None, other)}
@@ -78,7 +90,7 @@ class Learnt(Panel):
                         if len(items) != 1
                         else f"“{items[0].text}”"
                         if items[0].text
-                        else items[0].label or TEXT
+                        else items[0].label or items[0].kind or "One item"
                     )
                     ui.fill(picture, ui.theme.well)
                     paint_fitted(
@@ -88,9 +100,8 @@ class Learnt(Panel):
                         self.app.board.stage.palette,
                     )
                     ui.label(box_at(row.left + 146, row.top + 8, row.width - 200, 24), said)
-                    ui.label(
-                        box_at(row.left + 146, row.top + 32, row.width - 200, 20), path.parent.name, 13, ui.theme.quiet
-                    )
+                    remark = "Set aside: the ink does not say this" if path in self._set_aside else path.parent.name
+                    ui.label(box_at(row.left + 146, row.top + 32, row.width - 200, 20), remark, 13, ui.theme.quiet)
                     ui.button(
                         box_at(row.right - TARGET, row.top + 8, TARGET, TARGET),
                         partial(self._forget, path),
@@ -159,7 +170,7 @@ class Teach(Panel):
 
         self._verdict = "" if not strokes else "…" if len(drawn) >= FEWEST else f"Add at least {FEWEST} examples first"
         if self._verdict == "…":
-            self.app.board.session.errand(judge, partial(setattr, self, "_verdict"))
+            self.app.board.session.run_in_background(judge, partial(setattr, self, "_verdict"), optional=True)
 
     def _clear_trial(self) -> None:
         self._trial.strokes, self._verdict = [], ""

@@ -7,6 +7,7 @@ import skia
 
 from sketchapp.engine.requests import ReadText
 from sketchapp.ink.geometry import Box
+from sketchapp.notation import literal
 from sketchapp.render import painter
 from sketchapp.render.fonts import caret_offset, is_right_to_left
 from sketchapp.render.scene import Text
@@ -96,7 +97,9 @@ class Prompt(Panel):
         self.caret_box = box_at(left + through, box.top + 10, 1.5, box.height - 20)
         with skia.AutoCanvasRestore(ui.canvas):
             ui.canvas.clipRect(painter.rect(box.grown(-4)))
-            painter.paint_text(ui.canvas, Text(shown, complex(left, box.centre.imag + 7), _SIZE), ui.theme.text)
+            painter.paint_text(
+                ui.canvas, Text(literal(shown), complex(left, box.centre.imag + 7), _SIZE), ui.theme.text
+            )
             ui.fill(box_at(left + min(before, through), box.bottom - 10, abs(through - before), 1.5), ui.theme.text, 0)
             ui.fill(self.caret_box, ui.theme.accent, 0)
 

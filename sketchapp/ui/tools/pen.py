@@ -54,14 +54,16 @@ class Draw(Gesture):
         now: float,
         style: Style,
         opened: Callable[[complex], bool],
+        tapped: Callable[[complex], bool],
         held: Callable[[int], None],
         scratched: Callable[[int], None],
     ) -> None:
-        """`opened` is offered a long press, and says whether it took it. `held` is told of a stroke to snap,
-        and `scratched` of how many strokes a scribble has erased.
+        """`opened` is offered a long press and `tapped` a tap, and each says whether it took it. `held` is told of a
+        stroke to snap, and `scratched` of how many strokes a scribble has erased.
         """
         super().__init__(board, sample, now)
         self._style, self._opened, self._held, self._scratched = style, opened, held, scratched
+        self._tapped = tapped
         self._ink: WetInk | None = self._begin(sample)
         self._resting, self._rest_began = sample, now
         self._painted, self._may_hold, self._spent = 0, not (style.highlighter or board.stage.plain), False
@@ -89,12 +91,18 @@ class Draw(Gesture):
             and sample.pressure is None
         ):
             self._ink.add(point, sample)
+        if self._ink and self._may_hold and self._size(self._ink) <= 2 * STILL and self._tapped(self.start):
+            self._ink = None
         self._finish()
+
+    @staticmethod
+    def _size(ink: WetInk) -> float:
+        return Box.around(np.array(ink.points)).diagonal * ink.zoom
 
     def tick(self, now: float) -> bool:
         if not self._ink or not self._may_hold or now - self._rest_began < HOLD_SECONDS:
             return False
-        self._rest_began, size = float("inf"), Box.around(np.array(self._ink.points)).diagonal * self._ink.zoom
+        self._rest_began, size = float("inf"), self._size(self._ink)
         if size <= 2 * STILL and self._opened(self.start):
             self._ink, self._spent = None, True
         elif size > _SMALLEST_SNAP and (stroke := self._finish()):

@@ -1,0 +1,93 @@
+"""Cuts a decoded line into words, each with its frames, its strokes and its other readings."""
+
+import itertools
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchapp import notation
+from sketchapp.ink.geometry import Floats, Ints
+from sketchapp.recognition.handwriting.alphabet import CLASS_OF
+from sketchapp.recognition.handwriting.decoding import Choice, Stretch, align
+from sketchapp.recognition.handwriting.encoding import POINTS_PER_FRAME, Encoded
+from sketchapp.recognition.handwriting.spacing import is_wordy, without_stray_spaces
+
+_WIDE_GAP = 4.0  # spreads, past which one gap is as good a place for a space as another
+_GAP_PER_FRAME = 0.5  # spreads that a gap must be wider by, for each frame that it is from where the space was seen
+_RARE_CHOICE, _MOST_CHOICES = 0.004, 4
+
+
+class ReadWord(NamedTuple):
+    """A word, or a whole formula."""
+
+    spelling: str
+    chance: float  # by the search: the product of those of its stretches
+    frames: slice
+    peaks: Ints  # the frame that shows each character
+    others: list[Choice]
+
+
+def _spaced(scores: Floats, spelling: str) -> str:
+    """The spelling with the spaces beside signs that these frames show."""
+    if spelling.isalnum() or (peaks := align(scores, spelling)) is None:
+        return spelling
+    seen = np.diff(np.cumsum(np.exp(scores[:, CLASS_OF[" "]]))[peaks]) > 0.5
+    spaces = (
+        " " * (is_seen and " " not in pair and not all(map(is_wordy, pair)))
+        for is_seen, pair in zip(seen.tolist(), itertools.pairwise(spelling), strict=True)
+    )
+    return spelling[0] + "".join(space + character for space, character in zip(spaces, spelling[1:], strict=True))
+
+
+def _words(spellings: list[str]) -> list[str]:
+    return notation.words_of(without_stray_spaces(" ".join(spellings)))
+
+
+def words_in(scores: Floats, stretches: list[Stretch]) -> list[ReadWord]:
+    best = [_spaced(scores[stretch.frames], stretch.choices[0].spelling) for stretch in stretches]
+    words = _words(best) or [notation.spelt([sign for sign in best[0] if sign not in notation.STRUCTURE]) or "."]
+    line = " ".join(words)
+    peaks = align(scores, line)
+    if peaks is None:  # parts that were closed for it have made it longer than its ink
+        peaks = np.linspace(0, len(scores) - 1, len(line)).astype(int)
+    ends = np.cumsum([len(word) + 1 for word in words]) - 1
+    edges = [0, *peaks[ends[:-1]].tolist(), len(scores)]
+    starts = np.array([stretch.frames.start for stretch in stretches])
+    found = []
+    for at, word in enumerate(words):
+        own = peaks[ends[at] - len(word) : ends[at]]
+        members = sorted(set((np.searchsorted(starts, own, "right") - 1).clip(min=0).tolist()))
+        chance = float(np.prod([stretches[member].choices[0].chance for member in members]))
+        found.append(ReadWord(word, chance, slice(edges[at], max(edges[at + 1], edges[at] + 1)), own, []))
+    for at, stretch in enumerate(stretches):
+        for choice in stretch.choices[1:_MOST_CHOICES]:
+            if choice.chance > _RARE_CHOICE and choice.spelling:
+                other = _words([*best[:at], _spaced(scores[stretch.frames], choice.spelling), *best[at + 1 :]])
+                _note_other(found, other, choice.chance)
+    return found
+
+
+def _note_other(found: list[ReadWord], other: list[str], chance: float) -> None:
+    """Gives this reading of the line to the one word that it differs in, if there is just one."""
+    same = itertools.takewhile(lambda pair: pair[0].spelling == pair[1], zip(found[:-1], other, strict=False))
+    at = len(list(same))
+    rest = [word.spelling for word in found[at + 1 :]]
+    end = len(other) - len(rest)
+    if end > at and other[end:] == rest and other[at:end] != [found[at].spelling]:
+        found[at].others.append(Choice(" ".join(other[at:end]), chance))
+
+
+def strokes_of(words: list[ReadWord], encoded: Encoded) -> list[tuple[int, ...]] | None:
+    """Each space falls at the widest gap near the frame that shows it. None if there are more words than strokes."""
+    lifts = np.flatnonzero(np.diff(encoded.strokes))
+    order = encoded.strokes[[*lifts, -1]]
+    if len(words) > len(order):
+        return None
+    boxes = encoded.boxes[order]
+    gaps = np.minimum.accumulate(boxes[::-1, 0])[::-1][1:] - np.maximum.accumulate(boxes[:, 2])[:-1]
+    cuts = [0]
+    for count, word in enumerate(words[1:], 1):
+        apart = np.abs(lifts / POINTS_PER_FRAME - word.frames.start - 0.5)
+        merit = np.minimum(gaps, _WIDE_GAP) - _GAP_PER_FRAME * apart
+        cuts.append(cuts[-1] + 1 + int(merit[cuts[-1] : len(order) - len(words) + count].argmax()))
+    return [tuple(sorted(part.tolist())) for part in np.split(order, cuts[1:])]
