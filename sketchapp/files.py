@@ -72,9 +72,6 @@ def interpreting() -> Iterator[None]:
         raise SketchError(f"it is malformed: {str(error)[:120]}") from None
 
 
-blaming = error_context
-
-
 class Stamp(NamedTuple):
     """What the system says of a file. Any write changes it, unless it comes within a tick of the one before."""
 
