@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from sketchapp.beautify import annotations, joining, lettering, nodes, typesetting
+from sketchapp.beautify import agreeing, annotations, joining, lettering, nodes, typesetting
 from sketchapp.beautify.connectors import Connector, connector_marks
 from sketchapp.beautify.forms import Form
 from sketchapp.beautify.graph import Graph, remembered
@@ -145,7 +145,7 @@ class Diagram(Graph):
     def writing(self, item: Item) -> Writing | None:
         if not item.text or not self.wants_clean(item):
             return None
-        line, tweak = typesetting.writing_of(item.text, self.ink(item)), self.tweak(item)
+        line, tweak = agreeing.agreed(self, item), self.tweak(item)
         return line._replace(size=tweak.text_size * line.pixel) if tweak and tweak.text_size else line
 
     def movable_writing(self, item: Item, node: Item) -> Writing | None:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sketchapp.beautify import claims, typesetting
+from sketchapp.beautify import agreeing, claims, typesetting
 from sketchapp.beautify.nodes import ink_lines
 from sketchapp.beautify.typesetting import Writing
 from sketchapp.ink.geometry import Box, nearest_on
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from sketchapp.beautify.diagram import Diagram
 
 _MARK_REACH = 0.7  # of a line's height: how far above or below it a mark on its words may lie
+_ON_WORDS = ("underline", "strike")  # these mind where the words are even at the ends of a line
 _WORD_SPACE = 0.2  # of the type size: the least gap between words that are each set on their own ink
 _LEAST_TYPED, _FEWEST_TYPED = 0.6, 2  # the share of a line's strokes, and its words, that are worth typing among ink
 _UNDERLINE_DROP, _UNDERLINE_WIDTH = 0.06, 0.06  # of the type size
@@ -34,14 +35,18 @@ def drawn_on(diagram: "Diagram", text: Item) -> list[Item]:
     middle = Box(
         box.left + margin, box.top - _MARK_REACH * box.height, box.right - margin, box.bottom + _MARK_REACH * box.height
     )
+    whole = middle._replace(left=box.left, right=box.right)
     found = []
-    for other in diagram.near(middle):
+    for other in diagram.near(whole):
         if other.is_text or diagram.box(other).grown(box.height / 3).encloses(box) and other.label != "table":
             continue
+        own = diagram.box(other)
+        if other.label in _ON_WORDS and own.left < middle.left and own.right > middle.right:
+            continue  # it is on the whole line, and is ruled to the type wherever that goes
         passes_by = (
             diagram.symbol(other).role in CONNECTORS and text not in diagram.ends(other) or other.label == "table"
         )
-        if claims.cuts(ink_lines(diagram, other), box if passes_by else middle):
+        if claims.cuts(ink_lines(diagram, other), box if passes_by else whole if other.label in _ON_WORDS else middle):
             found.append(other)
     return found
 
@@ -73,7 +78,7 @@ def partly_typed(diagram: "Diagram", text: Item, doubtful: list[int]) -> tuple[M
     is_mostly_sure = len(inked) <= (1 - _LEAST_TYPED) * len(text.strokes)
     if not text.text or not doubtful or not is_mostly_sure or len(text.words) - len(doubtful) < _FEWEST_TYPED:
         return None
-    words = word_by_word(diagram, text, typesetting.writing_of(text.text, diagram.ink(text))) or ()
+    words = word_by_word(diagram, text, agreeing.agreed(diagram, text)) or ()
     typed = tuple(word for at, word in enumerate(words) if at not in doubtful)
     overlaps = any(word.box.holds(stroke.box.centre) for word in typed for stroke in inked)
     return (*typed, *inked) if typed and not overlaps and suits_ink_around(diagram, text, typed) else None
@@ -107,7 +112,8 @@ def in_one_piece(diagram: "Diagram", text: Item, line: Writing) -> Text:
     if named is None:  # text that things point at stays centred between them; other text keeps its left margin
         return typesetting.in_place(line, line.centre if diagram.reading.referrers(text) else None)
     if owner := diagram.owner(text):
-        return typesetting.in_place(line, _inner_anchor(diagram.box(owner), line))
+        others = [diagram.box(other) for other in diagram.reading.texts_of(owner) if other.key != text.key]
+        return typesetting.in_place(line, _inner_anchor(diagram.box(owner), line, others))
     nearest = complex(nearest_on(np.concatenate(diagram.paths(named)), np.array([line.centre]))[0])
     typed = typesetting.in_place(line, nearest)
     if layout:
@@ -119,8 +125,10 @@ def in_one_piece(diagram: "Diagram", text: Item, line: Writing) -> Text:
     return typesetting.clear_of(typed, curves.flattened(moved.course.curve) if moved else diagram.traced(named).shaft)
 
 
-def _inner_anchor(node: Box, line: Writing) -> complex | None:
+def _inner_anchor(node: Box, line: Writing, others: list[Box]) -> complex | None:
     """Text in a node keeps to the side that it was written at, as a pin's name does; None is the left."""
+    if any(abs(other.left - line.box.left) < min(line.size, abs(other.right - line.box.right)) for other in others):
+        return None  # it is one of a list
     left, right = line.box.left - node.left, node.right - line.box.right
     if left > 2 * right + line.box.height:
         return complex(node.right, line.centre.imag)

@@ -12,14 +12,19 @@ import shapely
 from sketchapp.beautify.forms import Form
 from sketchapp.ink.geometry import Box, Points, as_line, heading, nearest_axis, nearest_on
 from sketchapp.ink.stroke import Stroke
-from sketchapp.notation import has_maths
+from sketchapp.notation import flattened, has_maths
 from sketchapp.recognition.handwriting.lines import line_frame, rows_of
 from sketchapp.render.fonts import LINE_HEIGHT, text_width
 from sketchapp.render.scene import Text
 
 _SIZES = np.array([9, 11, 14, 18, 24, 32, 42, 56, 72, 96, 128])  # pixels, as the writer saw them
-_BODY = 22.0
-_FORMULA_HEIGHT = 0.95  # of its ink's, at the most
+_BODY, _EVENING = 22.0, 0.7  # handwriting swells more than is meant, so sizes past this many pixels are drawn in
+# A line's spread, of its type size: with small letters alone, and what ascenders and descenders each add.
+_SMALL_SPREAD, _RISING_SPREAD, _FALLING_SPREAD = 0.175, 0.065, 0.05
+_LEAST_LABEL = 14.0  # pixels
+_OVERRUN, _LABEL_OVERRUN = 1.2, 1.5  # how much more room than its ink a line's type may take, and a label's
+_SPARE = 1.2  # room that a line leaves when it picks a size, so that those that follow it can take the same
+_FORMULA_FILL = 0.85  # of its ink's room
 _PADDING = 0.35  # of the font size, between text and outline
 
 
@@ -34,6 +39,9 @@ class Writing(NamedTuple):
     size: float
     pixel: float
     colour: str | None
+    written: float  # the type size that it suggests, before that is made one of the steps
+    largest: float  # that it has room for
+    margin: float | None = None  # where a level line begins, in agreement with those round it
 
 
 def stepped(size: float, pixel: float, down: bool = False) -> float:
@@ -57,31 +65,38 @@ def writing_of(text: str, strokes: Sequence[Stroke]) -> Writing:
     axis = nearest_axis(frame.direction)
     turn = axis if (frame.direction / axis).real > math.cos(0.25) else frame.direction
     level = Box.around(np.concatenate(paths) / turn)
-    rises, falls = bool(re.search(r"[^acegmnopqrsuvwxyz .,:=+-]", text)), bool(re.search("[gjpqy]", text))
-    written = frame.spread / (0.175 + 0.065 * rises + 0.05 * falls) / pixel
-    evened = min(written, _BODY * (written / _BODY) ** 0.7)  # handwriting swells and shrinks more than is meant
-    size = stepped(max(evened, 14 * (len(text) < 3)) * pixel, pixel)
-    if has_maths(text):  # its scripts and fractions would swell the spread, so it is sized to take up its ink's room
-        unit = Text(text, 0j, 1).box
-        size = stepped(
-            min(level.width / (unit.width + 1e-9), _FORMULA_HEIGHT * level.height / unit.height), pixel, down=True
-        )
-    elif len(text) > 2:
-        size = min(size, stepped(1.2 * level.width / (text_width(text, 1) + 1e-9), pixel, down=True))
-    else:
-        size = min(
-            size, stepped(max(1.3 * level.width / (text_width(text, 1) + 1e-9), 1.1 * level.height), pixel, down=True)
-        )
+    written, largest = _sizes(text, frame.spread, level, pixel)
+    size = min(stepped(written, pixel), stepped(largest / _SPARE, pixel, down=True))
     centre = complex(level.centre.real, (frame.centre / turn).imag) * turn
-    return Writing(
-        text, Box.around(np.concatenate(paths)), centre, level.width, turn, size, pixel, strokes[0].style.colour
-    )
+    box, colour = Box.around(np.concatenate(paths)), strokes[0].style.colour
+    return Writing(text, box, centre, level.width, turn, size, pixel, colour, written, largest)
+
+
+def _sizes(text: str, spread: float, ink: Box, pixel: float) -> tuple[float, float]:
+    """The type size that the writing suggests, and the largest that its ink has room for."""
+    unit = Text(text, 0j, 1).box
+    filling = ink.width / (unit.width + 1e-9)
+    if is_tall(text):  # a fraction's rows swell the spread
+        fitting = min(filling, ink.height / unit.height)
+        return _FORMULA_FILL * fitting, _OVERRUN * fitting
+    letters = flattened(text)
+    rises, falls = bool(re.search(r"[^acegmnopqrsuvwxyz .,:=+-]", letters)), bool(re.search("[gjpqy]", letters))
+    by_height = spread / (_SMALL_SPREAD + _RISING_SPREAD * rises + _FALLING_SPREAD * falls) / pixel
+    by_height = pixel * min(by_height, _BODY * (by_height / _BODY) ** _EVENING)
+    if len(letters) < 3:
+        return max(by_height, _LEAST_LABEL * pixel), max(_LABEL_OVERRUN * filling, _OVERRUN * ink.height)
+    return min(math.sqrt(by_height * filling), filling), _OVERRUN * filling
 
 
 def in_place(writing: Writing, toward: complex | None = None) -> Text:
     """Type is narrower than handwriting, so it keeps to the side nearest `toward`; with none, to the left."""
-    slack = max(writing.length - text_width(writing.text, writing.size), 0) / 2
-    pull = -slack if toward is None else min(max(((toward - writing.centre) / writing.turn).real, -slack), slack)
+    spare = (writing.length - text_width(writing.text, writing.size)) / 2
+    if toward is None and writing.margin is not None:
+        pull = writing.margin + writing.length / 2 - spare - writing.centre.real
+    elif toward is None:
+        pull = -max(spare, 0)
+    else:
+        pull = min(max(((toward - writing.centre) / writing.turn).real, -max(spare, 0)), max(spare, 0))
     return Text.centred(writing.text, writing.centre + pull * writing.turn, writing.size, writing.colour, writing.turn)
 
 

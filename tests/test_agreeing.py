@@ -1,0 +1,50 @@
+"""Lines of type agree with each other in size, margin and baseline."""
+
+from random import Random
+
+import pytest
+
+from sketchapp.document.sketch import Sketch
+from sketchapp.packs.demo_pen import DemoPen
+from sketchapp.recognition.reading import Item, Reading
+from tests.writing import write
+
+BODY = ["merge sort splits the list", "extra memory", "a stable sort", "no more room", "conquer each half"]
+
+
+def typed(general, lines):
+    """The type for these (text, place, height), each read as what it says."""
+    pen, items = DemoPen(1), []
+    for text, place, height in lines:
+        start = len(pen.strokes)
+        write(pen, text, place, height)
+        items.append(Item("text", tuple(range(start, len(pen.strokes))), text=text))
+    sketch = Sketch(pen.strokes)
+    sketch.reading = Reading(items)
+    diagram = general.diagram(sketch)
+    return [diagram.typed(item) for item in items]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_writing_of_one_size_gets_one_type_size_and_one_margin(general, seed):
+    random = Random(seed)
+    height = random.uniform(18, 34)
+    lines = [
+        (
+            text,
+            complex(random.uniform(-4, 4) + 2.5 * height * (row == 2), 2 * height * row),
+            height * random.uniform(0.9, 1.1),
+        )
+        for row, text in enumerate(BODY)
+    ]
+    heading, *body = typed(general, [("Sorting", -3j * height, 2 * height), *lines])
+    assert len({text.size for text in body}) == 1 and heading.size > body[0].size
+    first, second, indented, *rest = (text.origin.real for text in body)
+    assert [second, *rest] == pytest.approx([first] * 3) and indented > first + 2 * height
+
+
+def test_a_row_shares_its_baseline_and_a_new_line_changes_no_earlier_one(general):
+    row = [("name", 0j, 24), ("type", 150 + 2j, 24), ("Total", 300 - 1j, 24)]
+    before = typed(general, row)
+    assert len({round(text.origin.imag, 6) for text in before}) == 1
+    assert typed(general, [*row, ("more", 4 + 60j, 30)])[:3] == before
