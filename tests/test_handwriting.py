@@ -13,6 +13,7 @@ from sketchapp.recognition.handwriting.labels import in_context
 from sketchapp.recognition.handwriting.network import Frames
 from sketchapp.recognition.handwriting.page import Lesson, PageMemory
 from sketchapp.recognition.handwriting.prior import Prior
+from sketchapp.recognition.handwriting.spacing import without_stray_spaces
 from sketchapp.recognition.handwriting.sureness import calibration, clues_of
 from sketchapp.recognition.handwriting.tesseract import installed_languages
 from sketchapp.recognition.handwriting.words import words_in
@@ -102,6 +103,21 @@ def test_the_prior_helps_a_word_but_never_forces_one():
     assert best(frames_of(*"h", {"o": 0.4, "0": 0.6}, *"use")) == "house"
     assert best(frames_of(*"2", {"O": 0.6, "0": 0.4}, *"24")) == "2024"
     assert best(frames_of(*"housq")) == "housq"
+
+
+@pytest.mark.parametrize(
+    ("seen", "meant"),
+    [
+        ("x ! = y & & i < = 10 ;", "x != y && i <= 10;"),
+        ("+ parse To Array(text)", "+ parseToArray(text)"),
+        ("p = get First Point ()", "p = getFirstPoint()"),
+        ("last _ time", "last_time"),
+        ("return Node(x)", "return Node(x)"),
+        ("- visit New York (soon)", "- visit New York (soon)"),
+    ],
+)
+def test_code_gets_no_invented_spaces(seen, meant):
+    assert without_stray_spaces(seen) == meant
 
 
 def test_scripts_and_fractions_are_always_closed_in_order():

@@ -77,7 +77,7 @@ def _tesseract() -> str:
     from sketchapp.recognition.handwriting.tesseract import INSTALL, installed_languages
 
     if not (languages := installed_languages()):
-        raise SketchError(f"not found. It is needed only for languages other than English; {INSTALL}")
+        raise SketchError(f"not found. It is needed only for other scripts; {INSTALL}")
     return f"reads {', '.join(languages)}. For more, add its language data, such as Debian's tesseract-ocr-fra"
 
 

@@ -52,7 +52,7 @@ class Preferences(Panel):
             for title, name, texts in _ROWS
         ]
         options = [
-            ("English" if code == "en" else code, app.settings.language == code, partial(self._set_language, code))
+            ("Built in" if code == "en" else code, app.settings.language == code, partial(self._set_language, code))
             for code in languages
         ]
         rows += [("Handwriting" * (not start), options[start : start + 5]) for start in range(0, len(options), 5)]
@@ -62,8 +62,8 @@ class Preferences(Panel):
                 ui.label(box_at(room.left, top + 52 * at, 190, TARGET), title)
                 ui.choices(box_at(room.left + 190, top + 52 * at, room.width - 190, TARGET), choices)
             note = (
-                "English is built in. Other languages are read by Tesseract and appear here once it has them; "
-                "'sketchapp doctor' says how."
+                "English, Spanish, Italian, French, German and Portuguese are built in. Others are read by Tesseract "
+                "and appear here once it has them; 'sketchapp doctor' says how."
             )
             ui.paragraph(room._replace(top=top + 52 * len(rows) + 4), note, 13, ui.theme.quiet)
 
