@@ -16,6 +16,7 @@ from sketchapp.learning.examples import stored_examples
 from tests.drawing import assert_boxes_joined, drawn, summary, two_boxes
 from tests.driver import Driver
 from tests.test_learning import gate
+from tests.writing import written
 
 
 @pytest.fixture(scope="module")
@@ -101,6 +102,17 @@ def test_two_labelled_boxes_and_an_arrow_reach_the_saved_file(tablet, tmp_path, 
         xdotool(tablet, "key", "Escape", "Escape")
         until(lambda: geometry(tablet)["WIDTH"] < 1920)
     assert_boxes_joined(saved().reading)
+
+
+def test_a_formula_is_read_and_copied_as_latex(tablet, tmp_path, program):
+    formula = r"$\frac{a+b}{2}$"
+    with running(tablet, tmp_path / "maths.sketch") as saved:
+        draw(tablet, written(formula))
+        until(lambda: summary(saved().reading) == [formula])
+        xdotool(tablet, "key", "ctrl+a", "ctrl+shift+x")
+        paste = [program("xclip"), "-selection", "clipboard", "-o"]
+        pasted = until(lambda: subprocess.run(paste, env=os.environ | tablet.env, capture_output=True, text=True).stdout)
+    assert pasted == formula
 
 
 def test_every_sample_arrives_with_its_pressure_and_none_is_the_palm_s(tablet, tmp_path):

@@ -4,13 +4,14 @@ A line is read when its strokes change. One that was left in doubt is read again
 """
 
 import heapq
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 
 from sketchapp.ink.geometry import Points
 from sketchapp.ink.stroke import Stroke
-from sketchapp.notation import has_maths, split_words
+from sketchapp.notation import flattened, has_maths, split_words
 from sketchapp.recognition.graph import StrokeGraph
 from sketchapp.recognition.handwriting.alphabet import readable_spelling
 from sketchapp.recognition.handwriting.interface import Context, Reader, Transcription
@@ -22,7 +23,9 @@ from sketchapp.recognition.reading import Item, Reading, Word
 from sketchapp.recognition.vocabulary import TEXT, Vocabulary
 
 _LARGEST_FORMULA = 150  # strokes
-_FORMULA_HANDICAP = 0.05  # a formula is longer than any of its rows, so it is less sure even when it is right
+# A formula is longer than any of its rows, so it is less sure even when it is right. Mere scripts seldom make rows.
+_STACKED_HANDICAP, _SCRIPTS_HANDICAP = 0.05, 0.4
+_LEAST_KEPT = 0.85  # of the rows' characters
 _BEYOND_DOUBT = 0.93  # the confidence of a line that is not worth reading again
 _GROWTH = 1.25  # by which the lines read must grow before a doubt is read again
 _ENOUGH_LINES = 120  # past this many the page has little more to teach
@@ -61,13 +64,17 @@ def read_as_text(ink: list[Stroke], reader: Reader) -> list[Item]:
     page = PageMemory()
     rows = split_lines([stroke.points for stroke in ink]) if ink else []
     lines = [read([ink[at] for at in row], page) for row in rows]
-    if len(lines) > 1 and len(ink) <= _LARGEST_FORMULA:
-        whole = read(ink, PageMemory())
-        if has_maths(whole.text or "") and whole.confidence >= _FORMULA_HANDICAP * min(
-            line.confidence for line in lines
-        ):
-            return [whole]
+    if len(lines) > 1 and len(ink) <= _LARGEST_FORMULA and _is_one_formula(whole := read(ink, PageMemory()), lines):
+        return [whole]
     return lines
+
+
+def _is_one_formula(whole: Item, rows: list[Item]) -> bool:
+    """Lines that are forced into a formula read with much less confidence than apart, and lose characters."""
+    whole_length, *lengths = (len(flattened(item.text or "").replace(" ", "")) for item in (whole, *rows))
+    handicap = _STACKED_HANDICAP if re.search(r"\\(frac|sqrt|sum|prod|int|lim)", whole.text or "") else _SCRIPTS_HANDICAP
+    is_sure_enough = whole.confidence >= handicap * min(row.confidence for row in rows)
+    return has_maths(whole.text or "") and is_sure_enough and whole_length >= _LEAST_KEPT * sum(lengths)
 
 
 class Transcriber:
