@@ -128,8 +128,9 @@ def doubted(monkeypatch):
 
     def doubting(self, paths, context):
         line = read(self, paths, context)
+        moons = [at for at in range(len(line.text)) if line.text.startswith("moon", at)]
         confidences = tuple(0.1 if word.text == "moon" else 0.999 for word in line.words)
-        alternatives = ((line.text, 0.5), (line.text.replace("moon", "noon"), 0.4))
+        alternatives = ((line.text, 0.5), *((f"{line.text[:at]}n{line.text[at + 1 :]}", 0.2) for at in moons))
         return line._replace(confidence=min(confidences), word_confidences=confidences, alternatives=alternatives)
 
     monkeypatch.setattr(StrokeReader, "read", doubting)
@@ -172,6 +173,25 @@ def test_typing_anyway_marks_the_doubt_and_a_tap_offers_another_reading(tmp_path
         driver.tap("noon")
         driver.settle()
         assert [mark.text for mark in marks_of(driver)[1]] == ["red noon"] and len(driver.sketch.strokes) == count
+
+
+def test_settling_one_word_leaves_the_other_in_doubt(tmp_path, doubted):
+    with Driver(tmp_path / "a.sketch") as driver:
+        driver.draw(written("moon and moon"))
+        driver.settle()
+        driver.hold(driver.sketch.strokes[0].points[0])
+        driver.tap("noon")
+        driver.key("escape")
+        driver.settle()
+    with Driver(tmp_path / "a.sketch") as driver:
+        driver.settle()
+        typed, underline = marks_of(driver)[1]
+        assert typed.text == "moon and noon" and underline.box.right < typed.box.centre.real
+        assert stored_examples() == []
+        driver.drag([underline.box.centre - 0.4j * typed.size])
+        driver.tap("noon")
+        driver.settle()
+        assert [mark.text for mark in marks_of(driver)[1]] == ["noon and noon"] and len(stored_examples()) == 1
 
 
 def test_a_scrawl_is_not_typed(general):

@@ -111,7 +111,9 @@ def test_a_formula_is_read_and_copied_as_latex(tablet, tmp_path, program):
         until(lambda: summary(saved().reading) == [formula])
         xdotool(tablet, "key", "ctrl+a", "ctrl+shift+x")
         paste = [program("xclip"), "-selection", "clipboard", "-o"]
-        pasted = until(lambda: subprocess.run(paste, env=os.environ | tablet.env, capture_output=True, text=True).stdout)
+        pasted = until(
+            lambda: subprocess.run(paste, env=os.environ | tablet.env, capture_output=True, text=True).stdout
+        )
     assert pasted == formula
 
 

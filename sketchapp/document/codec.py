@@ -82,7 +82,11 @@ def _note(record: Json) -> Note:
 
 def _correction(record: Json) -> Correction:
     known = _optional(str, record, "kind", "label", "figure", "text") | _optional(int, record, "source", "target")
-    return Correction(_ids(record["strokes"]), **known | _optional(bool, record, "keep_ink", "type_anyway"))
+    return Correction(
+        _ids(record["strokes"]),
+        doubts=_ids(record.get("doubts", [])),
+        **known | _optional(bool, record, "keep_ink", "type_anyway"),
+    )
 
 
 def _tweak(record: Json) -> Tweak:

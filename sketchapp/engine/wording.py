@@ -8,27 +8,17 @@ from sketchapp.engine.editing import Selection
 from sketchapp.formats.picture import note_marks
 from sketchapp.ink.stroke import box_around
 from sketchapp.notation import has_maths, plain
+from sketchapp.recognition.handwriting.alphabet import UNKNOWN
 from sketchapp.recognition.handwriting.lines import rows_of
 from sketchapp.recognition.reading import Correction, Item
 from sketchapp.recognition.vocabulary import TEXT
 from sketchapp.render.scene import extent
 
 
-def other_readings(item: Item, at: int) -> list[str]:
-    """What else the line's word at this place may be, the likeliest first."""
-    texts = [word.text for word in item.words]
-    before, after = "".join(f"{text} " for text in texts[:at]), "".join(f" {text}" for text in texts[at + 1 :])
-    others = (
-        line[len(before) : len(line) - len(after)]
-        for line, _ in item.alternatives
-        if line.startswith(before) and line.endswith(after)
-    )
-    return [other for other in others if other and other != texts[at]]
-
-
 def type_anyway(sketch: Sketch, items: Iterable[Item]) -> Edit:
-    """Has the unsure lines among these typed as they were read. Lines that the user left as ink stay so."""
+    """Has the unsure lines among these typed as they were read. Another script, and what the user left as ink, stay."""
     unsure = [item for item in items if item.text and not (is_sure(item) or item.keep_ink or item.type_anyway)]
+    unsure = [item for item in unsure if UNKNOWN not in (item.text or "")]
     strokes = {stroke for item in unsure for stroke in item.strokes}
     earlier = (key for key, correction in sketch.corrections.items() if not strokes.isdisjoint(correction.strokes))
     corrections: dict[int, Correction | None] = dict.fromkeys(earlier)

@@ -42,7 +42,7 @@ def unmarked(text: str) -> str:
 
 def is_settled(item: Item) -> bool:
     """Whether the user has said what it is. Text that they only called text still has the reader's alternatives."""
-    return item.pinned and not (item.is_text and item.alternatives)
+    return item.pinned and not (item.is_text and (item.alternatives or item.type_anyway))
 
 
 def is_unsure(diagram: Diagram, item: Item) -> bool:

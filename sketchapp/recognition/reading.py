@@ -49,6 +49,17 @@ class Item:
     def anchors(self) -> tuple[int, ...]:
         return (*(anchor for anchor in (self.source, self.target, self.of) if anchor is not None), *self.links)
 
+    def other_readings(self, at: int) -> list[Alternative]:
+        """What else the line's word at this place may be, the likeliest first."""
+        texts = [word.text for word in self.words]
+        before, after = "".join(f"{text} " for text in texts[:at]), "".join(f" {text}" for text in texts[at + 1 :])
+        others = (
+            Alternative(line[len(before) : len(line) - len(after)], probability)
+            for line, probability in self.alternatives
+            if line.startswith(before) and line.endswith(after)
+        )
+        return [other for other in others if other.value not in ("", texts[at])]
+
 
 @dataclass(frozen=True)
 class Correction:
@@ -63,6 +74,9 @@ class Correction:
     target: int | None = None
     keep_ink: bool = False
     type_anyway: bool = False  # says nothing of what is right, so nothing is learnt from it
+    doubts: tuple[
+        int, ...
+    ] = ()  # with `type_anyway`, the places of the words in `text` that the user has yet to settle
 
 
 class Change(NamedTuple):

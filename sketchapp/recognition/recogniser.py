@@ -15,7 +15,7 @@ from sketchapp.recognition.labelling import describe, label_chances
 from sketchapp.recognition.network import LiveNetwork
 from sketchapp.recognition.reading import Change, Correction, Item, Reading
 from sketchapp.recognition.scores import Adapter, GroupScores, Scores
-from sketchapp.recognition.transcriber import Transcriber
+from sketchapp.recognition.transcriber import Transcriber, as_corrected
 from sketchapp.recognition.vocabulary import Vocabulary
 
 
@@ -207,7 +207,13 @@ class Recogniser:
 
     def _item(self, strokes: list[int], correction: Correction | None = None, chances: Floats | None = None) -> Item:
         group = self.scores_of(strokes)
-        item = describe(self._scores, group, label_chances(group) if chances is None else chances, correction)
-        if correction and correction.text is not None and item.is_text and item.strokes == correction.strokes:
-            return replace(item, text=correction.text)
-        return replace(item, type_anyway=True) if correction and correction.type_anyway else item
+        chances = label_chances(group) if chances is None else chances
+        item = describe(self._scores, group, chances, correction)
+        if not correction or not item.is_text:
+            return item
+        if correction.text is not None and item.strokes == correction.strokes:
+            return as_corrected(item, correction)
+        if correction.type_anyway:  # wanting it typed does not vouch for its grouping
+            unprompted = describe(self._scores, group, chances)
+            return replace(item, type_anyway=True, confidence=unprompted.confidence * unprompted.is_text)
+        return item

@@ -19,7 +19,7 @@ from sketchapp.recognition.handwriting.lines import split_lines
 from sketchapp.recognition.handwriting.page import Lesson, PageMemory
 from sketchapp.recognition.handwriting.sureness import calibration
 from sketchapp.recognition.handwriting.surroundings import Surroundings
-from sketchapp.recognition.reading import Item, Reading, Word
+from sketchapp.recognition.reading import Alternative, Correction, Item, Reading, Word
 from sketchapp.recognition.vocabulary import TEXT, Vocabulary
 
 _LARGEST_FORMULA = 150  # strokes
@@ -50,6 +50,14 @@ def with_transcription(item: Item, read: Transcription) -> Item:
     )
 
 
+def as_corrected(item: Item, correction: Correction) -> Item:
+    """The line with the user's text, of which some words may still be in doubt."""
+    if not correction.doubts:
+        return replace(item, text=correction.text)
+    confidences = tuple(float(at not in correction.doubts) for at in range(len(split_words(correction.text or ""))))
+    return replace(item, text=correction.text, confidence=0.0, word_confidences=confidences, type_anyway=True)
+
+
 def read_as_text(ink: list[Stroke], reader: Reader) -> list[Item]:
     """Ink that is all writing, line by line. The rows of a fraction or a sum look like lines too, so what is small
     enough to be a formula is also read whole, and the better reading is taken.
@@ -72,7 +80,9 @@ def read_as_text(ink: list[Stroke], reader: Reader) -> list[Item]:
 def _is_one_formula(whole: Item, rows: list[Item]) -> bool:
     """Lines that are forced into a formula read with much less confidence than apart, and lose characters."""
     whole_length, *lengths = (len(flattened(item.text or "").replace(" ", "")) for item in (whole, *rows))
-    handicap = _STACKED_HANDICAP if re.search(r"\\(frac|sqrt|sum|prod|int|lim)", whole.text or "") else _SCRIPTS_HANDICAP
+    handicap = (
+        _STACKED_HANDICAP if re.search(r"\\(frac|sqrt|sum|prod|int|lim)", whole.text or "") else _SCRIPTS_HANDICAP
+    )
     is_sure_enough = whole.confidence >= handicap * min(row.confidence for row in rows)
     return has_maths(whole.text or "") and is_sure_enough and whole_length >= _LEAST_KEPT * sum(lengths)
 
@@ -136,7 +146,7 @@ class Transcriber:
             self._doubts.pop(item.key, None)
             if item.pinned or item.key not in self._page.lessons:
                 self._page.learn(item.key, Lesson(readable_spelling(item.text), item.confidence))
-            return item if item.words else replace(item, words=self._words_as_read(item))
+            return item if item.words else self._with_words_as_read(item)
         self._grouped[item.key] = item
         strokes, read = self._read.get(item.key, (None, None))
         if read and strokes == item.strokes:
@@ -144,14 +154,25 @@ class Transcriber:
         self._pending.add(item.key)
         return item
 
-    def _words_as_read(self, item: Item) -> tuple[Word, ...]:
-        """A corrected line's words are on the ink that was read for them, if there are still as many."""
+    def _with_words_as_read(self, item: Item) -> Item:
+        """A corrected line's words are on the ink that was read for them, if there are still as many.
+
+        Those that are still in doubt keep their other readings.
+        """
         strokes, read = self._read.get(item.key, (None, None))
         texts = split_words(item.text or "")
         if not read or strokes != item.strokes or len(texts) != len(read.words):
-            return ()
-        placed = with_transcription(item, read).words
-        return tuple(word._replace(text=text) for word, text in zip(placed, texts, strict=True))
+            return replace(item, word_confidences=())
+        as_read = with_transcription(item, read)
+        others = (
+            Alternative(" ".join([*texts[:at], other, *texts[at + 1 :]]), probability)
+            for at, confidence in enumerate(item.word_confidences)
+            if confidence < 1
+            for other, probability in as_read.other_readings(at)
+        )
+        alternatives = (Alternative(item.text or "", 0.0), *others) if item.word_confidences else item.alternatives
+        words = tuple(word._replace(text=text) for word, text in zip(as_read.words, texts, strict=True))
+        return replace(item, words=words, alternatives=alternatives)
 
     def read_pending(self, most: int | None) -> list[Item]:
         """Reads new lines, and once there are none, the doubts that are due. With no `most`, all of both."""

@@ -5,8 +5,8 @@ from functools import partial
 
 from sketchapp.beautify.diagram import doubtful_words
 from sketchapp.engine import editing
-from sketchapp.engine.wording import other_readings
 from sketchapp.ink.stroke import box_around
+from sketchapp.notation import split_words
 from sketchapp.recognition.reading import Correction, Item
 from sketchapp.recognition.vocabulary import CONNECTORS, SHAPE, TEXT, Role
 from sketchapp.ui import hits
@@ -27,6 +27,7 @@ class ItemMenu(Panel):
         self.item, self._next, self._all_symbols = item, next_unsure, False
         self.box = box_around(app.board.sketch.strokes[stroke] for stroke in item.strokes)
         self._words = [word.text for word in item.words]
+        self._doubts = tuple(doubtful_words(item))
         self._open_words = self._words_to_offer(place)
 
     def _words_to_offer(self, place: complex | None) -> list[int]:
@@ -41,10 +42,13 @@ class ItemMenu(Panel):
         return sorted(list(dict.fromkeys(wanted))[:_MOST_WORDS])
 
     def _choose_word(self, at: int, text: str) -> None:
-        """The menu stays open while there are other words to settle."""
+        """The other doubtful words stay marked, and the menu stays open while it has any of them."""
         self._words[at] = text
         self._open_words.remove(at)
-        self._set_text(" ".join(self._words))
+        self._doubts = tuple(other for other in self._doubts if other != at)
+        line = " ".join(self._words)
+        doubts = self._doubts if len(split_words(line)) == len(self._words) else ()
+        self._apply(Correction(self.item.strokes, TEXT, text=line, type_anyway=bool(doubts), doubts=doubts))
         if not self._open_words:
             self.close()
 
@@ -78,7 +82,9 @@ class ItemMenu(Panel):
             return [
                 [
                     (text, text == self._words[at], partial(self._choose_word, at, text))
-                    for text in [self._words[at], *other_readings(self.item, at)][:_MOST_READINGS]
+                    for text in [self._words[at], *(other for other, _ in self.item.other_readings(at))][
+                        :_MOST_READINGS
+                    ]
                 ]
                 for at in self._open_words
             ]
