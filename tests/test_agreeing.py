@@ -48,3 +48,14 @@ def test_a_row_shares_its_baseline_and_a_new_line_changes_no_earlier_one(general
     before = typed(general, row)
     assert len({round(text.origin.imag, 6) for text in before}) == 1
     assert typed(general, [*row, ("more", 4 + 60j, 30)])[:3] == before
+
+
+def test_words_that_stand_far_apart_are_not_closed_up(general):
+    pen = DemoPen(1)
+    write(pen, "name", 0j)
+    write(pen, "type", 190 + 0j)
+    sketch = Sketch(pen.strokes)
+    sketch.reading = general.recognize_text(pen.strokes)
+    (line,) = sketch.reading
+    first, second = general.diagram(sketch).marks(line)
+    assert (first.text, second.text) == ("name", "type") and second.box.left > 180

@@ -182,6 +182,12 @@ def test_a_word_that_passes_over_a_clear_character_is_not_sure():
     assert sureness[0] > 0.9 and sureness[1] < 0.01
 
 
+def test_a_heap_of_scribble_is_left_unread(general):
+    random = np.random.default_rng(0)
+    heap = [300 * (random.random(2000) + 1j * random.random(2000)) for _ in range(10)]
+    assert general.knowledge.reader.read(heap, Context()) == ("", 0.0, (), (), (), None)
+
+
 def test_a_doubt_is_read_again_once_the_page_has_taught_more(general):
     class Doubting:
         reads = 0

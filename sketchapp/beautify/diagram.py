@@ -17,6 +17,7 @@ from sketchapp.document.records import Tweak
 from sketchapp.ink.geometry import Box, Points, path_length
 from sketchapp.ink.stroke import Stroke
 from sketchapp.notation import split_words
+from sketchapp.recognition.handwriting.alphabet import UNKNOWN
 from sketchapp.recognition.reading import Change, Item, Reading
 from sketchapp.recognition.vocabulary import CONNECTORS, Vocabulary
 from sketchapp.render.scene import Line, Mark, Text
@@ -143,7 +144,7 @@ class Diagram(Graph):
 
     @remembered
     def writing(self, item: Item) -> Writing | None:
-        if not item.text or not self.wants_clean(item):
+        if not item.text or UNKNOWN in item.text or not self.wants_clean(item):
             return None
         line, tweak = agreeing.agreed(self, item), self.tweak(item)
         return line._replace(size=tweak.text_size * line.pixel) if tweak and tweak.text_size else line
@@ -165,6 +166,12 @@ class Diagram(Graph):
         if layout and item.key in layout.texts:
             return layout.texts[item.key]
         if not line or (self._drawn_on(item) and len(split_words(line.text)) > 1):
+            return None
+        if (
+            lettering.has_wide_gap(self, item, line)
+            and not self.tweak(item)
+            and lettering.word_by_word(self, item, line)
+        ):
             return None
         centred = typesetting.in_place(line, line.centre)
         options = [centred] if self._drawn_on(item) else [lettering.in_one_piece(self, item, line), centred]

@@ -1,5 +1,6 @@
 """Where a line of type goes: at its ink, beside what it names, and under whatever was drawn on its words."""
 
+import itertools
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 _MARK_REACH = 0.7  # of a line's height: how far above or below it a mark on its words may lie
 _ON_WORDS = ("underline", "strike")  # these mind where the words are even at the ends of a line
+_WIDE_GAP = 2.2  # type sizes
 _WORD_SPACE = 0.2  # of the type size: the least gap between words that are each set on their own ink
 _LEAST_TYPED, _FEWEST_TYPED = 0.6, 2  # the share of a line's strokes, and its words, that are worth typing among ink
 _UNDERLINE_DROP, _UNDERLINE_WIDTH = 0.06, 0.06  # of the type size
@@ -49,6 +51,13 @@ def drawn_on(diagram: "Diagram", text: Item) -> list[Item]:
         if claims.cuts(ink_lines(diagram, other), box if passes_by else whole if other.label in _ON_WORDS else middle):
             found.append(other)
     return found
+
+
+def has_wide_gap(diagram: "Diagram", text: Item, line: Writing) -> bool:
+    """Words that stand far apart may belong to different columns or labels, and must not be closed up."""
+    boxes = [box_around(diagram.strokes[stroke] for stroke in word.strokes) for word in text.words if word.strokes]
+    gaps = (following.left - box.right for box, following in itertools.pairwise(boxes))
+    return line.turn == 1 and any(gap > _WIDE_GAP * line.written for gap in gaps)
 
 
 def word_by_word(diagram: "Diagram", text: Item, line: Writing) -> tuple[Text, ...] | None:

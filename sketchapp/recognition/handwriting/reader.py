@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchapp import notation
-from sketchapp.ink.geometry import Floats, Points
+from sketchapp.ink.geometry import Floats, Points, path_length
 from sketchapp.recognition.handwriting.alphabet import CLASS_OF
 from sketchapp.recognition.handwriting.decoding import decode
 from sketchapp.recognition.handwriting.encoding import Encoded, encode
 from sketchapp.recognition.handwriting.interface import Context, Transcription
 from sketchapp.recognition.handwriting.labels import in_context
+from sketchapp.recognition.handwriting.lines import line_frame
 from sketchapp.recognition.handwriting.network import Frames, Network, bundled_network
 from sketchapp.recognition.handwriting.page import Lesson, PageMemory, unit_rows
 from sketchapp.recognition.handwriting.prior import Prior
@@ -21,6 +22,8 @@ from sketchapp.recognition.handwriting.words import ReadWord, strokes_of, words_
 from sketchapp.recognition.reading import Alternative, Word
 
 _TEACHING_CHANCE, _TEACHING_LENGTH = 0.5, 3  # of a word whose letter forms are learnt; shorter ones prove nothing
+_MOST_STROKES, _LONGEST_INK = 800, 6000  # strokes, and spreads of pen travel: more is no line, and is left unread
+_MANY_POINTS = 5000  # with fewer, the ink is not worth measuring
 _MOST_ALTERNATIVES = 12
 
 
@@ -47,6 +50,8 @@ class StrokeReader:
         return Deciphered(encoded, frames, words, clues_of(words, frames.scores, page.legibility))
 
     def read(self, paths: Sequence[Points], context: Context) -> Transcription:
+        if _is_too_long(paths):
+            return Transcription("", 0.0)
         return self.transcribe(self.decipher(paths, context), context)
 
     @staticmethod
@@ -60,6 +65,13 @@ class StrokeReader:
             texts, strokes, confidences = [text], [tuple(range(len(encoded.boxes)))], [min(confidences)]
         placed = tuple(map(Word, texts, strokes))
         return Transcription(text, min(confidences), alternatives, placed, tuple(confidences), lesson)
+
+
+def _is_too_long(paths: Sequence[Points]) -> bool:
+    is_large = sum(map(len, paths)) > _MANY_POINTS
+    return len(paths) > _MOST_STROKES or (
+        is_large and sum(map(path_length, paths)) > _LONGEST_INK * line_frame(paths).spread
+    )
 
 
 def _text(spelling: str, context: Context) -> str:
