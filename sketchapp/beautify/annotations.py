@@ -62,7 +62,7 @@ def _on_words(diagram: "Diagram", item: Item, depth: float) -> Iterator[Curves]:
     slack = min(claims.line_slack(diagram.box(item), diagram.pixel(item)), _MOST_SLACK * diagram.pixel(item))
     for level_within in (_LEVEL, 0):
         lines = _straightened(diagram, item, level_within)
-        if claims.accounts_for(lines, diagram.paths(item), slack):
+        if len(lines) <= 2 and claims.accounts_for(lines, diagram.paths(item), slack):
             if level_within and (ends := _along_type(diagram, item, lines, depth)) is not None:
                 yield tuple(
                     curves.polyline(ends + 1j * _DOUBLED * diagram.pixel(item) * row) for row in range(len(lines))
@@ -83,15 +83,25 @@ def _along_type(diagram: "Diagram", item: Item, lines: list[Points], depth: floa
 
 
 def _brace(diagram: "Diagram", item: Item) -> Iterator[Curves]:
-    """A curly brace or a square bracket, whichever is nearer the ink."""
-    paths, pixel = diagram.paths(item), diagram.pixel(item)
-    points, box = np.concatenate([resample(path, pixel, most=200) for path in paths]), diagram.box(item)
-    along = nearest_axis(complex(box.width, box.height))
+    """Level or upright, or else leaning as it was drawn."""
+    box, pixel = diagram.box(item), diagram.pixel(item)
+    points = np.concatenate([resample(path, pixel, most=200) for path in diagram.paths(item)])
+    leaning = cmath.rect(1, cmath.phase(((points - points.mean()) ** 2).sum()) / 2)
+    for along in (nearest_axis(complex(box.width, box.height)), leaning):
+        depth = np.ptp((points / along).imag)
+        slack = min(claims.line_slack(box, pixel), 2 * pixel + 0.4 * depth)
+        best = _bracket(points, along)
+        if best is not None and claims.accounts_for([curves.flattened(best)], diagram.paths(item), slack):
+            yield (best,)
+
+
+def _bracket(points: Points, along: complex) -> Points | None:
+    """A curly, square or round bracket that runs this way, whichever is nearest the ink."""
     level = points / along
     tips = level[[level.real.argmin(), level.real.argmax()]]
     middle = level[np.abs(level.real - level.real.mean()) < 0.35 * np.ptp(level.real)]
     if not len(middle):
-        return
+        return None
     side = 1 if np.median(level.imag) > tips.imag.mean() else -1
     point = middle[(side * middle.imag).argmax()]
     open_at = (side * level.imag).min() * side
@@ -106,10 +116,10 @@ def _brace(diagram: "Diagram", item: Item) -> Iterator[Curves]:
     )
     back = 1j * (np.median(level.imag) - open_at)
     square = curves.polyline([start, start + back, end + back, end])
-    best = min((curly, square), key=lambda curve: (distances_to(curves.flattened(curve), level) ** 2).sum()) * along
-    slack = min(claims.line_slack(box, pixel), 2 * pixel + 0.4 * abs(depth))
-    if claims.accounts_for([curves.flattened(best)], paths, slack):
-        yield (best,)
+    bulge = 4 / 3 * depth
+    bowed = np.array([start, start + 0.2 * (end - start) + bulge, end - 0.2 * (end - start) + bulge, end])
+    options = (curly, square, bowed)
+    return min(options, key=lambda curve: (distances_to(curves.flattened(curve), level) ** 2).sum()) * along
 
 
 MARK_LOOKS: dict[str, Callable[["Diagram", Item], Iterator[Curves]]] = {

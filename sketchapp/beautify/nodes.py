@@ -48,6 +48,8 @@ def ink_points(graph: Graph, item: Item) -> Points:
 @remembered
 def drawn_area(graph: Graph, item: Item) -> shapely.Geometry:
     """What a node's ink encloses."""
+    if "table" in graph.symbol(item).figures:  # which may have no frame
+        return shapely.box(*graph.box(item))
     paths = graph.paths(item)
     hull = hull_of(*paths)
     ring = shapely.Polygon(as_xy(paths[0])).buffer(0) if len(paths) == 1 and len(paths[0]) > 3 else hull

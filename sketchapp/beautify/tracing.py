@@ -177,12 +177,14 @@ def _trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
             gaps.append(gap)
             shaft = np.concatenate([shaft, path[np.abs(path - shaft[-1]).argmin() :]])
         shaft = shaft[::-1]
+    for _ in range(2):
+        shaft, rest = _lengthened(shaft[::-1], rest, pixel)
     at_ends: tuple[list[Points], list[Points]] = ([], [])
     stray = False
     for path in rest + spare:
         off = distances_to(shaft[:: max(len(shaft) // 200, 1)], path).max()
         reaches = [float(np.abs(path - end).max()) for end in (shaft[0], shaft[-1])]
-        if _is_second_shaft(path, shaft, pixel):
+        if headed and _is_second_shaft(path, shaft, pixel):
             stray = True
         elif headed and min(reaches) < 1.5 * HEAD_REACH * pixel and off > 1.5 * pixel:
             at_ends[int(np.abs(path - shaft[-1]).min() < np.abs(path - shaft[0]).min())].append(path)
@@ -207,6 +209,21 @@ def _trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
             stray |= distances_to(shaft, points).max() > _STRAY * pixel and np.abs(points - tip).max() > _HOOK * pixel
     dashed = len(gaps) >= 2 and float(np.median(gaps)) > 3 * pixel and path_length(shaft) / len(gaps) < 60 * pixel
     return Trace(shaft, (heads[0], heads[1]), lengths, dashed, bool(stray))
+
+
+def _lengthened(shaft: Points, paths: list[Points], pixel: float) -> tuple[Points, list[Points]]:
+    """The shaft with any stroke that was drawn over its end to carry it further; and the other strokes."""
+    others = []
+    for path in paths:
+        onward = end_heading(shaft, 20 * pixel)
+        local = (path - shaft[-1]) / onward
+        local = local[:: 1 if local[-1].real > local[0].real else -1]
+        in_line = (local[-1] - local[0]).real > 0.93 * path_length(path) > _HOOK * pixel
+        if in_line and local[-1].real > _STRAY * pixel and np.abs(local).min() < _HOOK * pixel:
+            shaft = np.append(shaft, shaft[-1] + onward * local[local.real > 0])
+        else:
+            others.append(path)
+    return shaft, others
 
 
 def _is_second_shaft(path: Points, shaft: Points, pixel: float) -> bool:

@@ -7,6 +7,10 @@ import numpy as np
 
 from sketchapp.recognition.scores import GroupScores
 
+_DISAGREEMENT = 0.4  # how much it counts against a pair that their likely labels differ
+# Log-odds added to a pair. For new writers the network joins lines too readily, and a shape's parts too warily.
+_SHAPE_BIAS, _TEXT_BIAS = 0.4, -1.4
+
 
 def pair_evidence(cluster: GroupScores, net_columns: list[int]) -> dict[tuple[int, int], float]:
     """Log-odds that two strokes share an item, by their places in the cluster."""
@@ -16,7 +20,8 @@ def pair_evidence(cluster: GroupScores, net_columns: list[int]) -> dict[tuple[in
     second = places[first, slot]
     chances = np.exp(cluster.labels)
     agreement = np.log((chances[first] * chances[second]).sum(axis=1) + 1e-4)
-    odds = cluster.relations[first, slot, 0].clip(-8, 8) + 0.4 * np.minimum(agreement + 1, 0)
+    odds = cluster.relations[first, slot, 0].clip(-8, 8) + _DISAGREEMENT * np.minimum(agreement + 1, 0)
+    odds += np.interp(chances[first, 0] * chances[second, 0], (0, 1), (_SHAPE_BIAS, _TEXT_BIAS))
     pairs, which = np.unique(np.minimum(first, second) * len(order) + np.maximum(first, second), return_inverse=True)
     odds = np.bincount(which, odds) / np.bincount(which)
     first, second = np.divmod(pairs, len(order))

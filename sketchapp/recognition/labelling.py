@@ -9,7 +9,11 @@ from sketchapp.recognition.scores import IMPOSSIBLE, GroupScores, Scores, log_so
 from sketchapp.recognition.vocabulary import CONNECTORS, OTHER, SHAPE, TEXT, Role
 
 _SAME, _FROM, _TO, _OF, _LINK = range(5)
-_FAINTEST_END = -3.0  # log-odds: the best candidate for an end is usually right, even when the network doubts it
+_FAINTEST_END = -4.0  # log-odds: the best candidate for an end is usually right, even when the network doubts it
+_FAINTEST_LINE_END = -2.0  # log-odds: many lines join nothing
+_END_ON_LINE = 0.0  # log-odds
+_TEXT_END = 1.0  # log-odds against an end on writing, whose many strokes each have a chance to outscore a shape
+_FEWEST_VOTES = 0.06  # for each of a line's first few strokes, to name a shape
 _SURE_END = 2.0  # log-odds past which an end stands, whatever the geometry
 _OPEN_END = 0.45  # of an arrow's size: an end so far from a shape does not meet it
 
@@ -64,7 +68,10 @@ def describe(scores: Scores, group: GroupScores, chances: Floats, correction: Co
     if best == 0:
         of = _owner(scores, others, relations[:, _OF], other_labels, len(strokes))
     elif role in CONNECTORS:
-        relations = np.where(scores.is_connector[other_labels][:, None], IMPOSSIBLE, relations)
+        # An arrow may end on a line, as a message does on a lifeline, but it takes more to believe so.
+        on_line = (role is Role.ARROW) & scores.is_line[other_labels][:, None] & (relations > _END_ON_LINE)
+        relations = np.where(scores.is_connector[other_labels][:, None] & ~on_line, IMPOSSIBLE, relations)
+        relations = relations - _TEXT_END * (other_labels == 0)[:, None]
         if role is Role.ARROW:
             source, target = strongest(relations[:, _FROM], _FAINTEST_END), strongest(relations[:, _TO], _FAINTEST_END)
             leaving, arriving = relations[:, [_FROM, _TO]].max(axis=0, initial=IMPOSSIBLE)
@@ -78,7 +85,9 @@ def describe(scores: Scores, group: GroupScores, chances: Floats, correction: Co
             # A line has no direction, so its ends are told apart by which is nearer each end of the ink.
             odds = relations[:, _FROM : _TO + 1].max(axis=1)
             at_start = scores.gaps_to_ends(group.rows, others).argmin(axis=1) == 0
-            source, target = (strongest(np.where(side, odds, IMPOSSIBLE), -1) for side in (at_start, ~at_start))
+            source, target = (
+                strongest(np.where(side, odds, IMPOSSIBLE), _FAINTEST_LINE_END) for side in (at_start, ~at_start)
+            )
         if correction:
             source, target = (
                 mine if said is None else said
@@ -98,6 +107,6 @@ def _owner(scores: Scores, others: np.ndarray, odds: Floats, labels: np.ndarray,
     rows, first, which = np.unique(others, return_index=True, return_inverse=True)
     votes = np.bincount(which, (0.5 + 0.5 * np.tanh(odds / 2)) * (labels > 0), len(rows))
     order = np.argsort(first)
-    if not len(rows) or votes.max() < 0.12 * min(count, 4):
+    if not len(rows) or votes.max() < _FEWEST_VOTES * min(count, 4):
         return None
     return int(scores.network.graph.ids[rows[order][votes[order].round(4).argmax()]])

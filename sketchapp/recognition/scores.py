@@ -12,6 +12,7 @@ from sketchapp.recognition.network import RELATIONS, LiveNetwork
 from sketchapp.recognition.vocabulary import CONNECTORS, Role, Vocabulary
 
 IMPOSSIBLE = -30.0
+_TEXT_HANDICAP = 1.5  # log-odds: the network takes an unfamiliar drawing for writing far more often than the reverse
 
 
 class Adapter(Protocol):
@@ -50,6 +51,7 @@ class Scores:
         roles = [None, *(symbol.role for symbol in vocabulary.symbols.values())]
         self.net_columns = [at for at, role in enumerate(roles) if role is Role.NET]
         self.is_connector = np.array([role in CONNECTORS for role in roles])
+        self.is_line = np.array([role is Role.LINE for role in roles])
         self._head_columns = load_head(vocabulary.head).columns_in(vocabulary.labels)
         self._bonds: dict[int, list[int]] = {}
 
@@ -59,6 +61,7 @@ class Scores:
         for chunk in in_chunks(rows):
             known, relations, _ = self.network.scores(self.vocabulary.head, chunk)
             labels = np.full((len(chunk), self.labels.shape[1]), IMPOSSIBLE, np.float32)
+            known[:, 0] -= _TEXT_HANDICAP
             labels[:, self._head_columns] = log_softmax(known)
             if self.adapter:
                 self.adapter.adjust(self.network, chunk, labels, relations)

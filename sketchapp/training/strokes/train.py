@@ -44,7 +44,7 @@ def progress(network: nn.Module, name: str, batch: Batch) -> str:
 
 
 def main() -> None:
-    parser = loop.recipe_parser(__doc__, steps=28_000)
+    parser = loop.recipe_parser(__doc__, steps=25_000)
     parser.add_argument("--from-models", type=Path, help="a folder of shipped models whose weights begin the run")
     parser.add_argument("--leave-out", nargs="*", default=[], choices=SETS, help="sets that training must not see")
     parser.set_defaults(rate=1.5e-3)
