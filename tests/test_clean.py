@@ -153,6 +153,12 @@ def test_an_arrow_has_just_the_heads_that_were_drawn(runs, heads):
         assert (page.diagram().marks(arrow)[1].box.centre.imag < 100) == (runs[0][-1].imag < 100)
 
 
+def test_a_row_of_dots_is_not_made_a_dashed_line():
+    dots = (page := Page()).shape("line", *([x, x + 2] for x in range(0, 50, 10)))
+    dashes = page.shape("line", *([x + 50j, x + 14 + 50j] for x in range(0, 150, 24)))
+    assert page.diagram().marks(dots) is None and page.diagram().connector(dashes).dashed
+
+
 def test_an_arrow_that_was_read_backwards_still_points_as_drawn():
     left, right = (page := Page()).box(Box(0, 70, 96, 130)), page.box(Box(304, 70, 400, 130))
     arrow = page.shape("arrow", SHAFT, HEAD, source=right, target=left)

@@ -22,6 +22,7 @@ _ONE_LINE = 2.0  # pixels between strokes that are one line, rather than a doubl
 _DOUBLED = 3.0  # pixels between the rules of a double line
 _MOST_SLACK = 7.0  # pixels by which a rule may be off its ink; a wavy one is further
 _BELOW_WORDS = 14.0  # pixels: the furthest that an underline lies from its words
+_PLAINER = 1.6  # how much better a plain bracket must fit than a curly one, whose point a hand makes small
 _UNDER, _THROUGH = 0.24, -0.3  # of the type size, from the baseline
 
 
@@ -118,8 +119,8 @@ def _bracket(points: Points, along: complex) -> Points | None:
     square = curves.polyline([start, start + back, end + back, end])
     bulge = 4 / 3 * depth
     bowed = np.array([start, start + 0.2 * (end - start) + bulge, end - 0.2 * (end - start) + bulge, end])
-    options = (curly, square, bowed)
-    return min(options, key=lambda curve: (distances_to(curves.flattened(curve), level) ** 2).sum()) * along
+    misfits = [(distances_to(curves.flattened(curve), level) ** 2).sum() for curve in (curly, square, bowed)]
+    return (curly, square, bowed)[int(np.argmin(np.multiply(misfits, (1, _PLAINER, _PLAINER))))] * along
 
 
 MARK_LOOKS: dict[str, Callable[["Diagram", Item], Iterator[Curves]]] = {

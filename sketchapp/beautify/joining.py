@@ -144,7 +144,7 @@ def accounts_for_ink(diagram: "Diagram", item: Item, course: Course) -> bool:
     """The shaft, that is: tracing has already given the rest of the ink to a head, or called it stray."""
     shaft, pixel = diagram.traced(item).shaft, diagram.pixel(item)
     tips = np.stack([shaft[[0, -1]], course.points[[0, -1]]], axis=1)
-    if np.abs(np.diff(tips)).max() > min(FURTHEST_PULL * pixel, 2 * claims.APART * pixel + path_length(shaft) / 8):
+    if np.abs(np.diff(tips)).max() > min(FURTHEST_PULL * pixel, claims.APART * pixel + path_length(shaft) / 5):
         return False
     # At a node's edge an end is carried on, or cut back, by a little.
     pulls = [pull for pull, end in zip(tips, diagram.ends(item), strict=True) if end]

@@ -17,6 +17,7 @@ _HOOK = 10.0  # pixels: the most that a flick of the pen at an end may stand out
 _LARGEST_DOT = 18.0  # pixels across
 _DOT_WINDING = 2.3  # how many times its size a dot's stroke runs, at the least
 _DOUBLED = 3.0  # pixels between two shafts, at the least; nearer, it is one gone over again
+_SHORTEST_DASH = 4.0  # pixels
 _STRAY = 5.0  # pixels: ink further than this from the shaft, if it is no head, is something else
 
 
@@ -208,6 +209,7 @@ def _trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
         elif ink:
             stray |= distances_to(shaft, points).max() > _STRAY * pixel and np.abs(points - tip).max() > _HOOK * pixel
     dashed = len(gaps) >= 2 and float(np.median(gaps)) > 3 * pixel and path_length(shaft) / len(gaps) < 60 * pixel
+    stray |= len(paths) > 2 and np.median([path_length(path) for path in paths]) < _SHORTEST_DASH * pixel  # an ellipsis
     return Trace(shaft, (heads[0], heads[1]), lengths, dashed, bool(stray))
 
 

@@ -2,11 +2,16 @@
 
 from collections.abc import Collection, Mapping
 
+import numpy as np
+import shapely
+
+from sketchapp.ink.geometry import Points, from_xy, hull_of
 from sketchapp.recognition.vocabulary import OTHER, Role, Symbol
 
 _OUTLINES = (
     "rectangle", "rounded-rectangle", "ellipse", "triangle", "diamond", "parallelogram", "hexagon", "trapezium",
 )  # fmt: skip
+_OBLONG, _SQUARE_CORNERED = 1.45, 0.88  # a ratio of sides; the share of its tightest rectangle that a figure fills
 
 GENERAL_SYMBOLS = {
     "line": Symbol(Role.LINE, ("line",), how="straight, curved or elbowed; solid or dashed"),
@@ -23,6 +28,16 @@ GENERAL_SYMBOLS = {
     "shading": Symbol(Role.MARK, ("shading",), how="hatch or scribble over an area"),
     OTHER: Symbol(Role.DRAWING),
 }
+
+
+def is_oblong(points: Points) -> bool:
+    """Whether the points outline a rectangle, at any angle, whose sides are plainly unequal. No diamond's do."""
+    hull = hull_of(points)
+    frame = shapely.oriented_envelope(hull)
+    if not frame.area:
+        return False
+    sides = np.abs(np.diff(from_xy(shapely.get_coordinates(frame))))
+    return bool(sides.max() > _OBLONG * sides.min() and hull.area > _SQUARE_CORNERED * frame.area)
 
 
 def with_general(symbols: Mapping[str, Symbol], replacing: Collection[str] = ()) -> dict[str, Symbol]:

@@ -4,6 +4,7 @@ import numpy as np
 
 from sketchapp.ink.geometry import Floats
 from sketchapp.recognition.confidence import confidence, evidence
+from sketchapp.recognition.figures import is_oblong
 from sketchapp.recognition.reading import Alternative, Correction, Item
 from sketchapp.recognition.scores import IMPOSSIBLE, GroupScores, Scores, log_softmax
 from sketchapp.recognition.vocabulary import CONNECTORS, OTHER, SHAPE, TEXT, Role
@@ -40,10 +41,23 @@ def members(group: GroupScores) -> np.ndarray:
     return np.isin(group.neighbours, group.rows)
 
 
+def _turned_box_mended(scores: Scores, group: GroupScores, chances: Floats) -> Floats:
+    """People draw diamonds so loosely that the network takes a turned rectangle for one. Its sides tell them apart."""
+    labels, outlines = scores.vocabulary.labels, scores.network.graph.outlines
+    if labels[chances.argmax()] != "diamond" or "rectangle" not in labels:
+        return chances
+    if not is_oblong((outlines.points[group.rows] + outlines.centre[group.rows, None]).ravel()):
+        return chances
+    swapped, pair = chances.copy(), [labels.index("diamond"), labels.index("rectangle")]
+    swapped[pair] = chances[pair[::-1]]
+    return swapped
+
+
 def describe(scores: Scores, group: GroupScores, chances: Floats, correction: Correction | None = None) -> Item:
     vocabulary, ids = scores.vocabulary, scores.network.graph.ids
     strokes = tuple(ids[group.rows].tolist())
     inside = members(group)
+    chances = _turned_box_mended(scores, group, chances)
     ranked = np.lexsort((-group.labels.sum(axis=0), -chances)).tolist()  # the faintest chances are all equal
     allowed = _allowed(scores, correction or Correction(strokes, TEXT if chances[0] > 0.5 else SHAPE))
     best = next(at for at in ranked if at in allowed)
