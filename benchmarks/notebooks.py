@@ -47,7 +47,7 @@ def pages(corpus: Corpus) -> None:
     for truth, diagram in zip(truths, _held_out_diagrams(corpus), strict=True):
         results.append(result_of(truth, diagram.reading))
         for record in results[-1]["items"]:
-            record["clean"] = diagram.marks(diagram.reading.items[record["strokes"][0]]) is not None
+            record["clean"] = diagram.is_clean(diagram.reading.items[record["strokes"][0]])
             found["clean shapes"] += record["clean"] and record["kind"] == "shape"
         found.update(how for _, how in breaches(diagram))
     figures = corpus.scorer.score(truths, results)

@@ -13,6 +13,21 @@ from sketchapp.recognition.scratch_out import scratched_out
 from tests.drawing import run
 
 FLOORS = [
+    (
+        "notes",
+        [],
+        {
+            "strokes": 98.6,
+            "shape_recall": 88,
+            "lines": 88,
+            "symbols": 75,
+            "connectors": 75,
+            "edges": 66,
+            "attached": 82,
+            "clean_shapes": 65,
+            "clean_shapes_right": 96,
+        },
+    ),
     ("flowchart", ["--live"], {"strokes": 99.3, "pen_up": 96, "attached": 97}),
     ("circuits", [], {"strokes": 98}),
     ("coursework", [], {"strokes": 98}),

@@ -17,6 +17,7 @@ from sketchapp.ink.geometry import Box, Points, as_line, distances_to, nearest_a
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import CONNECTORS, Role
 from sketchapp.render import curves
+from sketchapp.render.scene import Text
 
 if TYPE_CHECKING:
     from sketchapp.beautify.diagram import Diagram
@@ -174,7 +175,9 @@ def keeps_contact(
 def _suits_surroundings(diagram: "Diagram", item: Item, course: Course) -> bool:
     for other in _passed(diagram, item, course):
         if other.is_text:
-            kept = not claims.newly_cuts(ink_lines(diagram, item), diagram.box(other), course.line, diagram.box(other))
+            drawn, written = ink_lines(diagram, item), diagram.box(other)
+            typed = [mark.box for mark in diagram.marks(other) or () if isinstance(mark, Text)]
+            kept = not any(claims.newly_cuts(drawn, written, course.line, box) for box in (written, *typed))
         else:
             layout = None if diagram.has_moved(other) else diagram.layout(other)
             kept = keeps_contact(
