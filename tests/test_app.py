@@ -34,10 +34,10 @@ def test_drawing_becomes_a_clean_diagram(boxes):
 
 def test_nothing_moves_under_the_pen(driver):
     driver.draw(drawn(two_boxes)[:1])
-    driver.drag([350 + 300j, 352 + 310j, 360 + 300j, 365 + 315j], lift=False)
+    driver.drag([340 + 288j, 360 + 288j, 340 + 312j, 360 + 312j], lift=False)
     driver.settle()
     assert summary(driver.sketch.reading) == ["rectangle"] and not driver.stage.is_clean(0)
-    driver.drag([365 + 315j])
+    driver.drag([360 + 312j])
     driver.drag([900 + 700j, 960 + 700j])
     driver.settle()
     assert driver.stage.is_clean(0)

@@ -7,7 +7,16 @@ import numpy as np
 import shapely
 
 from sketchapp.beautify import claims
-from sketchapp.beautify.connectors import CURVED, ELBOWED, Connector, Course, as_drawn, attached, course_of
+from sketchapp.beautify.connectors import (
+    CURVED,
+    ELBOWED,
+    Connector,
+    Course,
+    as_drawn,
+    attached,
+    connector_marks,
+    course_of,
+)
 from sketchapp.beautify.forms import Form
 from sketchapp.beautify.graph import Graph, remembered
 from sketchapp.beautify.nodes import ink_lines
@@ -69,8 +78,9 @@ def proposal(diagram: "Diagram", item: Item) -> Connector | None:
     if follows_its_nodes(diagram, item):
         return Connector(_rerouted(diagram, item, next(_courses(diagram, item))), heads, dashed)
     for course in _courses(diagram, item):
-        if accounts_for_ink(diagram, item, course) and _suits_surroundings(diagram, item, course):
-            return Connector(course, heads, dashed)
+        option = Connector(course, heads, dashed)
+        if accounts_for_ink(diagram, item, course) and _suits_surroundings(diagram, item, option):
+            return option
     return None
 
 
@@ -172,12 +182,15 @@ def keeps_contact(
     return claims.keeps_contact((as_line(diagram.traced(item).shaft), theirs), (clean, shown), pixel)
 
 
-def _suits_surroundings(diagram: "Diagram", item: Item, course: Course) -> bool:
+def _suits_surroundings(diagram: "Diagram", item: Item, option: Connector) -> bool:
+    course, pen = option.course, diagram.line(item, option.course.curve)
+    marks = connector_marks(option, pen.width, pen.colour, diagram.pixel(item))
+    with_heads = claims.as_lines([curves.flattened(mark.curve) for mark in marks])
     for other in _passed(diagram, item, course):
         if other.is_text:
             drawn, written = ink_lines(diagram, item), diagram.box(other)
             typed = [mark.box for mark in diagram.marks(other) or () if isinstance(mark, Text)]
-            kept = not any(claims.newly_cuts(drawn, written, course.line, box) for box in (written, *typed))
+            kept = not any(claims.newly_cuts(drawn, written, with_heads, box) for box in (written, *typed))
         else:
             layout = None if diagram.has_moved(other) else diagram.layout(other)
             kept = keeps_contact(
