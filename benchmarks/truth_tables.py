@@ -24,25 +24,22 @@ def table_of(sketch: Sketch, logic: LoadedPack, guess: bool) -> Table | None:
 
 
 def tables(corpus: Corpus) -> None:
-    logic = sketchapp.load_pack("logic")
-    row("set", "taking", "right", "refused", "wrong", "doubts a page")
-    for name in ("circuits", "coursework"):
-        counts: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
-        doubts = []
-        for page in sketchapp.read_pages(corpus.path(name)):
-            labelled = page.sketch.copy()
-            labelled.reading = page.labels
-            if truth := table_of(labelled, logic, guess=True):
-                page.sketch.reading = logic.read_sketch(page.sketch)
-                doubts.append(len(doubts_in(page.sketch, logic, ".csv")))
-                for guess, count in counts.items():
-                    found = table_of(page.sketch, logic, guess)
-                    count["refused" if found is None else "right" if found == truth else "wrong"] += 1
-        for guess, count in counts.items():
-            asked = "" if guess else sum(doubts) / max(len(doubts), 1)
-            row(
-                name, "the best guess" if guess else "no guess", count["right"], count["refused"], count["wrong"], asked
-            )
+    """Of the circuits whose labels give a table."""
+    logic, doubts = sketchapp.load_pack("logic"), []
+    counts: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
+    for page in sketchapp.read_pages(corpus.path("circuits")):
+        labelled = page.sketch.copy()
+        labelled.reading = page.labels
+        if truth := table_of(labelled, logic, guess=True):
+            page.sketch.reading = logic.read_sketch(page.sketch)
+            doubts.append(len(doubts_in(page.sketch, logic, ".csv")))
+            for guess, count in counts.items():
+                found = table_of(page.sketch, logic, guess)
+                count["refused" if found is None else "right" if found == truth else "wrong"] += 1
+    row("taking", "right", "refused", "wrong")
+    for guess, count in counts.items():
+        row("the best guess" if guess else "no guess", count["right"], count["refused"], count["wrong"])
+    row("doubts a circuit", sum(doubts) / len(doubts))
 
 
 if __name__ == "__main__":

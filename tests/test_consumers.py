@@ -16,6 +16,7 @@ import sketchapp
 from sketchapp.document.sketch_file import whole_file
 from tests.conftest import missing
 from tests.drawing import AWKWARD, as_page, demo_ink, read, reworded, run, write_pages
+from tests.pages import UNSURE, two_nodes
 
 
 def output(*command, **how):
@@ -70,6 +71,30 @@ def test_mermaid(program, exported):
     script = (Path(__file__).parent / "parse_mermaid.mjs").read_text()
     kinds = output(program("node"), "--input-type=module", "-e", script, *paths, cwd=Path(modules).parent).split()
     assert [kind[:5] for kind in kinds] == [kind for kind in ("flowc", "class", "mindm") for _ in AWKWARD]
+
+
+def test_files_with_marked_doubts_still_load(program, tmp_path):
+    if not (modules := os.environ.get("SKETCHAPP_NODE_MODULES")):
+        missing("Mermaid, in the folder that SKETCHAPP_NODE_MODULES names")
+
+    def marked(suffix, *kinds):
+        page = two_nodes(*kinds, second=UNSURE)
+        page.change(page.connector, confidence=UNSURE)
+        target = tmp_path / f"{page.pack}{suffix}"
+        sketchapp.convert(page.save(tmp_path / "in.sketch"), target)
+        assert "?" in target.read_text() and "Check this" in target.read_text()
+        return target
+
+    uml = ("uml", "class", "directed-association")
+    assert "finish (?)" in svg_text(output(program("dot"), "-Tsvg", marked(".dot")))
+    output(program("plantuml"), "-tsvg", marked(".puml", *uml))
+    assert "finish (?)" in svg_text((tmp_path / "uml.svg").read_bytes())
+    output(program("javac"), "-d", tmp_path / "classes", marked(".java", *uml))
+    exec(marked(".py", *uml).read_text(), {})
+    paths = [marked(".mmd", *kinds) for kinds in ((), uml, ("mindmap", "topic", "branch"))]
+    script = (Path(__file__).parent / "parse_mermaid.mjs").read_text()
+    kinds = output(program("node"), "--input-type=module", "-e", script, *paths, cwd=Path(modules).parent).split()
+    assert [kind[:5] for kind in kinds] == ["flowc", "class", "mindm"]
 
 
 def test_javac_and_python(program, exported, tmp_path):

@@ -29,10 +29,10 @@ def _member(member: Member, escape: Callable[[str, str], str], keep: str) -> str
 def as_plantuml(diagram: UmlDiagram) -> str:
     model, lines = model_of(diagram), ["@startuml", "hide empty members"]
     for own in model.classes.values():
+        name = for_plantuml(own.name)
+        name += " " if name.endswith(">") else ""  # or its last escape would be taken for a type parameter
         stereotype = f" <<{for_plantuml(own.stereotype)}>>" if own.stereotype.lower() not in ("", "interface") else ""
-        lines.append(
-            f'{"interface" if own.is_interface else "class"} "{for_plantuml(own.name)}" as c{own.key}{stereotype} {{'
-        )
+        lines.append(f'{"interface" if own.is_interface else "class"} "{name}" as c{own.key}{stereotype} {{')
         lines += [
             f"  {{{'field' if member.parameters is None else 'method'}}} {_member(member, for_plantuml, '():,')}"
             for member in own.members
