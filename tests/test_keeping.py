@@ -169,6 +169,12 @@ def test_one_flipped_bit_anywhere_in_an_open_file_costs_one_record_at_most(path)
             assert len(sketch.strokes) + len(sketch.notes) >= 9 - (at >= len(HEADER) and at not in breaks)
 
 
+def test_a_saved_line_has_no_more_confidences_than_words():
+    page = two_nodes()
+    page.change(page.name, word_confidences=(0.5, 0.5))
+    assert parse_sketch(whole_file(page.sketch())).sketch.reading.items[page.name].word_confidences == ()
+
+
 def test_a_really_newer_file_is_refused_even_if_its_number_is_one_bit_away():
     newer = HEADER.replace(b"1", b"3") + record_line({"version": 3, "next": 1})
     for data in (newer, newer.replace(b"format", b"fornat")):

@@ -104,7 +104,7 @@ def _item(record: Json) -> Item:
         links=_ids(record.get("links", [])),
         alternatives=tuple(Alternative(str(value), float(chance)) for value, chance in record.get("alternatives", ())),
         words=tuple(Word(str(text), _ids(strokes)) for text, strokes in record.get("words", ())),
-        word_confidences=tuple(map(float, record.get("word_confidences", ()))),
+        word_confidences=tuple(map(float, record.get("word_confidences", ())[: len(record.get("words", ()))])),
         **_optional(str, record, "label", "text")
         | _optional(int, record, "source", "target", "of")
         | _optional(bool, record, "pinned", "keep_ink", "type_anyway"),

@@ -17,7 +17,9 @@ def _written(sketch: Sketch, loaded: LoadedPack, suffix: str, texts: dict[int, s
     """With `texts` in place of what some items say, by their keys."""
     if texts:
         sketch = sketch.copy()
-        reworded = [replace(sketch.reading.items[key], text=text, words=()) for key, text in texts.items()]
+        reworded = [
+            replace(sketch.reading.items[key], text=text, words=(), word_confidences=()) for key, text in texts.items()
+        ]
         sketch.reading.apply(Change([], reworded))
     return loaded.pack.exports[suffix](loaded.diagram(sketch, best_guess=True))
 
