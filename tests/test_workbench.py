@@ -1,5 +1,6 @@
 import csv
 import json
+import lzma
 import re
 import socket
 import subprocess
@@ -13,6 +14,7 @@ from sklearn.dummy import DummyClassifier
 
 import sketchapp
 from sketchapp.classifiers import registry
+from sketchapp.classifiers.boosting import BoostedTree
 from sketchapp.classifiers.selection import relieff
 from sketchapp.ink.geometry import Box
 from sketchapp.ui.collecting import CollectingApp
@@ -220,6 +222,40 @@ def test_a_workbench_recogniser_can_become_a_pack_s(symbols, diagrams, capsys):
     mine = sketchapp.load_pack("mine")
     assert type(mine.knowledge.adapter).__name__ == "Divider"
     assert [item.text for item in mine.recognize(drawn(two_boxes)) if item.is_text] == ["start", "finish"]
+
+
+@pytest.mark.parametrize("name", ["logitboost", "ladtree"])
+def test_a_boosted_pack_opens_without_fitting_and_from_examples_alone(
+    symbols, diagrams, home, capsys, monkeypatch, name
+):
+    def check():
+        assert summary(sketchapp.load_pack("marks").recognize(glyph("ground", 40))) == ["ground"]
+        reading = sketchapp.load_pack("mine").recognize(drawn(two_boxes))
+        assert [item.text for item in reading if item.is_text] == ["start", "finish"]
+
+    assert run(capsys, "train", "marks", symbols, "--recogniser", name)[0] == 0
+    assert run(capsys, "train", "mine", diagrams, "--divider", name)[0] == 0
+    with monkeypatch.context() as patch:
+        patch.delattr(BoostedTree, "_fit")
+        check()
+    for path in (home / "cache").glob("pack-*.npz"):  # as earlier versions left them
+        with np.load(path) as stored:
+            examples = {key: values for key, values in stored.items() if "tree." not in key}
+        np.savez(path, **examples)
+    check()
+
+
+def test_the_study_tests_each_set_with_its_own_model_and_a_general_one(diagrams, tmp_path, capsys):
+    (corpus := tmp_path / "corpus").mkdir()
+    sets = ["flowchart", "circuits", "coursework", "statics", "notes"]
+    for name in sets:
+        for part in ("train", "dev"):
+            (corpus / f"{name}.{part}.jsonl.xz").write_bytes(lzma.compress(diagrams.read_bytes()))
+    own, general = evaluate(capsys, tmp_path, corpus, "--study", "--recognisers", "entropy", "network")["sections"]
+    assert (own["setting"], own["sets"], list(own["recognisers"])) == ("own-domain", sets, ["entropy", "network"])
+    assert (general["setting"], general["sets"], list(general["recognisers"])) == ("general", sets, ["entropy"])
+    refused = run(capsys, "evaluate", corpus, "--study", "--recognisers", "oak", "--out", tmp_path / "other.html")
+    assert refused[0] and "no recogniser called oak" in refused[2]
 
 
 def test_statistics_against_worked_values():

@@ -15,7 +15,9 @@ from sketchapp.learning.ensemble import ensemble_chances, fit_ensemble
 from sketchapp.recognition.scores import log_softmax
 
 
-class _Classifier(ClassifierMixin, BaseEstimator):
+class Classifier(ClassifierMixin, BaseEstimator):
+    """A base for classifiers: `_fit` is given classes numbered from 0, and `predict` follows `predict_proba`."""
+
     def fit(self, table: Floats, truths: Ints) -> Self:
         self.classes_, indices = np.unique(truths, return_inverse=True)
         self._fit(table, indices)
@@ -28,7 +30,7 @@ class _Classifier(ClassifierMixin, BaseEstimator):
         return self.classes_[self.predict_proba(table).argmax(axis=1)]
 
 
-class LogisticModelTree(_Classifier):
+class LogisticModelTree(Classifier):
     """A shallow tree with a logistic model in each leaf."""
 
     def __init__(self, leaves: int = 6) -> None:
@@ -55,7 +57,7 @@ class LogisticModelTree(_Classifier):
         return chances
 
 
-class SecondPass(_Classifier):
+class SecondPass(Classifier):
     """Another divider, after which whatever looks like an arrowhead is a shape."""
 
     def __init__(self, first: Any = None) -> None:
@@ -72,7 +74,7 @@ class SecondPass(_Classifier):
         )
 
 
-class DollarOne(_Classifier):
+class DollarOne(Classifier):
     """The $1 recogniser: the nearest template, once turned, squared up and turned again to fit best."""
 
     def __init__(self, templates: int = 30) -> None:
@@ -106,7 +108,7 @@ class DollarOne(_Classifier):
         return np.exp(log_softmax(-60 * nearest))
 
 
-class BundledNetwork(_Classifier):
+class BundledNetwork(Classifier):
     """The app's own divider. It is trained already, and its verdict is the table's last column."""
 
     def fit(self, table: Floats, truths: Ints) -> Self:
@@ -117,7 +119,7 @@ class BundledNetwork(_Classifier):
         return np.column_stack([1 - table[:, -1], table[:, -1]])
 
 
-class TaughtEnsemble(_Classifier):
+class TaughtEnsemble(Classifier):
     """The app's own recogniser of taught symbols."""
 
     def _fit(self, table: Floats, truths: Ints) -> None:

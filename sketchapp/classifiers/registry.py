@@ -11,7 +11,6 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import (
     BaggingClassifier,
-    HistGradientBoostingClassifier,
     RandomForestClassifier,
     StackingClassifier,
     VotingClassifier,
@@ -24,6 +23,7 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from sketchapp.classifiers.boosting import LADTree, LogitBoost
 from sketchapp.classifiers.estimators import BundledNetwork, DollarOne, LogisticModelTree, SecondPass, TaughtEnsemble
 from sketchapp.classifiers.selection import selection_steps
 from sketchapp.errors import SketchError
@@ -49,19 +49,7 @@ class Recipe:
     grid: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # parameters to search
     features: tuple[str, ...] | None = None  # by default it gets the whole library, scaled
     whole_table: bool = False  # whether it takes the task's table just as it is
-
-
-def _boosted(rounds: int, depth: int) -> Callable[[str], Any]:
-    """A round grows a tree for each class, so many classes get fewer rounds."""
-    return lambda task: HistGradientBoostingClassifier(
-        max_iter=rounds // (1 if task == DIVIDER else 40),
-        max_depth=depth,
-        max_bins=63,
-        min_samples_leaf=3,
-        l2_regularization=1,
-        early_stopping=False,
-        random_state=0,
-    )
+    scaled: bool = True  # whether its features are squashed and standardised, which thresholds have no need of
 
 
 def _members(task: str) -> list[tuple[str, Any]]:
@@ -70,12 +58,17 @@ def _members(task: str) -> list[tuple[str, Any]]:
 
 _BUILT_IN = {
     "logitboost": Recipe(
-        _boosted(5000, 1),
-        "LogitBoost. Stand-in: Newton boosting of 5,000 stumps on binned features",
-        grid={"learning_rate": (0.03, 0.1, 0.3)},
+        # A round fits a stump to each class, and symbols come in many classes.
+        lambda task: LogitBoost(5000 if task == DIVIDER else 125),
+        "LogitBoost on decision stumps",
+        grid={"shrinkage": (0.03, 0.1, 0.3)},
+        scaled=False,
     ),
     "ladtree": Recipe(
-        _boosted(1500, 3), "LADTree. Stand-in: 1,500 rounds of boosted three-level trees", grid={"max_depth": (2, 3, 5)}
+        lambda task: LADTree() if task == DIVIDER else LADTree(150, full_searches=0),
+        "LADTree: an alternating decision tree, grown by LogitBoost",
+        grid={"rounds": (50, 150, 1500)},
+        scaled=False,
     ),
     "forest": Recipe(
         lambda _: RandomForestClassifier(random_state=0), "Random forest", grid={"max_features": ("sqrt", 0.3)}
@@ -164,6 +157,10 @@ def _squashed(table: np.ndarray, columns: list[int]) -> np.ndarray:
     return np.arcsinh(table[:, columns])
 
 
+def _unchanged(table: np.ndarray, columns: list[int]) -> np.ndarray:
+    return table[:, columns]
+
+
 def build(name: str, task: str, search: bool = False, select: str | None = None, keep: int = 20) -> Pipeline:
     """An unfitted classifier of the task's table."""
     if name not in names_for(task):
@@ -172,8 +169,8 @@ def build(name: str, task: str, search: bool = False, select: str | None = None,
     if not recipe.whole_table:
         columns = [COLUMNS[task].index(feature) for feature in recipe.features or COLUMNS[task]]
         steps += [
-            ("columns", FunctionTransformer(_squashed, kw_args={"columns": columns})),
-            ("scale", StandardScaler()),
+            ("columns", FunctionTransformer(_squashed if recipe.scaled else _unchanged, kw_args={"columns": columns})),
+            ("scale", StandardScaler() if recipe.scaled else "passthrough"),
         ]
         steps += [] if recipe.features else selection_steps(select, keep)
     classifier = recipe.make(task)

@@ -96,12 +96,17 @@ def run_evaluate(options: argparse.Namespace) -> None:
         check_free(options.out.with_suffix(".json"), options.force)
     sections, curves = list["Section"](), dict[str, object]()
     if options.study:
+        known = {"all", *(name for task, _ in study.PARTS for name in names_for(task))}
+        if unknown := set(options.recognisers or ()) - known:
+            raise SketchError(f"there is no recogniser called {', '.join(sorted(unknown))}")
         for task, sets in study.PARTS:
             names = [
                 name
                 for name in names_for(task)
                 if name in (options.recognisers or [name]) or options.recognisers == ["all"]
             ]
+            if not names:
+                continue
             data = _measured(list(study.study_units(options.data[0], task, sets)), task)
             sections += _compared(data, list(study.study_splits(data, sets)), names, options)[0]
     else:

@@ -1,12 +1,17 @@
-"""A workbench recogniser at work in a user's pack. It is fitted again from stored features at each load."""
+"""A workbench recogniser at work in a user's pack.
+
+LogitBoost and LADTree are stored as arrays. The others are fitted again from stored features at each load.
+"""
 
 import warnings
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
+from sketchapp.classifiers.alternating_tree import tree_chances
+from sketchapp.classifiers.boosting import BoostedTree
 from sketchapp.classifiers.registry import DIVIDER, SYMBOL, build
 from sketchapp.errors import SketchError
 from sketchapp.features.library import stroke_table
@@ -14,7 +19,7 @@ from sketchapp.features.symbols import STANDARD
 from sketchapp.formats.page import Page
 from sketchapp.ink.geometry import Floats, Ints
 from sketchapp.ink.stroke import Stroke
-from sketchapp.learning.arrays import Arrays
+from sketchapp.learning.arrays import Arrays, part, prefixed
 from sketchapp.packs import DEFAULT
 from sketchapp.recognition.network import LiveNetwork
 from sketchapp.recognition.scores import Adapter, log_softmax, text_chances
@@ -34,6 +39,20 @@ def symbol_chances(name: str, table: Floats, truths: Ints) -> Callable[[Floats],
     return lambda rows: model.predict_proba(rows) @ np.eye(truths.max() + 1)[model.classes_]
 
 
+def to_store(name: str, task: str, examples: Arrays) -> Arrays:
+    """What a pack keeps: the examples' `table` and `truths`, and the fitted model if it is plain arrays."""
+    if not isinstance(build(name, task)[-1], BoostedTree):
+        return examples
+    return examples | prefixed("tree", _fitted(name, task, examples["table"], examples["truths"])[-1].tree_)
+
+
+def stored_chances(name: str, task: str, stored: Arrays) -> Callable[[Floats], Floats]:
+    """From what `to_store` gave, a function that gives rows of the task's table their probabilities."""
+    if tree := part("tree", stored):
+        return partial(tree_chances, tree)  # its features are the table's first columns, unscaled
+    return _fitted(name, task, stored["table"], stored["truths"]).predict_proba
+
+
 @lru_cache(maxsize=20_000)
 def _features(stroke: Stroke, neighbourhood: tuple[Stroke, ...]) -> Floats:
     return stroke_table(neighbourhood, STANDARD, [neighbourhood.index(stroke)])[0]
@@ -48,7 +67,8 @@ def _table(network: LiveNetwork, rows: Ints) -> Floats:
     return np.column_stack([table, text_chances(network, DEFAULT, rows)])
 
 
-def divider_examples(pages: Sequence[Page]) -> Arrays:
+def fit_divider(name: str, pages: Sequence[Page]) -> Arrays:
+    """What a pack keeps for its `Divider`."""
     tables, truths = [], []
     for page in pages:
         network = LiveNetwork()
@@ -57,15 +77,15 @@ def divider_examples(pages: Sequence[Page]) -> Arrays:
             _table(network, np.array([network.graph.row_of[stroke] for item in page.labels for stroke in item.strokes]))
         )
         truths += [int(item.is_text) for item in page.labels for _ in item.strokes]
-    return {"table": np.concatenate(tables), "truths": np.array(truths)}
+    return to_store(name, DIVIDER, {"table": np.concatenate(tables), "truths": np.array(truths)})
 
 
 class Divider:
-    def __init__(self, name: str, examples: Arrays, base: Adapter | None) -> None:
-        self._model, self._base = _fitted(name, DIVIDER, examples["table"], examples["truths"]), base
+    def __init__(self, name: str, stored: Arrays, base: Adapter | None) -> None:
+        self._chances, self._base = stored_chances(name, DIVIDER, stored), base
 
     def adjust(self, network: LiveNetwork, rows: Ints, labels: Floats, relations: Floats) -> None:
         if self._base:
             self._base.adjust(network, rows, labels, relations)
-        shape, text = np.log(self._model.predict_proba(_table(network, rows)).clip(1e-4).T)
+        shape, text = np.log(self._chances(_table(network, rows)).clip(1e-4).T)
         labels[:, 0], labels[:, 1:] = text, log_softmax(labels[:, 1:]) + shape[:, None]

@@ -108,11 +108,12 @@ def fit_pack(source: PackFile, table: Floats | None = None) -> Arrays:
     model: Arrays = {"labels": labels}
     if samples:
         table = measured(samples) if table is None else table
-        model |= (
-            {"table": table, "truths": truths}
-            if source.recogniser
-            else prefixed("ensemble", fit_ensemble(table, truths))
-        )
+        if source.recogniser:
+            from sketchapp.learning.classic import SYMBOL, to_store
+
+            model |= to_store(source.recogniser, SYMBOL, {"table": table, "truths": truths})
+        else:
+            model |= prefixed("ensemble", fit_ensemble(table, truths))
         if any(sample.alone for sample in samples):
             model |= prefixed("familiar", fit_familiarity(table, truths, [sample.strokes for sample in samples]))
         for truth in range(len(labels)):
@@ -127,9 +128,9 @@ def fit_pack(source: PackFile, table: Floats | None = None) -> Arrays:
     if len({item.label for page in diagrams for item in page.labels}) > 1:
         model |= prefixed("head", fit_head(diagrams, _vocabulary(source, {})))
     if source.divider:
-        from sketchapp.learning.classic import divider_examples
+        from sketchapp.learning.classic import fit_divider
 
-        model |= prefixed("divider", divider_examples(source.pages))
+        model |= prefixed("divider", fit_divider(source.divider, source.pages))
     return model
 
 
@@ -157,7 +158,7 @@ def from_model(source: PackFile, model: Arrays) -> Taught:
         from sketchapp.learning import classic
 
         chances = (
-            classic.symbol_chances(source.recogniser, model["table"], model["truths"])
+            classic.stored_chances(source.recogniser, classic.SYMBOL, model)
             if source.recogniser and labels
             else chances
         )

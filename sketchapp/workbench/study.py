@@ -11,7 +11,7 @@ from sketchapp.workbench.datasets import Dataset, Split, Unit, units_in
 from sketchapp.workbench.project import labelled_pages
 
 PARTS = (
-    (DIVIDER, ("flowchart", "circuits", "coursework", "statics")),
+    (DIVIDER, ("flowchart", "circuits", "coursework", "statics", "notes")),
     (SYMBOL, ("unistrokes",)),
     (SYMBOL, ("multistrokes",)),
 )
