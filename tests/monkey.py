@@ -59,7 +59,11 @@ def differing(first, second):
             and first[key][1] == second[key][1]
         )
 
-    return [(key, first.get(key), second.get(key)) for key in first.keys() | second.keys() if not same(key)]
+    return [
+        (key, str(first.get(key))[:200], str(second.get(key))[:200])
+        for key in first.keys() | second.keys()
+        if not same(key)
+    ]
 
 
 def canvas_pixels(driver):

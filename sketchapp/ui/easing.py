@@ -42,7 +42,11 @@ def _same_mark(first: Mark, second: Mark) -> bool:
     if isinstance(first, Text) and isinstance(second, Text):
         shift = abs(first.origin - second.origin) + abs(first.size - second.size) + abs(first.turn - second.turn)
         return shift < _UNSEEN and first._replace(origin=second.origin, size=second.size, turn=second.turn) == second
-    return first is second  # strokes, which are told apart by identity
+    if isinstance(first, Stroke) and isinstance(second, Stroke):
+        is_same_pen = first.style.colour == second.style.colour and math.isclose(first.width, second.width)
+        is_as_long = len(first.points) == len(second.points)
+        return is_same_pen and is_as_long and np.allclose(first.points, second.points, 0, _UNSEEN)
+    return False
 
 
 def same_look(first: Sequence[Mark] | None, second: Sequence[Mark] | None) -> bool:
