@@ -22,7 +22,7 @@ def progress(network: nn.Module, examples: list[Example]) -> str:
 
 
 def main() -> None:
-    parser = loop.recipe_parser(__doc__, steps=16_000)
+    parser = loop.recipe_parser(__doc__, steps=9500)
     parser.add_argument("--harvest", action="store_true", help="these weights can read, so learn more hands with them")
     options = parser.parse_args()
     network, done = loop.begin(options, HandwritingNetwork)
