@@ -1,6 +1,7 @@
 """Trains the handwriting network further on the lines that the user has corrected or copied out."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from functools import cache
 from random import Random
@@ -12,7 +13,7 @@ from sketchapp.formats.page import Page
 from sketchapp.ink.geometry import Floats, Points
 from sketchapp.learning.backpropagation import TrainableNetwork
 from sketchapp.recognition.handwriting.alphabet import UNKNOWN, readable_spelling
-from sketchapp.recognition.handwriting.encoding import encode, levelled
+from sketchapp.recognition.handwriting.encoding import POINTS_PER_FRAME, encode, levelled
 from sketchapp.recognition.handwriting.explaining import explain, wrong_share
 from sketchapp.recognition.handwriting.network import FOLDER, Weights, bundled_network, bundled_weights
 from sketchapp.recognition.handwriting.outline import steps
@@ -24,9 +25,10 @@ _WORST_STRETCH, _STRETCH_FRAMES = 15.0, 12  # of the few frames that fit it wors
 _COST_ALLOWED, _COST_PER_CHARACTER = 6.0, 2.0
 _LONGEST_LINE = 200  # characters
 
-_MOST_LINES = 300  # the latest
+_MOST_LINES, _MOST_CHECKED = 300, 30  # the latest that are learnt, and of the earlier ones, that are checked
 _LEAST_STEPS, _STEPS_PER_LINE, _MOST_STEPS = 6, 2.5, 90
 _BATCH_POINTS, _MOST_BATCH_LINES = 2400, 8
+_FEWEST_DRAWN, _MOST_DRAWN = 4, 32  # lines that are shared out among batches at a time
 _RATE, _MOMENTUM, _SQUARE_MOMENTUM = 2e-4, 0.8, 0.99
 _SMALLEST_GRADIENT = 1e-4  # a weight with less than this hardly moves
 _STRENGTHS = (1.0, 0.6, 0.3)  # shares of the change, tried in turn
@@ -87,11 +89,11 @@ def _distorted(line: Line, random: Random) -> Floats:
 def _batches(lines: Sequence[Line], random: Random) -> Iterator[list[tuple[Floats, str]]]:
     """Lines of like length go together, since the shorter are padded."""
     while True:
-        drawn = random.sample(list(lines) * -(-_MOST_BATCH_LINES // len(lines)), min(max(len(lines), 4), 32))
+        count = min(max(len(lines), _FEWEST_DRAWN), _MOST_DRAWN)
+        drawn = random.sample(lines, count, counts=[-(-count // len(lines))] * len(lines))
+        examples = [(_distorted(line, random), line.spelling) for line in drawn]
         batches: list[list[tuple[Floats, str]]] = [[]]
-        for features, spelling in sorted(
-            ((_distorted(line, random), line.spelling) for line in drawn), key=lambda pair: len(pair[0])
-        ):
+        for features, spelling in sorted(examples, key=lambda example: len(example[0])):
             if len(batches[-1]) == _MOST_BATCH_LINES or len(features) * len(batches[-1]) > _BATCH_POINTS:
                 batches.append([])
             batches[-1].append((features, spelling))
@@ -115,13 +117,12 @@ def trained(lines: Sequence[Line]) -> Weights:
         outputs, back = network.body(states)
         scores, errors = log_softmax(outputs), np.zeros_like(outputs)
         for row, (features, spelling) in enumerate(batch):
-            own = scores[row, : len(features) * states.shape[1] // max(len(each) for each, _ in batch)]
+            own = scores[row, : len(features) // POINTS_PER_FRAME]
             if explained := explain(own, spelling):
                 errors[row, : len(own)] = np.exp(own) - explained.shares
         back(errors)
-        rate = (
-            _RATE * (1 - _SQUARE_MOMENTUM**step) ** 0.5 / (1 - _MOMENTUM**step) * min(2 * (1 - (step - 1) / count), 1)
-        )
+        unbiased = math.sqrt(1 - _SQUARE_MOMENTUM**step) / (1 - _MOMENTUM**step)
+        rate = _RATE * unbiased * min(2 * (1 - (step - 1) / count), 1)  # it falls over the second half
         for name, gradient in network.gradients.items():
             means[name] = _MOMENTUM * means.get(name, 0) + (1 - _MOMENTUM) * gradient
             squares[name] = _SQUARE_MOMENTUM * squares.get(name, 0) + (1 - _SQUARE_MOMENTUM) * gradient**2
@@ -160,7 +161,7 @@ def guarded_fit(lines: Sequence[Line], earlier: Sequence[Line], current: Weights
     """
     if not lines:
         return {}
-    changes, known = trained(lines[-_MOST_LINES:]), earlier[-_MOST_LINES // 10 :]
+    changes, known = trained(lines[-_MOST_LINES:]), earlier[-_MOST_CHECKED:]
     most_on_known = _errors_on(known, current) + _GUARD_LOSS
     for strength in _STRENGTHS:
         tried = {name: (strength * change).astype(np.float16) for name, change in changes.items()}

@@ -64,7 +64,7 @@ def decode(frames: Floats, prior: Prior) -> list[Stretch]:
     settled: list[list[Choice]] = []
     for frame, (blank, space, options) in enumerate(zip(*chances[:, :2].T.tolist(), _options(chances), strict=True)):
         if space > _CLEAR_SPACE:
-            if any(spelling[-1:] not in ("", _CUT) for spelling in list(beam)[:1]):
+            if next(iter(beam))[-1:] not in ("", _CUT):  # something has been read since the last cut
                 # A stretch is settled once the next has been read, so that what follows it has a say.
                 if cuts:
                     beam = _settle_first(beam, settled)
@@ -75,8 +75,10 @@ def decode(frames: Floats, prior: Prior) -> list[Stretch]:
         else:
             for path in beam.values():
                 path.ended, path.running = path.ended + path.running, 0.0
-    for spelling, path in beam.items():
-        path.prior *= math.exp(PRIOR_WEIGHT * prior.ended(path.place)) * (1 if spelling or cuts else 1e-9)
+    for path in beam.values():
+        path.prior *= math.exp(PRIOR_WEIGHT * prior.ended(path.place))
+    if "" in beam and not cuts:  # ink that is known to be writing says something
+        beam[""].prior = 0.0
     for _ in range(len(cuts) + 1 - len(settled)):
         beam = _settle_first(beam, settled)
     edges = [0, *cuts, len(frames)]
@@ -151,10 +153,8 @@ def _pruned(beam: dict[str, _Path]) -> dict[str, _Path]:
 def _cut(beam: dict[str, _Path]) -> dict[str, _Path]:
     cut: dict[str, _Path] = {}
     for spelling, path in beam.items():
-        stem = spelling.rstrip(" ")
-        cut.setdefault(stem + _CUT, _Path(path.place, path.prior, is_wordy(stem[-1:]))).ended += (
-            path.ended + path.running
-        )
+        after_word = _Path(path.place, path.prior, path.spaced or is_wordy(spelling[-1:]))
+        cut.setdefault(spelling.rstrip(" ") + _CUT, after_word).ended += path.ended + path.running
     return _pruned(cut)
 
 
@@ -170,7 +170,7 @@ def _settle_first(beam: dict[str, _Path], settled: list[list[Choice]]) -> dict[s
 
 
 def _likeliest_sign(frames: Floats) -> Stretch:
-    """Ink that is known to be writing says something."""
+    """For ink in which the search found nothing at all."""
     peaks = frames.max(axis=0)
     sign = max(
         (character for character in ALPHABET[1:] if character not in STRUCTURE), key=lambda c: peaks[CLASS_OF[c]]
