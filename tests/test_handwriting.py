@@ -155,6 +155,13 @@ def test_a_short_label_is_settled_by_what_stands_round_it(choices, context, want
     assert in_context(stretch, [np.array([0, 8 + 24j])], Context(**context)).choices[0].spelling == wanted
 
 
+def test_a_ring_read_as_a_letter_does_not_teach_the_page(general):
+    read = general.knowledge.reader.read(
+        [stroke.points for stroke in written("O")], Context(siblings=("N", "M"), spread=7)
+    )
+    assert (read.text, read.lesson.trust) == ("O", 0)
+
+
 def test_a_letter_form_seen_on_the_page_tips_a_doubt_but_not_a_certainty():
     page, form = PageMemory(), np.eye(3, dtype=np.float32)[:1]
     page.learn(7, Lesson("cat", 1.0, form, np.array([CLASS_OF["a"]])))

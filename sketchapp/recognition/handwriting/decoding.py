@@ -13,11 +13,11 @@ from sketchapp.recognition.handwriting.outline import Place
 from sketchapp.recognition.handwriting.prior import Prior
 from sketchapp.recognition.handwriting.spacing import is_wordy
 
-BEAM = 12
+BEAM = 16
 PRIOR_WEIGHT = 0.75
 CHARACTER_BONUS = 1.8  # offsets the prior's taste for short text
 _SPACE_BONUS = 0.8
-_FAINTEST = 1e-3  # the prior cannot put in a character that the ink gives less chance than this
+_FAINTEST = 3e-4  # the prior cannot put in a character that the ink gives less chance than this
 _MOST_OPTIONS = 8  # characters tried at one frame
 _LIKELY_GAIN = 1.5  # nats: the most that a character is expected to gain from the prior and its bonus
 _WIDEST = 8.0  # nats behind the best at which a spelling is dropped

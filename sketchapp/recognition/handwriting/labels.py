@@ -20,7 +20,7 @@ _LIKE_SIBLINGS = 0.8  # the weight of how many siblings have its pattern
 _STRANGER = 0.7  # siblings that any pattern is credited with
 _ON_ITS_ROW = 1.5  # nats for hanging below the row's baseline, or not, as its letters should
 _HANGS, _STANDS = 1.3, 0.6  # spreads below the baseline past which ink hangs, and within which it stands on it
-_LONE_LETTER, _LONE_DIGIT, _LONE_SIGN = 1e-2, 2e-3, 5e-4  # the network itself already leans to digits
+_LONE_LETTER, _LONE_DIGIT, _LONE_SIGN = 1e-2, 3e-3, 4e-4  # the network itself already leans to digits
 _DESCENDERS = set("gjpqy")
 _PATTERN = str.maketrans(
     dict.fromkeys(string.digits, "0")
@@ -31,6 +31,13 @@ _PATTERN = str.maketrans(
 
 def is_label(spelling: str) -> bool:
     return sum(sign not in notation.STRUCTURE + notation.MARKS + " " for sign in spelling) <= LONGEST_LABEL
+
+
+def proves_nothing(spelling: str) -> bool:
+    """A ring or a bar that was taken for a letter. Were these to count as siblings, one slip would spread down a
+    whole column of 0 and 1.
+    """
+    return set(spelling) <= set("OolI| ")
 
 
 def in_context(stretch: Stretch, paths: Sequence[Points], context: Context) -> Stretch:
@@ -62,13 +69,8 @@ def _evened(character: str) -> float:
     usual = math.prod(
         outline.next_chances(place.tokens, place.open[-1:])[token] for place, token in outline.steps(character)
     )
-    even = (
-        _LONE_SIGN
-        if not (character.isascii() and character.isalnum())
-        else _LONE_DIGIT
-        if character.isdigit()
-        else _LONE_LETTER
-    )
+    kinds = ((string.ascii_letters, _LONE_LETTER), (string.digits + string.punctuation, _LONE_DIGIT))
+    even = next((chance for members, chance in kinds if character in members), _LONE_SIGN)
     return PRIOR_WEIGHT * math.log(even / usual)
 
 

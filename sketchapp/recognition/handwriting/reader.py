@@ -12,7 +12,7 @@ from sketchapp.recognition.handwriting.alphabet import CLASS_OF
 from sketchapp.recognition.handwriting.decoding import decode
 from sketchapp.recognition.handwriting.encoding import Encoded, encode
 from sketchapp.recognition.handwriting.interface import Context, Transcription
-from sketchapp.recognition.handwriting.labels import in_context
+from sketchapp.recognition.handwriting.labels import in_context, proves_nothing
 from sketchapp.recognition.handwriting.lines import line_frame
 from sketchapp.recognition.handwriting.network import Frames, Network, bundled_network
 from sketchapp.recognition.handwriting.page import Lesson, PageMemory, unit_rows
@@ -98,5 +98,6 @@ def _lesson(words: list[ReadWord], frames: Frames) -> Lesson:
         if character != " "
     ]
     peaks, classes = np.array(shown, int).reshape(-1, 2).T
-    trust = float(np.mean([word.chance for word in words]))
-    return Lesson(" ".join(word.spelling for word in words), trust, unit_rows(frames.states[peaks]), classes)
+    spelling = " ".join(word.spelling for word in words)
+    trust = 0.0 if proves_nothing(spelling) else float(np.mean([word.chance for word in words]))
+    return Lesson(spelling, trust, unit_rows(frames.states[peaks]), classes)

@@ -11,6 +11,7 @@ import torch
 import wordfreq
 from torch import nn
 
+from sketchapp.notation import FUNCTIONS
 from sketchapp.recognition.handwriting import outline
 from sketchapp.recognition.handwriting.alphabet import UNKNOWN, readable_spelling
 from sketchapp.recognition.handwriting.lexicon import ABSENT, ACCENTS, COST_STEP, LANGUAGES, LETTERS, SPELLING_ORDER
@@ -18,12 +19,13 @@ from sketchapp.recognition.handwriting.spacing import without_optional_spaces
 from sketchapp.training.corpus import load_set
 from sketchapp.training.handwriting.formulas import Formulas
 from sketchapp.training.handwriting.phrases import Phrases, common_words
-from sketchapp.training.handwriting.real import Written, formulas, labels_in
+from sketchapp.training.handwriting.real import Written, as_written, formulas, labels_in
 
 WORDS = {"en": 100_000, "es": 50_000, "it": 50_000, "fr": 45_000, "de": 60_000, "pt": 40_000}
 FLATTENING = 0.8  # labels and notes use rare words more than running prose does
 UNACCENTED = 0.2  # how often people leave a word's accents out
 NOTEBOOK_SHARE = 0.1  # of each language's words: those that several people's notebooks have
+MATHS_SHARE = 0.05
 _WIDTH = 96
 
 
@@ -43,6 +45,16 @@ def word_chances(language: str, from_notebooks: Counter[str]) -> dict[str, float
         weights[word] += NOTEBOOK_SHARE * total * count / max(sum(shared.values()), 1000)
     total = sum(weights.values())
     return {word: weight / total for word, weight in weights.items()}
+
+
+def maths_runs(maths: list[Written]) -> dict[str, float]:
+    """The chances of letters that run together in formulas, such as "dx" and "sinx", whatever the language."""
+    runs = (place.word.lower() for text in {formula.text for formula in maths} for place, _ in outline.steps(text))
+    counts = Counter(run for run in runs if len(run) > 1)
+    weights = {name + letter: 0.3 for name in FUNCTIONS for letter in "abtuvxyz"}
+    weights |= {run: count**0.7 for run, count in counts.items() if count > 1}
+    total = sum(weights.values())
+    return {run: MATHS_SHARE * weight / total for run, weight in weights.items()}
 
 
 def _with_sharp_s(spelling: str, language: str) -> str:
@@ -75,11 +87,12 @@ def spelling_costs(words: list[str], weights: np.ndarray) -> np.ndarray:
     return np.minimum(np.rint(-np.log(chances) / COST_STEP), 150).astype(np.uint8).ravel()
 
 
-def save_words(notes: list[Written], path: Path) -> None:
+def save_words(notes: list[Written], maths: list[Written], path: Path) -> None:
     from_notebooks = notebook_words(notes)
     languages = [word_chances(language, from_notebooks) for language in LANGUAGES]
-    words = sorted(set().union(*languages))
-    chances = np.array([[own.get(word, 0.0) for word in words] for own in languages])
+    runs = maths_runs(maths)
+    words = sorted(set(runs).union(*languages))
+    chances = np.array([[own.get(word, 0.0) + runs.get(word, 0.0) for word in words] for own in languages])
     costs = np.where(chances > 0, np.rint(-np.log(chances + 1e-30) / COST_STEP).clip(max=ABSENT - 1), ABSENT)
     weights = ((chances / chances[chances > 0].min()) ** 0.15).T @ np.array([1, 0.3, 0.3, 0.3, 0.3, 0.3]) / 2
     np.savez_compressed(
@@ -90,11 +103,14 @@ def save_words(notes: list[Written], path: Path) -> None:
     )
 
 
-def weighted_lines(notes: list[Written], maths: list[Written], random: Random) -> list[tuple[str, float]]:
+def weighted_lines(
+    notes: list[Written], maths: list[Written], prose: list[Written], random: Random
+) -> list[tuple[str, float]]:
     """Notebooks count most, and no one writer too much. Composed lines see that nothing is thought impossible."""
     per_writer = Counter(line.writer for line in notes)
     lines = [(line.text, min((100 / per_writer[line.writer]) ** 0.5, 1.5)) for line in notes]
     lines += [(text, 0.25) for text in sorted({formula.text for formula in maths})]
+    lines += [(line.text, 0.3) for line in random.sample(prose, 5000)]
     phrases, invented = Phrases(random, common_words(5000)), Formulas(random)
     for _ in range(4000):
         plain = [text.replace("$", "\\$") for text in (phrases.label(), phrases.sentence(), phrases.short())]
@@ -143,8 +159,10 @@ def main() -> None:
     folder = options.out / "handwriting"
     folder.mkdir(parents=True, exist_ok=True)
     notes = labels_in(load_set(options.corpus, "notes"))
-    save_words(notes, folder / "words.npz")
-    save_outlines(weighted_lines(notes, formulas(options.corpus), Random(0)), folder / "outline.npz")
+    maths = formulas(options.corpus)
+    save_words(notes, maths, folder / "words.npz")
+    prose = [line for name in ("words", "lines") for line in as_written(load_set(options.corpus, name))]
+    save_outlines(weighted_lines(notes, maths, prose, Random(0)), folder / "outline.npz")
 
 
 if __name__ == "__main__":

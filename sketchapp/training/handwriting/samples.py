@@ -54,8 +54,11 @@ def _symbols_of(maths: list[Written]) -> Iterator[Written]:
 
 
 class Samples:
-    def __init__(self, corpus: Path, random: Random, network: nn.Module | None) -> None:
-        """A `network` that can read already adds the notebooks' and tablets' hands, and the flowcharts' labels."""
+    def __init__(self, corpus: Path, random: Random, network: nn.Module | None, cursive: float = 1) -> None:
+        """A `network` that can read already adds the notebooks' and tablets' hands, and the flowcharts' labels.
+
+        `cursive` multiplies the share of UNIPEN, which has most of the joined-up writing.
+        """
         self.random = random
         words, lines, characters, tablets = (
             at_usual_size(as_written(load_set(corpus, name)))
@@ -70,7 +73,8 @@ class Samples:
         composer.maths_hands.append(sorted({formula.writer for formula in maths}))
         real_formula = Pool(random, maths)
         self.sources: list[tuple[Callable[[], Written], float]] = [
-            (Pool(random, words), 52), (Pool(random, _one_line_each(lines)), 5), (Pool(random, characters), 36),
+            (Pool(random, words), 52 * cursive), (Pool(random, _one_line_each(lines)), 5 * cursive),
+            (Pool(random, characters), 36 * cursive),
             (Pool(random, notes), 24), (Pool(random, tablets), 18), (real_formula, 25),
             (lambda: with_other_symbols(real_formula(), scribe.glyphs, random), 22),
             (composer.sentence, 24), (composer.code, 14), (composer.formula, 20), (composer.mixed, 4),

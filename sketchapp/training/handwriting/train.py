@@ -24,9 +24,12 @@ def progress(network: nn.Module, examples: list[Example]) -> str:
 def main() -> None:
     parser = loop.recipe_parser(__doc__, steps=9500)
     parser.add_argument("--harvest", action="store_true", help="these weights can read, so learn more hands with them")
+    parser.add_argument("--cursive", type=float, default=1, help="multiplies the share of UNIPEN")
     options = parser.parse_args()
     network, done = loop.begin(options, HandwritingNetwork)
-    samples = Samples(options.corpus, Random(options.seed + done), network if options.harvest else None)
+    samples = Samples(
+        options.corpus, Random(options.seed + done), network if options.harvest else None, options.cursive
+    )
     batches = samples.batches(points=16_000)
     dev = {"notes": labels_in(load_set(options.corpus, "notes", "dev")), "maths": formulas(options.corpus, "dev")}
     tests = {name: [(encode(line.paths, USUAL_SPREAD).features, line.text) for line in dev[name]] for name in dev}
