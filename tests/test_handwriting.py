@@ -133,6 +133,11 @@ def test_words_on_the_page_count():
     assert [best(frames), best(frames, "ask zorvax")] == ["zoruax", "zorvax"]
 
 
+def test_a_word_on_the_page_keeps_its_case():
+    frames = frames_of({"f": 0.4, "F": 0.6}, *"loat")
+    assert [best(frames, seen) for seen in ("x: float", "x: Float")] == ["float", "Float"]
+
+
 def test_the_page_finds_its_language():
     frames = frames_of(*"t", {"h": 0.5, "o": 0.5}, {"e": 0.5, "d": 0.5}, {"m": 0.5, "o": 0.5})
     assert best(frames, "this is where we are") == "them"

@@ -16,6 +16,7 @@ _MOST_LEAD = 60.0  # so that a notebook which changes language is soon followed
 class Familiar:
     def __init__(self) -> None:
         self.words: Counter[str] = Counter()  # in lower case
+        self.cased_words: Counter[str] = Counter()  # as they were written
         self.beginnings: Counter[str] = Counter()
         self.word_count = 0.0
         self.followers: dict[int, Counter[int]] = defaultdict(Counter)  # outline tokens, by the one before
@@ -36,6 +37,7 @@ class Familiar:
             if len(word := place.word.lower()) > 1:
                 self.word_count += weight
                 self.words[word] += weight  # type: ignore[assignment]
+                self.cased_words[place.word] += weight  # type: ignore[assignment]
                 for length in range(1, len(word) + 1):
                     self.beginnings[word[:length]] += weight  # type: ignore[assignment]
 

@@ -13,6 +13,7 @@ from sketchapp.recognition.handwriting.lexicon import lexicon
 from sketchapp.recognition.handwriting.outline import EDGE, LOWER, TITLE, UPPER, Place
 
 _WORDS_HELD_BACK = 150.0  # the familiar words count as much as the lexicon once there are this many
+_ANY_CASE = 0.25  # how much a familiar word counts in another letter case
 _MOST_FAMILIAR = 0.3  # of a word's chance
 _FOLLOWERS_HELD_BACK = 12.0  # the same for what follows a token
 _MOST_FOLLOWED = 0.4
@@ -89,7 +90,8 @@ class Prior:
         chance = self._next_chances(place)[outline.word_token(word)]
         if len(word) > 1:
             lower = word.lower()
-            known = self._word_weight * max(self._familiar.words.get(lower, 0), 0) + _TAUGHT * (lower in self._taught)
+            seen = _ANY_CASE * self._familiar.words.get(lower, 0) + self._familiar.cased_words.get(word, 0)
+            known = self._word_weight * max(seen, 0) + _TAUGHT * (lower in self._taught)
             chance *= self._lexicon(lower, self._language)[1] + known
         return chance / self._word_begins(place)
 

@@ -47,7 +47,7 @@ def clues_of(words: list[ReadWord], scores: Floats, legibility: float) -> Floats
         runs = [(len(run), lexicon().place(run.lower()) is not None) for run in _LETTERS.findall(word.spelling)]
         others = [other.chance for other in words if other is not word][:12]
         rows.append([
-            math.log((word.chance + 1e-3) / (1 - word.chance + 1e-3)), seen.min(), seen.mean(),
+            math.log((word.agreement + 1e-3) / (1 - word.agreement + 1e-3)), seen.min(), seen.mean(),
             math.log(0.05 - best[word.frames].sum()), math.log(passed_over.sum() + 0.02), passed_over.max(),
             math.log(count),
             count == 1, math.log((word.frames.stop - word.frames.start) / count),
@@ -76,6 +76,7 @@ class Calibration(NamedTuple):
         if np.average(is_foreign, weights=[len(word.spelling) for word in words]) > _FOREIGN_LINE:
             is_foreign[:] = True
         fitted = 0.5 + 0.5 * np.tanh((clues @ self.weights + self.bias) / 2)
+        fitted = np.minimum(fitted, [word.agreement for word in words])  # no surer than the search itself
         # Type must account for its ink, however well the word reads without it.
         passed_over = clues[:, CLUES.index("most passed over")]
         accounted = np.where(passed_over > _CLEARLY_SEEN, np.minimum(fitted, 1 - passed_over), fitted)

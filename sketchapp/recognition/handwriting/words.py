@@ -1,6 +1,8 @@
 """Cuts a decoded line into words, each with its frames, its strokes and its other readings."""
 
 import itertools
+import math
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +16,7 @@ from sketchapp.recognition.handwriting.spacing import is_wordy, without_stray_sp
 
 _WIDE_GAP = 4.0  # spreads, past which one gap is as good a place for a space as another
 _GAP_PER_FRAME = 0.5  # spreads that a gap must be wider by, for each frame that it is from where the space was seen
+_WORD = re.compile("[A-Za-z]{2,}")
 _RARE_CHOICE, _MOST_CHOICES = 0.004, 4
 
 
@@ -25,6 +28,7 @@ class ReadWord(NamedTuple):
     frames: slice
     peaks: Ints  # the frame that shows each character
     others: list[Choice]
+    agreement: float  # as `chance`, but counting the choices that differ only in spaces or in a word's letter case
 
 
 def _spaced(scores: Floats, spelling: str) -> str:
@@ -43,6 +47,12 @@ def _words(spellings: list[str]) -> list[str]:
     return notation.words_of(without_stray_spaces(" ".join(spellings)))
 
 
+def _agreement(choices: list[Choice]) -> float:
+    """The case of a lone letter is not overlooked, since x and X are different things."""
+    gists = [_WORD.sub(lambda word: word.group().lower(), choice.spelling.replace(" ", "")) for choice in choices]
+    return sum(choice.chance for choice, gist in zip(choices, gists, strict=True) if gist == gists[0])
+
+
 def words_in(scores: Floats, stretches: list[Stretch]) -> list[ReadWord]:
     best = [_spaced(scores[stretch.frames], stretch.choices[0].spelling) for stretch in stretches]
     words = _words(best) or [notation.spelt([sign for sign in best[0] if sign not in notation.STRUCTURE]) or "."]
@@ -57,8 +67,9 @@ def words_in(scores: Floats, stretches: list[Stretch]) -> list[ReadWord]:
     for at, word in enumerate(words):
         own = peaks[ends[at] - len(word) : ends[at]]
         members = sorted(set((np.searchsorted(starts, own, "right") - 1).clip(min=0).tolist()))
-        chance = float(np.prod([stretches[member].choices[0].chance for member in members]))
-        found.append(ReadWord(word, chance, slice(edges[at], max(edges[at + 1], edges[at] + 1)), own, []))
+        chance = math.prod(stretches[member].choices[0].chance for member in members)
+        agreement = math.prod(_agreement(stretches[member].choices) for member in members)
+        found.append(ReadWord(word, chance, slice(edges[at], max(edges[at + 1], edges[at] + 1)), own, [], agreement))
     for at, stretch in enumerate(stretches):
         for choice in stretch.choices[1:_MOST_CHOICES]:
             if choice.chance > _RARE_CHOICE and choice.spelling:
