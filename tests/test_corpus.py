@@ -57,7 +57,11 @@ def test_diagrams(scored, name, options, floors):
 
 
 def test_handwriting(scored):
-    assert scored("words", ["--as", "text"], step=10)["cer"] < 6
+    assert scored("words", ["--as", "text"], step=10)["cer"] < 5.5
+    assert scored("maths", ["--as", "text"], step=4)["text_exact"] > 53
+    notebooks = scored("notes", [])
+    assert notebooks["cer_plain"] < 10 and notebooks["cer_maths"] < 17
+    assert notebooks["typed"] > 45 and notebooks["typed_cer"] < 2.6
 
 
 @pytest.mark.parametrize(("name", "pack"), [("flowchart", "flowchart"), ("circuits", "logic"), ("statics", "general")])

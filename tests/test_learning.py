@@ -23,6 +23,7 @@ from tests.drawing import (
     write_pages,
 )
 from tests.driver import Driver
+from tests.writing import OWN_FORMS, written
 
 GLYPHS = ("bolt", "ground", "hourglass")
 
@@ -93,20 +94,18 @@ def test_damaged_models_are_rebuilt_and_damaged_examples_passed_over(corrected_g
 
 
 def test_rewriting_text_by_pen_teaches_the_word_and_its_letters(driver):
-    driver.draw(drawn(lambda pen: pen.write("kovacs", 500 + 400j)))
+    driver.draw(written("karacs", forms=OWN_FORMS))
     driver.settle()
-    driver.hold(500 + 400j)
+    driver.hold(250 + 193j)
     driver.tap("Rewrite or type", "Write")
     driver.draw_in("Write here", drawn(lambda pen: pen.write("karacs", 0j)))
     driver.settle()
     driver.tap("Done")
     driver.settle()
     assert summary(driver.sketch.reading) == ["karacs"]
-    again = drawn(lambda pen: pen.write("kovacs", 0j), seed=5)
-    assert [summary(sketchapp.load_pack(personal=on).recognize_text(again)) for on in (False, True)] == [
-        ["kovacs"],
-        ["karacs"],
-    ]
+    again = written("karacs", seed=5, forms=OWN_FORMS)
+    before, after = (summary(sketchapp.load_pack(personal=on).recognize_text(again)) for on in (False, True))
+    assert before != after == ["karacs"]
 
 
 def test_each_kind_of_correction_by_pen_alone(driver):

@@ -21,10 +21,8 @@ from sketchapp.render.scene import Line, Text
 from sketchapp.ui.panels.handwriting import LINES
 from tests.drawing import drawn, summary
 from tests.driver import Driver
-from tests.writing import frames_of, written
+from tests.writing import OWN_FORMS, frames_of, written
 
-# This writer's "a" is a ring with a mere flick at its top, which others would mean for an "o".
-OWN_FORMS = {"a": "1.8,4 .3,3.1 .1,1 1.5,0 2.9,1 3,3 1.7,4;3.3,3.2 3.6,2.4"}
 
 
 def paths_of(text, **how):

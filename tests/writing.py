@@ -24,6 +24,8 @@ FORMS = LETTERS | {
     "Σ": "5,8 0,8;3,3.4;0,-1;5,-1",
     "∫": "3.4,9.4 2.5,10 1.8,8 1.6,-1 .9,-3 0,-2.4",
 }
+# This writer's "a" is a ring with a mere flick at its top, which others would mean for an "o".
+OWN_FORMS = {"a": "1.8,4 .3,3.1 .1,1 1.5,0 2.9,1 3,3 1.7,4;3.3,3.2 3.6,2.4"}
 MARKS = {
     notation.ACUTE: "-.4,1 .9,2.6",
     notation.GRAVE: "-.9,2.6 .4,1",
