@@ -6,6 +6,7 @@ import pytest
 import sketchapp
 from sketchapp import notation
 from sketchapp.recognition.handwriting.alphabet import CLASS_OF, UNKNOWN
+from sketchapp.recognition.handwriting.code import with_keyword
 from sketchapp.recognition.handwriting.decoding import Choice, Stretch, decode
 from sketchapp.recognition.handwriting.familiar import Familiar
 from sketchapp.recognition.handwriting.interface import Context
@@ -102,6 +103,7 @@ def test_the_logic_pack_has_plain_names():
 def test_the_prior_helps_a_word_but_never_forces_one():
     assert best(frames_of(*"h", {"o": 0.4, "0": 0.6}, *"use")) == "house"
     assert best(frames_of(*"2", {"O": 0.6, "0": 0.4}, *"24")) == "2024"
+    assert best(frames_of(*"getlndex")) == "getIndex" and best(frames_of(*"getline")) == "getline"
     assert best(frames_of(*"housq")) == "housq"
 
 
@@ -138,6 +140,12 @@ def test_a_word_on_the_page_keeps_its_case():
     assert [best(frames, seen) for seen in ("x: float", "x: Float")] == ["float", "Float"]
 
 
+@pytest.mark.parametrize(("rest", "first"), [("x in rows(n):", "for"), ("example, this:", "For")])
+def test_a_keyword_of_code_is_in_lower_case(rest, first):
+    line = [Stretch(slice(0, 6), [Choice("For", 0.7), Choice("for", 0.3)]), Stretch(slice(6, 30), [Choice(rest, 1.0)])]
+    assert with_keyword(line)[0].choices[0].spelling == first
+
+
 def test_the_page_finds_its_language():
     frames = frames_of(*"t", {"h": 0.5, "o": 0.5}, {"e": 0.5, "d": 0.5}, {"m": 0.5, "o": 0.5})
     assert best(frames, "this is where we are") == "them"
@@ -161,10 +169,10 @@ def test_a_short_label_is_settled_by_what_stands_round_it(choices, context, want
 
 
 def test_a_ring_read_as_a_letter_does_not_teach_the_page(general):
-    read = general.knowledge.reader.read(
-        [stroke.points for stroke in written("O")], Context(siblings=("N", "M"), spread=7)
+    ring, cross = (
+        general.knowledge.reader.read([stroke.points for stroke in written(text)], Context()) for text in "ox"
     )
-    assert (read.text, read.lesson.trust) == ("O", 0)
+    assert ring.text.lower() == "o" and ring.lesson.trust == 0 < cross.lesson.trust
 
 
 def test_a_letter_form_seen_on_the_page_tips_a_doubt_but_not_a_certainty():

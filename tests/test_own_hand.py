@@ -24,7 +24,6 @@ from tests.driver import Driver
 from tests.writing import OWN_FORMS, frames_of, written
 
 
-
 def paths_of(text, **how):
     return [stroke.points for stroke in written(text, **how)]
 
@@ -95,7 +94,7 @@ def test_a_fit_that_spoils_other_peoples_writing_is_not_taken(monkeypatch):
 
 
 def test_this_is_a_shape_stores_no_guess_at_which(driver):
-    driver.draw(drawn(lambda pen: pen.write("OO", 500 + 400j, 40)))
+    driver.draw(drawn(lambda pen: pen.write("moon", 500 + 400j)))
     driver.settle()
     driver.hold(500 + 400j)
     driver.tap("This is a shape")

@@ -207,4 +207,4 @@ class Transcriber:
         touching = self._reading.items_of(graph.ids[graph.neighbours[graph.neighbours[ends]]].ravel().tolist())
         expects = (self._vocabulary.symbol(owner.label).expects if owner else None) or self._vocabulary.expects
         context = self._surroundings.context(item.key, (other.key for other in touching), self._page)
-        return context._replace(expects=expects, flat=self._vocabulary.overbars)
+        return context._replace(expects=expects, words=self._vocabulary.words, flat=self._vocabulary.overbars)

@@ -43,6 +43,7 @@ class Vocabulary:
     head: str  # the model in models/heads, which names the symbols that it knows
     symbols: Mapping[str, Symbol] = field(default_factory=dict)
     expects: str | None = None  # a pattern for any other text
+    words: frozenset[str] = frozenset()  # that are usual in the domain but not in prose, in lower case
     overbars: bool = False  # whether a rule above a name belongs to it
 
     @cached_property

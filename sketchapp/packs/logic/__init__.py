@@ -18,6 +18,7 @@ _HOW = {
     "and": "a flat back and a round nose", "or": "a hollow back and a pointed nose", "not": "a triangle with a bubble",
     "nand": "AND with a bubble", "nor": "OR with a bubble", "xor": "OR with a second back", "xnor": "XOR with a bubble",
 }  # fmt: skip
+_PIN_NAMES = frozenset({"cin", "cout", "sum", "carry", "clk", "rst", "reset", "sel", "vcc", "vdd", "gnd"})
 SYMBOLS = {
     **{gate: Symbol(Role.NODE, how=how) for gate, how in _HOW.items()},
     "bubble": Symbol(Role.NODE, ("ellipse",), movable=False, how="inverts an input"),
@@ -80,6 +81,7 @@ PACK = Pack(
         "logic",
         with_general(SYMBOLS, ("rectangle",)),
         expects=r"[A-HJ-NP-Z]\d?|[abd-hmnqrt]\d?|[01]|[A-Za-z]{3,}\d?",
+        words=_PIN_NAMES,
         overbars=True,
     ),
     demo,

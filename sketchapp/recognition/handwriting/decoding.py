@@ -22,6 +22,7 @@ _MOST_OPTIONS = 8  # characters tried at one frame
 _LIKELY_GAIN = 1.5  # nats: the most that a character is expected to gain from the prior and its bonus
 _WIDEST = 8.0  # nats behind the best at which a spelling is dropped
 _BLANK_POWER = 1.4  # makes it dear to pass over ink that the network saw, which the prior would often like to
+_BARE_I = 0.15  # the network takes a bare stroke within a word for "l", but in camelCase it may be "I"
 _CLEAR_SPACE = 0.95  # the chance of a space at which the line is cut into stretches
 _CUT = "\n"  # stands for such a space during the search
 _SPACE = CLASS_OF[" "]
@@ -58,6 +59,7 @@ def decode(frames: Floats, prior: Prior) -> list[Stretch]:
     """`frames` are log probabilities. Spaces beside signs are left out: see `spacing`."""
     chances = np.exp(frames)
     chances[:, 0] **= _BLANK_POWER
+    chances[:, CLASS_OF["I"]] = np.maximum(chances[:, CLASS_OF["I"]], _BARE_I * chances[:, CLASS_OF["l"]])
     beam = {"": _Path(Place(), 1.0, False)}
     beam[""].ended = 1.0
     cuts: list[int] = []

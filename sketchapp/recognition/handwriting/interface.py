@@ -16,6 +16,7 @@ class Context(NamedTuple):
     spread: float | None = None  # of the writing nearby, in the writer's pixels
     baseline: float | None = None  # of the writing beside it on its row
     siblings: tuple[str, ...] = ()  # the spellings of the short labels nearby
+    words: frozenset[str] = frozenset()  # that its pack expects, in lower case
     flat: bool = False  # whether scripts belong on the line, as in a signal's name
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from sketchapp import notation
 from sketchapp.ink.geometry import Floats, Points, path_length
 from sketchapp.recognition.handwriting.alphabet import CLASS_OF
+from sketchapp.recognition.handwriting.code import with_keyword
 from sketchapp.recognition.handwriting.decoding import decode
 from sketchapp.recognition.handwriting.encoding import Encoded, encode
 from sketchapp.recognition.handwriting.interface import Context, Transcription
@@ -43,10 +44,10 @@ class StrokeReader:
         encoded, page = encode(paths, context.spread), context.page or PageMemory()
         frames = (self.network or bundled_network()).run(encoded.features)
         scores = page.amended(frames)
-        stretches = decode(scores, Prior(page.familiar, self.words))
+        stretches = decode(scores, Prior(page.familiar, self.words | context.words if context.words else self.words))
         if len(stretches) == 1:
             stretches = [in_context(stretches[0], paths, context)]
-        words = words_in(scores, stretches)
+        words = words_in(scores, with_keyword(stretches))
         return Deciphered(encoded, frames, words, clues_of(words, frames.scores, page.legibility))
 
     def read(self, paths: Sequence[Points], context: Context) -> Transcription:

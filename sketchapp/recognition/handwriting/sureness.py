@@ -23,6 +23,7 @@ CLUES = (
 _OTHER_SCRIPT = re.compile(f"{UNKNOWN}|(?:[{GREEK}o][{MARKS}]?){{4}}")
 _LETTERS = re.compile(f"[A-Z]?[a-zßœ{MARKS}]{{2,}}|[A-Z{MARKS}]{{3,}}(?![a-z])")
 _CLEARLY_SEEN = 0.6  # the chance of a character at which leaving it out is a doubt in itself
+_CLOSE_CALL = 1.7  # the power of the search's own chance that caps a word's, so that a close call stays ink
 _FOREIGN_LINE = 0.25  # the share of a line in words of another script at which none of it is trusted
 
 
@@ -76,7 +77,7 @@ class Calibration(NamedTuple):
         if np.average(is_foreign, weights=[len(word.spelling) for word in words]) > _FOREIGN_LINE:
             is_foreign[:] = True
         fitted = 0.5 + 0.5 * np.tanh((clues @ self.weights + self.bias) / 2)
-        fitted = np.minimum(fitted, [word.agreement for word in words])  # no surer than the search itself
+        fitted = np.minimum(fitted, [word.agreement**_CLOSE_CALL for word in words])
         # Type must account for its ink, however well the word reads without it.
         passed_over = clues[:, CLUES.index("most passed over")]
         accounted = np.where(passed_over > _CLEARLY_SEEN, np.minimum(fitted, 1 - passed_over), fitted)
