@@ -94,19 +94,22 @@ def notebooks(corpus: Corpus) -> None:
     row("words typed, counting partly typed lines; right", 100 * typed / words.total(), 100 * words[True, True] / typed)
 
 
-def _wrong(corpus: Corpus, loaded: LoadedPack, pages: list[Json], skipped: list[Json]) -> int:
-    """Wrong characters, whatever their case, in all lines but the skipped."""
-    scorer, wrong = corpus.scorer, 0
+def _wrong(corpus: Corpus, loaded: LoadedPack, pages: list[Json]) -> np.ndarray:
+    """The wrong characters in each line, whatever their case."""
+    scorer, wrong = corpus.scorer, []
     for page in pages:
         read = {min(item["strokes"]): item.get("text", "") for item in _given_lines(loaded, page)["items"]}
-        for line in (line for line in _lines(page) if not any(line is other for other in skipped)):
+        for line in _lines(page):
             texts = (line["text"], read[min(line["strokes"])])
-            wrong += scorer.edits(*(scorer.caseless(scorer.tokens(text)) for text in texts))
-    return wrong
+            wrong.append(scorer.edits(*(scorer.caseless(scorer.tokens(text)) for text in texts)))
+    return np.array(wrong)
 
 
 def writers(corpus: Corpus) -> None:
-    """Errors on a writer's other lines, before and after they correct some. Each had 30 lines or more."""
+    """Errors on a writer's other lines, before and after they correct some. Each had 30 lines or more.
+
+    The corrected lines are drawn from those that were misread, and if there are too few, from the rest.
+    """
     loaded, by_writer, totals = sketchapp.load_pack(), defaultdict(list), np.zeros(2)
     for page in corpus.truths("notes"):
         by_writer[page["writer"]].append(page)
@@ -114,12 +117,14 @@ def writers(corpus: Corpus) -> None:
     for writer, pages in by_writer.items():
         lines = [(page, line) for page in pages for line in _lines(page)]
         if len(lines) >= 2 * _CORRECTED:
-            wordy = [(page, line) for page, line in lines if len(line["text"]) > 3]
-            chosen = Random(0).sample(wordy, min(_CORRECTED, len(wordy)))
+            before = _wrong(corpus, loaded, pages)
+            wordy = [at for at, (_, line) in enumerate(lines) if len(line["text"]) > 3]
+            chosen = sorted(Random(0).sample(wordy, len(wordy)), key=(before == 0).__getitem__)[:_CORRECTED]
             started = time.process_time()
-            taught = replace(loaded, knowledge=replace(loaded.knowledge, reader=_taught(chosen)))
+            reader = _taught(lines[at] for at in chosen)
             seconds = time.process_time() - started
-            wrong = [_wrong(corpus, pack, pages, [line for _, line in chosen]) for pack in (loaded, taught)]
+            after = _wrong(corpus, replace(loaded, knowledge=replace(loaded.knowledge, reader=reader)), pages)
+            wrong = [int(np.delete(counts, chosen).sum()) for counts in (before, after)]
             totals += wrong
             row(writer, *wrong, seconds)
     row("all, and per cent fewer", *totals.astype(int), 100 * float(1 - totals[1] / totals[0]))

@@ -21,15 +21,15 @@ from sketchapp.recognition.scores import log_softmax
 from sketchapp.recognition.transcriber import as_written
 
 # What makes a text an edit rather than a reading of the ink. Costs are nats.
-_WORST_STRETCH, _STRETCH_FRAMES = 15.0, 12  # of the few frames that fit it worst
-_COST_ALLOWED, _COST_PER_CHARACTER = 6.0, 2.0
+_WORST_STRETCH, _STRETCH_FRAMES = 22.0, 12  # of the few frames that fit it worst
+_COST_ALLOWED, _COST_PER_CHARACTER = 8.0, 2.4
 _LONGEST_LINE = 200  # characters
 
 _MOST_LINES, _MOST_CHECKED = 300, 30  # the latest that are learnt, and of the earlier ones, that are checked
 _LEAST_STEPS, _STEPS_PER_LINE, _MOST_STEPS = 6, 2.5, 90
 _BATCH_POINTS, _MOST_BATCH_LINES = 2400, 8
 _FEWEST_DRAWN, _MOST_DRAWN = 4, 32  # lines that are shared out among batches at a time
-_RATE, _MOMENTUM, _SQUARE_MOMENTUM = 2e-4, 0.8, 0.99
+_RATE, _MOMENTUM, _SQUARE_MOMENTUM = 3e-4, 0.8, 0.99
 _SMALLEST_GRADIENT = 1e-4  # a weight with less than this hardly moves
 _STRENGTHS = (1.0, 0.6, 0.3)  # shares of the change, tried in turn
 _GUARD_LOSS = 0.025  # the most by which errors on other people's characters may rise

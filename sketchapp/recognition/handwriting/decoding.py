@@ -13,7 +13,7 @@ from sketchapp.recognition.handwriting.outline import Place
 from sketchapp.recognition.handwriting.prior import Prior
 from sketchapp.recognition.handwriting.spacing import is_wordy
 
-BEAM = 16
+BEAM = 12
 PRIOR_WEIGHT = 0.75
 CHARACTER_BONUS = 1.8  # offsets the prior's taste for short text
 _SPACE_BONUS = 0.8
