@@ -5,13 +5,13 @@ from dataclasses import replace
 import pytest
 
 import sketchapp
-from sketchapp.document.sketch import Edit
+from sketchapp.document.sketch import Edit, Sketch
 from sketchapp.engine.messages import Piece
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Placement
-from sketchapp.recognition.reading import Change
+from sketchapp.recognition.reading import Change, Correction
 from sketchapp.ui.easing import same_look
-from tests.drawing import demo_ink
+from tests.drawing import demo_ink, drawn
 from tests.driver import Driver
 from tests.monkey import canvas_pixels, unlike
 from tests.pages import UNSURE, two_nodes
@@ -50,6 +50,14 @@ def test_a_shape_that_has_become_unsure_is_shown_as_it_will_be_when_reopened(tmp
         driver.stage.offer([Piece(dipped, piece.ink, None, piece.box)], driver.now)
         driver.frame(1)
         assert piece.marks and not driver.stage.is_clean(0)
+
+
+def test_a_line_that_was_typed_regardless_reopens_exactly_as_sure():
+    ink = drawn(lambda pen: (pen.write("start", 0j), pen.box(140 + 0j, 110, 60)))  # a doubtful grouping
+    pack, sketch = sketchapp.load_pack(), Sketch(ink)
+    sketch.corrections[sketch.new_id()] = Correction(tuple(sketch.strokes), "text", type_anyway=True)
+    sketch.reading = pack.read_sketch(sketch)
+    assert list(pack.read_sketch(sketch)) == list(sketch.reading)
 
 
 def assert_tiles_are_fresh(driver):

@@ -7,7 +7,6 @@ import heapq
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import partial
 
 from sketchapp.ink.geometry import Points
 from sketchapp.ink.stroke import Stroke
@@ -39,7 +38,10 @@ def as_written(strokes: list[Stroke]) -> list[Points]:
 def with_transcription(item: Item, read: Transcription) -> Item:
     """`item` is as it was grouped, with the confidence of that."""
     words = tuple(Word(word.text, tuple(item.strokes[at] for at in word.strokes)) for word in read.words)
-    as_grouped = partial(calibration().as_grouped, grouping=item.confidence)
+
+    def as_grouped(sureness: float) -> float:
+        return sureness if read.is_saved else calibration().as_grouped(sureness, item.confidence)
+
     return replace(
         item,
         text=read.text,
@@ -124,7 +126,7 @@ class Transcriber:
             place = {stroke: at for at, stroke in enumerate(item.strokes)}
             words = tuple(Word(word.text, tuple(place[stroke] for stroke in word.strokes)) for word in item.words)
             confidence = min(item.word_confidences, default=item.confidence)
-            read = Transcription(item.text, confidence, item.alternatives, words, item.word_confidences)
+            read = Transcription(item.text, confidence, item.alternatives, words, item.word_confidences, is_saved=True)
             self._read[item.key] = item.strokes, read
 
     def forget(self, keys: Iterable[int]) -> None:

@@ -27,6 +27,7 @@ class Transcription(NamedTuple):
     words: tuple[Word, ...] = ()  # with places in the paths that were read
     word_confidences: tuple[float, ...] = ()
     lesson: Lesson | None = None
+    is_saved: bool = False  # then its confidences allow for its grouping already
 
 
 class Reader(Protocol):
