@@ -9,7 +9,7 @@ from sketchapp.recognition.handwriting.alphabet import CLASS_OF, UNKNOWN
 from sketchapp.recognition.handwriting.code import with_keyword
 from sketchapp.recognition.handwriting.decoding import Choice, Stretch, decode
 from sketchapp.recognition.handwriting.familiar import Familiar
-from sketchapp.recognition.handwriting.interface import Context
+from sketchapp.recognition.handwriting.interface import Context, Transcription
 from sketchapp.recognition.handwriting.labels import in_context
 from sketchapp.recognition.handwriting.network import Frames
 from sketchapp.recognition.handwriting.page import Lesson, PageMemory
@@ -205,7 +205,7 @@ def test_a_word_that_passes_over_a_clear_character_is_not_sure():
 def test_a_heap_of_scribble_is_left_unread(general):
     random = np.random.default_rng(0)
     heap = [300 * (random.random(2000) + 1j * random.random(2000)) for _ in range(10)]
-    assert general.knowledge.reader.read(heap, Context()) == ("", 0.0, (), (), (), None)
+    assert general.knowledge.reader.read(heap, Context()) == Transcription("", 0.0)
 
 
 def test_a_doubt_is_read_again_once_the_page_has_taught_more(general):

@@ -24,7 +24,7 @@ from sketchapp.render.scene import Line, Mark, Text
 
 __all__ = ["SURE_SHAPE", "SURE_TEXT", "Diagram", "Layout", "doubtful_words", "is_sure", "remembered"]
 
-SURE_SHAPE, SURE_TEXT = 0.6, 0.45  # the confidence below which ink stays ink
+SURE_SHAPE, SURE_TEXT = 0.6, 0.35  # the confidence below which ink stays ink
 SURE_WORD = 0.75  # in a line that is unsure, the other words are held to more
 _FEWEST_DASHES = 10  # in a dashed outline
 

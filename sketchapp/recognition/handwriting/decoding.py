@@ -13,14 +13,14 @@ from sketchapp.recognition.handwriting.outline import Place
 from sketchapp.recognition.handwriting.prior import Prior
 from sketchapp.recognition.handwriting.spacing import is_wordy
 
-BEAM = 12
+BEAM = 16
 PRIOR_WEIGHT = 0.75
 CHARACTER_BONUS = 1.8  # offsets the prior's taste for short text
 _SPACE_BONUS = 0.8
 _FAINTEST = 3e-4  # the prior cannot put in a character that the ink gives less chance than this
 _MOST_OPTIONS = 8  # characters tried at one frame
 _LIKELY_GAIN = 1.5  # nats: the most that a character is expected to gain from the prior and its bonus
-_WIDEST = 8.0  # nats behind the best at which a spelling is dropped
+_WIDEST = 7.0  # nats behind the best at which a spelling is dropped
 _BLANK_POWER = 1.4  # makes it dear to pass over ink that the network saw, which the prior would often like to
 _BARE_I = 0.15  # the network takes a bare stroke within a word for "l", but in camelCase it may be "I"
 _CLEAR_SPACE = 0.95  # the chance of a space at which the line is cut into stretches

@@ -23,7 +23,7 @@ CLUES = (
 _OTHER_SCRIPT = re.compile(f"{UNKNOWN}|(?:[{GREEK}o][{MARKS}]?){{4}}")
 _LETTERS = re.compile(f"[A-Z]?[a-zßœ{MARKS}]{{2,}}|[A-Z{MARKS}]{{3,}}(?![a-z])")
 _CLEARLY_SEEN = 0.6  # the chance of a character at which leaving it out is a doubt in itself
-_CLOSE_CALL = 1.7  # the power of the search's own chance that caps a word's, so that a close call stays ink
+_CLOSE_CALL = 2.2  # the power of the search's own chance that caps a word's, so that a close call stays ink
 _FOREIGN_LINE = 0.25  # the share of a line in words of another script at which none of it is trusted
 
 
