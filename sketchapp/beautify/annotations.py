@@ -146,7 +146,8 @@ def _suits_surroundings(diagram: "Diagram", item: Item, option: Curves) -> bool:
     reach = Box.union((diagram.box(item), Box(*clean.bounds))).grown(claims.APART * diagram.pixel(item))
     for other in diagram.near(reach):
         if other.is_text:
-            if claims.newly_cuts(drawn, diagram.box(other), clean, diagram.box(other)):
+            typed = [mark.box for mark in diagram.marks(other) or () if isinstance(mark, Text)]
+            if any(claims.newly_cuts(drawn, diagram.box(other), clean, box) for box in (diagram.box(other), *typed)):
                 return False
         elif other.key != item.key:
             theirs, layout, joined = ink_lines(diagram, other), diagram.layout(other), diagram.connector(other)
