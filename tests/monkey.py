@@ -398,6 +398,7 @@ def monkey_in(folder, seed):
         mock.patch.object(Browser, "last_folder", folder / "files"),
         mock.patch.object(log, "_entry", note_fault),
         mock.patch("sketchapp.ui.commands.copy_png", len),
+        mock.patch("sketchapp.ui.commands.copy_text", len),
     ):
         monkey = Monkey(folder, seed)
         try:
