@@ -9,7 +9,7 @@ from sketchapp.packs.demo_pen import DemoPen
 from sketchapp.recognition.reading import Item, Reading
 from tests.writing import write
 
-BODY = ["merge sort splits the list", "extra memory", "a stable sort", "no more room", "conquer each half"]
+BODY = ["water the plants on monday", "green apples", "a simple tool", "no more room", "return each book"]
 
 
 def typed(general, lines):
@@ -37,7 +37,7 @@ def test_writing_of_one_size_gets_one_type_size_and_one_margin(general, seed):
         )
         for row, text in enumerate(BODY)
     ]
-    heading, *body = typed(general, [("Sorting", -3j * height, 2 * height), *lines])
+    heading, *body = typed(general, [("Shopping", -3j * height, 2 * height), *lines])
     assert len({text.size for text in body}) == 1 and heading.size > body[0].size
     first, second, indented, *rest = (text.origin.real for text in body)
     assert [second, *rest] == pytest.approx([first] * 3) and indented > first + 2 * height

@@ -110,10 +110,10 @@ def test_the_prior_helps_a_word_but_never_forces_one():
 @pytest.mark.parametrize(
     ("seen", "meant"),
     [
-        ("x ! = y & & i < = 10 ;", "x != y && i <= 10;"),
-        ("+ parse To Array(text)", "+ parseToArray(text)"),
+        ("a ! = b & & k < = 25 ;", "a != b && k <= 25;"),
+        ("+ send To Printer(page)", "+ sendToPrinter(page)"),
         ("p = get First Point ()", "p = getFirstPoint()"),
-        ("last _ time", "last_time"),
+        ("page _ count", "page_count"),
         ("return Node(x)", "return Node(x)"),
         ("- visit New York (soon)", "- visit New York (soon)"),
     ],
