@@ -399,6 +399,8 @@ def monkey_in(folder, seed):
         mock.patch.object(log, "_entry", note_fault),
         mock.patch("sketchapp.ui.commands.copy_png", len),
         mock.patch("sketchapp.ui.commands.copy_text", len),
+        mock.patch("pygame.scrap.put_text", len),
+        mock.patch("pygame.scrap.get_text", lambda: TEXTS[0]),
     ):
         monkey = Monkey(folder, seed)
         try:

@@ -221,7 +221,7 @@ def test_the_library_opens_past_a_dangling_link_and_a_sketch_renamed_as_it_loads
         driver.tap("Menu", "Sketches", "Rename first", "x", "Done")
         gate.set()
         driver.settle()
-        assert driver.app.notice is None and driver.region("firstx")
+        assert driver.app.notice is None and driver.region("x")
     assert library.new_path("gone").stem == "gone 2"
 
 

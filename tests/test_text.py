@@ -14,7 +14,7 @@ from sketchapp.document.sketch import Sketch
 from sketchapp.formats import svg
 from sketchapp.formats.picture import Picture
 from sketchapp.render import painter
-from sketchapp.render.fonts import caret_offset, text_width
+from sketchapp.render.fonts import text_width
 from sketchapp.render.scene import Text
 from tests.conftest import missing
 
@@ -46,7 +46,6 @@ def test_hebrew_runs_from_right_to_left():
     for text in (tall + short, f"{tall}{short}.."):
         dark = inked(text)
         assert np.flatnonzero(dark[np.flatnonzero(dark.any(axis=1))[0]]).mean() > 0.75 * dark.shape[1]
-    assert caret_offset(tall + short, 0, SIZE) == text_width(tall + short, SIZE)
 
 
 def test_arabic_letters_are_joined():

@@ -20,6 +20,7 @@ if TYPE_CHECKING:  # Skia needs system graphics libraries, which recognition alo
 FAMILY = "Inter, Tahoma, Verdana, sans-serif"  # each of which tells I from l
 CAP_HEIGHT = 0.73  # of the font size
 LINE_HEIGHT = 1.3
+TAB_SIZE = 4
 LAYOUT_SIZE = 256.0  # at which text is laid out, to be scaled: large, so that rounding to pixels does not show
 # Line breaks would begin another line, and half of a surrogate pair cannot be given to Skia.
 _UNPRINTABLE = dict.fromkeys([*range(0x20), 0x85, 0x2028, 0x2029], " ") | dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
@@ -66,6 +67,11 @@ def font(face: skia.Typeface, size: float) -> skia.Font:
     return made
 
 
+def printable(text: str) -> str:
+    """The text with a stand-in for each character that cannot be set on one line."""
+    return text.translate(_UNPRINTABLE)
+
+
 def is_right_to_left(text: str) -> bool:
     """A line runs the way of its first letter."""
     ways = (unicodedata.bidirectional(character) for character in text)
@@ -82,7 +88,7 @@ def _unicode_tables() -> skia.Unicode:
 def _laid_out(text: str, bold: bool, colour: int) -> skia.textlayout.Paragraph:
     import skia
 
-    shown = plain(text).replace(OVERBAR, "").expandtabs(4).translate(_UNPRINTABLE)
+    shown = printable(plain(text).replace(OVERBAR, "").expandtabs(TAB_SIZE))
     needed = (_typeface_for(character, bold) for character in dict.fromkeys(f" {shown}"))
     faces = {str(face.uniqueID()): face for face in needed}
     provider, collection = skia.textlayout.TypefaceFontProvider(), skia.textlayout.FontCollection()
@@ -124,12 +130,6 @@ def typeset(text: str, bold: bool) -> Setting:
 def text_width(text: str, size: float, bold: bool = False) -> float:
     """`text` is as in `notation`: it may hold LaTeX between dollars."""
     return size * (typeset(text, bold).width if has_maths(text) else _unit_width(text, bold))
-
-
-def caret_offset(text: str, at: int, size: float) -> float:
-    """How far from a line's left end the caret is, after this many characters. Approximate in mixed directions."""
-    before = text_width(literal(text[:at]), size)
-    return text_width(literal(text), size) - before if is_right_to_left(text) else before
 
 
 def subset(text: str, bold: bool) -> bytes:

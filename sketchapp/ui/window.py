@@ -20,7 +20,7 @@ from sketchapp.log import explained
 from sketchapp.ui.app import App
 from sketchapp.ui.input.events import Event
 from sketchapp.ui.input.sdl import Translator, native_source
-from sketchapp.ui.panels.prompt import Prompt
+from sketchapp.ui.panels.prompt import TextPanel
 
 NO_DISPLAY = (
     "there is no display to open a window on. These commands need none: recognize, convert, packs, learn, train, "
@@ -118,10 +118,10 @@ class Window:
             else:
                 self._window.set_windowed()
                 self._window.size = self._windowed_size
-        if isinstance(app.panel, Prompt) != self._typing:
+        if isinstance(app.panel, TextPanel) != self._typing:
             self._typing = not self._typing
             (pygame.key.start_text_input if self._typing else pygame.key.stop_text_input)()
-        if isinstance(app.panel, Prompt):
+        if isinstance(app.panel, TextPanel):
             box = app.panel.caret_box.moved(0j, app.view.density * self._window.size[0] / app.view.size.real)
             pygame.key.set_text_input_rect((box.left, box.top, 1, box.height))
         autosave = app.board.session.autosave

@@ -38,6 +38,7 @@ class Key(NamedTuple):
 class Typed(NamedTuple):
     text: str
     composing: bool = False  # an input method's text so far
+    caret: int | None = None  # within that; None is its end
 
 
 Event = Sample | Wheel | Key | Typed

@@ -30,7 +30,20 @@ def native_source(window: pygame.Window, emit: Emit) -> PenSource | None:
 
 
 def _commanding(modifiers: int) -> bool:
-    return bool(modifiers & (pygame.KMOD_CTRL | pygame.KMOD_GUI))
+    """Windows reports AltGr, which types letters, as Ctrl with the right Alt."""
+    return bool(modifiers & (pygame.KMOD_CTRL | pygame.KMOD_GUI)) and not modifiers & pygame.KMOD_RALT
+
+
+def _key_name(event: pygame.Event) -> str:
+    name, commanding = pygame.key.name(event.key), _commanding(event.mod)
+    is_letter_key = pygame.KSCAN_A <= event.scancode <= pygame.KSCAN_Z
+    if is_letter_key and not (name and name.isascii()):  # shortcuts stay where they are on a Cyrillic or Hebrew layout
+        name = chr(ord("a") + event.scancode - pygame.KSCAN_A)
+    if sys.platform == "darwin" and name in ("left", "right", "backspace", "delete"):
+        if event.mod & pygame.KMOD_GUI:  # there Command goes to a line's end, and Option by words
+            name = {"left": "home", "right": "end"}.get(name, name)
+        commanding = bool(event.mod & pygame.KMOD_ALT)
+    return "ctrl+" * commanding + "shift+" * bool(event.mod & pygame.KMOD_SHIFT) + name
 
 
 class Translator:
@@ -73,11 +86,9 @@ class Translator:
                 _commanding(modifiers),
             )
         elif event.type == pygame.KEYDOWN:
-            return Key(
-                "ctrl+" * _commanding(event.mod)
-                + "shift+" * bool(event.mod & pygame.KMOD_SHIFT)
-                + pygame.key.name(event.key)
-            )
-        elif event.type in (pygame.TEXTINPUT, pygame.TEXTEDITING):
-            return Typed(event.text, event.type == pygame.TEXTEDITING)
+            return Key(_key_name(event))
+        elif event.type == pygame.TEXTINPUT:
+            return Typed(event.text)
+        elif event.type == pygame.TEXTEDITING:
+            return Typed(event.text, True, event.start + event.length)
         return None

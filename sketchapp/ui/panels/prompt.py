@@ -7,14 +7,12 @@ import skia
 
 from sketchapp.engine.requests import ReadText
 from sketchapp.ink.geometry import Box
-from sketchapp.notation import literal
 from sketchapp.render import painter
-from sketchapp.render.fonts import caret_offset, is_right_to_left
-from sketchapp.render.scene import Text
-from sketchapp.ui.input.contacts import Press
+from sketchapp.render.wrapping import TextBlock
 from sketchapp.ui.input.events import Key, Typed
 from sketchapp.ui.panels.pad import Pad
 from sketchapp.ui.shell import Panel, Shell
+from sketchapp.ui.text.field import TextField
 from sketchapp.ui.widgets import TARGET, Action, Region, Widgets, box_at, columns, wrapped
 
 _KEYS = (
@@ -22,9 +20,103 @@ _KEYS = (
     ("!@#$%^&*()_+", "QWERTYUIOP{}", 'ASDFGHJKL:"|', "ZXCVBNM<>?~"),
 )
 _SIZE = 19
+_INSET = 14.0  # of the text in a prompt's field
+_KEY_GAP = 4.0
+ENTRY_HEIGHT = 5 * TARGET + 4 * _KEY_GAP
 
 
-class Prompt(Panel):
+class TextPanel(Panel):
+    """A panel with a text field, and the keys and writing pad that fill it for someone who has only a pen."""
+
+    verb = "Done"
+
+    def __init__(self, app: Shell, field: TextField) -> None:
+        super().__init__(app)
+        self.field = field
+        self.caret_box = Box(0, 0, 0, 0)  # on screen, for an input method's window to stand by
+        self._shifted = self._writing = False
+        self._pad = Pad("Write here", self._read_pad)
+        self._written: tuple[str, tuple[int, int]] | None = None  # the text and selection that the last reading left
+        field.model.select_all()
+
+    @property
+    def text(self) -> str:
+        return self.field.text
+
+    def accept(self) -> None:
+        raise NotImplementedError
+
+    def on_key(self, event: Key | Typed) -> None:
+        if event in (Key("return"), Key("enter")) and not self.field.model.composing:
+            self.accept()
+        else:
+            self.field.on_key(event)
+
+    def _press_key(self, event: Key | Typed) -> None:
+        self._shifted = False
+        self.field.on_key(event)
+
+    def _read_pad(self) -> None:
+        self.app.board.session.ask(ReadText(list(self._pad.strokes)), self._take_reading)
+
+    def _take_reading(self, text: str) -> None:
+        """Each reading is of all that is on the pad, so it takes the place of the last."""
+        model = self.field.model
+        if self._written == (model.text, model.selection):
+            model.undo()
+        self._written = None
+        if text:
+            start, end = model.selection
+            follows_word = start == end and model.text[start - 1 : start].strip() != ""
+            precedes_word = start == end and model.text[end : end + 1].isalnum()
+            is_within_word = follows_word and precedes_word
+            text = text if is_within_word else " " * follows_word + text + " " * precedes_word
+            self.field.insert(text)
+            self._written = model.text, model.selection
+
+    def _clear(self) -> None:
+        self._pad.strokes, self._written = [], None
+        self.field.model.select_all()
+        self.field.insert("")
+
+    def paint_entry(self, ui: Widgets, box: Box) -> None:
+        """Keys or a writing pad at the foot of this box, in five rows, the last of which is the same for both."""
+        top = box.bottom - ENTRY_HEIGHT
+        rows = [box_at(box.left, top + row * (TARGET + _KEY_GAP), box.width, TARGET) for row in range(5)]
+        if self._written not in (None, (self.text, self.field.model.selection)):
+            self._pad.strokes, self._written = [], None  # the user has gone on, so the pad begins afresh
+        if self._writing:
+            self._pad.paint(ui, Box.union(rows[:4]), self.app.board.stage.palette)
+        else:
+            self._paint_keys(ui, rows[:4])
+        places = columns(rows[4], 12, _KEY_GAP)
+        ui.button(
+            Box.union(places[:2]),
+            partial(setattr, self, "_writing", not self._writing),
+            *(("Keys", "keyboard") if self._writing else ("Write", "signature")),
+        )
+        copy = partial(self._press_key, Key("ctrl+c")) if self.field.model.selected else None
+        ui.button(places[2], copy, icon="copy", tip="Copy")
+        ui.button(places[3], partial(self._press_key, Key("ctrl+v")), icon="clipboard-paste", tip="Paste")
+        ui.button(Box.union(places[4:7]), partial(self._press_key, Typed(" ")), "Space")
+        ui.button(places[7], partial(self._press_key, Key("backspace")), icon="delete", tip="Backspace")
+        ui.button(places[8], partial(self._press_key, Key("shift+return")), "↵", tip="New line")
+        ui.button(places[9], self._clear, icon="trash-2", tip="Clear")
+        ui.button(Box.union(places[10:]), self.accept, self.verb, primary=True)
+
+    def _paint_keys(self, ui: Widgets, rows: list[Box]) -> None:
+        for row, keys in zip(rows, _KEYS[self._shifted], strict=True):
+            places = columns(row, 12, _KEY_GAP)
+            for place, key in zip(places[12 - len(keys) :], keys, strict=True):
+                ui.button(place, partial(self._press_key, Typed(key)), key)
+            if len(keys) < 12:
+                shift = partial(setattr, self, "_shifted", not self._shifted)
+                ui.button(places[0], shift, icon="arrow-big-up", tip="Shift", chosen=self._shifted)
+
+
+class Prompt(TextPanel):
+    """Asks for a line of text. What it starts with is selected, so that typing or writing replaces it."""
+
     def __init__(
         self,
         app: Shell,
@@ -34,102 +126,33 @@ class Prompt(Panel):
         verb: str = "Done",
         back: Panel | None = None,
     ) -> None:
-        super().__init__(app)
-        self.title, self.text, self._done, self._verb, self._back = title, text, done, verb, back
-        self.caret, self.caret_box = len(text), Box(0, 0, 0, 0)
-        self._composing, self._shifted, self._writing = "", False, False
-        self._pad = Pad("Write here", self._read_pad)
+        super().__init__(app, TextField(TextBlock(text, size=_SIZE), self.text_changed, one_line=True))
+        self.title, self.verb, self._done, self._back = title, verb, done, back
+        self._scrolled = 0.0
+
+    def text_changed(self) -> None:
+        """For a panel that follows the text as it is typed."""
 
     def close(self) -> None:
         self.app.show(self._back)
-
-    def set_text(self, text: str, caret: int) -> None:
-        self.text, self.caret = text, min(max(caret, 0), len(text))
-
-    def insert(self, text: str) -> None:
-        self.set_text(self.text[: self.caret] + text + self.text[self.caret :], self.caret + len(text))
-        self._composing, self._shifted = "", False
 
     def accept(self) -> None:
         self.close()
         self._done(self.text)
 
-    def on_key(self, event: Key | Typed) -> None:
-        text, caret = self.text, self.caret
-        rightwards = -1 if is_right_to_left(text) else 1
-        if isinstance(event, Typed):
-            self._composing = event.text if event.composing else ""
-            self.insert(event.text) if not event.composing else None
-        elif self._composing:
-            return  # the input method has the keys
-        elif event.name in ("return", "enter"):
-            self.accept()
-        elif event.name == "shift+return":
-            self.insert("\n")
-        elif event.name == "backspace" and caret:
-            self.set_text(text[: caret - 1] + text[caret:], caret - 1)
-        elif event.name == "delete":
-            self.set_text(text[:caret] + text[caret + 1 :], caret)
-        elif event.name in (
-            moves := {"left": caret - rightwards, "right": caret + rightwards, "home": 0, "end": len(text)}
-        ):
-            self.set_text(text, moves[event.name])
-
-    def _read_pad(self) -> None:
-        self.app.board.session.ask(ReadText(list(self._pad.strokes)), lambda text: self.set_text(text, len(text)))
-
-    def _clear(self) -> None:
-        self._pad.strokes = []
-        self.set_text("", 0)
-
     def paint_field(self, ui: Widgets, box: Box) -> None:
-        shown = (self.text[: self.caret] + self._composing + self.text[self.caret :]).replace("\n", "↵")
-        before, through = (caret_offset(shown, end, _SIZE) for end in (self.caret, self.caret + len(self._composing)))
-        left = box.left + 14 - max(through - box.width + 28, 0)
-
-        def place_caret(press: Press, place: complex) -> None:
-            self.caret = min(
-                range(len(self.text) + 1), key=lambda at: abs(left + caret_offset(shown, at, _SIZE) - place.real)
-            )
-
+        layout, caret, room = self.field.layout, self.field.caret_box, box.width - 2 * _INSET
+        spare = room - layout.box.width
+        self._scrolled = min(max(self._scrolled, caret.left - room), caret.left, max(-spare, 0))
+        indent = max(spare, 0) if layout.rows[0].right_to_left else 0
+        origin = complex(box.left + _INSET + indent - self._scrolled, box.centre.imag - layout.box.height / 2)
         ui.outline(box, ui.theme.accent, width=1.5)
-        ui.add(Region(box, raw=place_caret))
-        self.caret_box = box_at(left + through, box.top + 10, 1.5, box.height - 20)
+        ui.add(Region(box, "Text", raw=lambda press, place: self.field.on_press(press, place - origin)))
+        self.caret_box = caret.moved(origin)
         with skia.AutoCanvasRestore(ui.canvas):
             ui.canvas.clipRect(painter.rect(box.grown(-4)))
-            painter.paint_text(
-                ui.canvas, Text(literal(shown), complex(left, box.centre.imag + 7), _SIZE), ui.theme.text
-            )
-            ui.fill(box_at(left + min(before, through), box.bottom - 10, abs(through - before), 1.5), ui.theme.text, 0)
-            ui.fill(self.caret_box, ui.theme.accent, 0)
-
-    def paint_entry(self, ui: Widgets, box: Box) -> None:
-        """Keys or a writing pad, in five rows, the last of which is the same for both."""
-        rows = [box_at(box.left, box.bottom - 48 * (5 - row) + 4, box.width, TARGET) for row in range(5)]
-        if self._writing:
-            self._pad.paint(ui, Box.union(rows[:4]), self.app.board.stage.palette)
-        for row, keys in zip(rows, () if self._writing else _KEYS[self._shifted], strict=False):
-            places = columns(row, 12, 4)
-            for place, key in zip(places[12 - len(keys) :], keys, strict=True):
-                ui.button(place, partial(self.insert, key), key)
-            if len(keys) < 12:
-                ui.button(
-                    places[0],
-                    partial(setattr, self, "_shifted", not self._shifted),
-                    icon="arrow-big-up",
-                    tip="Shift",
-                    chosen=self._shifted,
-                )
-        places = columns(rows[4], 12, 4)
-        ui.button(
-            Box.union(places[:3]),
-            partial(setattr, self, "_writing", not self._writing),
-            *(("Keys", "keyboard") if self._writing else ("Write", "signature")),
-        )
-        ui.button(Box.union(places[3:7]), partial(self.insert, " "), "Space")
-        ui.button(places[7], partial(self.on_key, Key("backspace")), icon="delete", tip="Backspace")
-        ui.button(Box.union(places[8:10]), self._clear, "Clear")
-        ui.button(Box.union(places[10:]), self.accept, self._verb, primary=True)
+            ui.canvas.translate(origin.real, origin.imag)
+            self.field.paint(ui.canvas, ui.theme.text, ui.theme.accent)
 
     def paint(self, ui: Widgets) -> None:
         room = self.sheet(ui, self.title, 660, 388)

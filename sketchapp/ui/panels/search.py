@@ -13,9 +13,8 @@ class Search(Prompt):
         super().__init__(app, "Search", "", lambda _: self._jump(0), "Go")
         self.hits: list[Hit] = []
 
-    def set_text(self, text: str, caret: int) -> None:
-        super().set_text(text, caret)
-        self.hits = search(self.app.board.sketch, text)
+    def text_changed(self) -> None:
+        self.hits = search(self.app.board.sketch, self.text)
 
     def _jump(self, at: int) -> None:
         if self.hits:
