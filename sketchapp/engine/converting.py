@@ -11,6 +11,7 @@ from sketchapp.engine.loading import LoadedPack, best_pack, load_pack
 from sketchapp.engine.replacing import check_replaceable, write_output
 from sketchapp.errors import SketchError
 from sketchapp.files import error_context, mode_of
+from sketchapp.formats.attachments import Attachments
 from sketchapp.formats.importing import read_pages
 from sketchapp.formats.page import Page, stacked
 from sketchapp.packs import AUTO, DEFAULT
@@ -55,7 +56,7 @@ def convert_with(source: Path, target: Path, choose: Chooser, manner: Manner) ->
     pages = list(read_pages(source))
     referred = referred_files(source, pages)
     check_replaceable(target, manner.force, [source], referred)
-    parts = []
+    parts, attachments = [], Attachments(target.name)
     with error_context(source):
         whole = pages if suffix == ".jsonl" else [stacked(pages)]
     for page in whole:
@@ -66,9 +67,9 @@ def convert_with(source: Path, target: Path, choose: Chooser, manner: Manner) ->
         with error_context(source):
             view = manner.view or usual_view(suffix)
             read = read_for_export(page, loaded, suffix, view)
-            parts.append(exported(read, loaded, suffix, view, manner.guess, manner.tidy))
+            parts.append(exported(read, loaded, suffix, view, manner.guess, manner.tidy, attachments))
     check_replaceable(target, manner.force, [source], referred)  # it may have appeared meanwhile
-    write_output(target, b"".join(parts), mode_of(source))
+    write_output(target, b"".join(parts), mode_of(source), attachments)
     return sum((page.left_out for page in pages), Counter())
 
 

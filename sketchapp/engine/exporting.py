@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from sketchapp.beautify.tidy import tidy
 from sketchapp.document.sketch_file import whole_file
+from sketchapp.engine import notes
 from sketchapp.engine.loading import LoadedPack
 from sketchapp.engine.meaning import meaning_of
 from sketchapp.errors import SketchError
 from sketchapp.formats import drawio, excalidraw, inkml, painted, svg, xournal
+from sketchapp.formats.attachments import Attachments
 from sketchapp.formats.ink_pages import as_line, page_record
 from sketchapp.formats.page import Page
 from sketchapp.formats.picture import Picture
@@ -30,14 +32,18 @@ RECORDS: dict[str, Callable[[Page], bytes]] = {
 
 
 def export_formats(pack: Pack) -> list[str]:
-    return [*PICTURES, *pack.exports, *RECORDS]
+    return list(dict.fromkeys([*PICTURES, *notes.SUFFIXES, *pack.exports, *RECORDS]))
+
+
+def _packs_writing(suffix: str) -> str:
+    return " or ".join(name for name, pack in bundled_packs().items() if suffix in pack.exports)
 
 
 def check_format(suffix: str, pack: Pack) -> None:
     if suffix not in export_formats(pack):
-        others = [name for name, other in bundled_packs().items() if suffix in other.exports]
+        others = _packs_writing(suffix)
         cause = (
-            f"{suffix} needs the pack {' or '.join(others)}, not {pack.name}"
+            f"{suffix} needs the pack {others}, not {pack.name}"
             if others
             else f"sketchapp does not write {suffix or 'files with no extension'}"
         )
@@ -54,17 +60,29 @@ def needs_reading(suffix: str, view: str) -> bool:
 
 
 def exported(
-    page: Page, loaded: LoadedPack, suffix: str, view: str, best_guess: bool, tidied: bool | None = None
+    page: Page,
+    loaded: LoadedPack,
+    suffix: str,
+    view: str,
+    best_guess: bool,
+    tidied: bool | None = None,
+    attachments: Attachments | None = None,
 ) -> bytes:
     """The page must have been read if `needs_reading`.
 
     It is as the canvas shows it, unless `best_guess` makes all clean however unsure. `tidied` follows that by default.
+    The pictures that notes refer to are put in `attachments`.
     """
     check_format(suffix, loaded.pack)
     if suffix in RECORDS:
         return RECORDS[suffix](page)
     if suffix in loaded.pack.exports:
         return meaning_of(page.sketch, loaded, suffix, best_guess).encode()
+    if suffix in notes.SUFFIXES:
+        found = notes.Notes(page.sketch, loaded, best_guess)
+        if suffix == ".csv" and not found.tables:
+            raise SketchError(f"no table was found in it; another kind of .csv needs the pack {_packs_writing(suffix)}")
+        return found.written_as(suffix, attachments).encode()
     diagram = loaded.diagram(page.sketch, best_guess) if view == CLEAN else None
     if diagram and (best_guess if tidied is None else tidied):
         tidy(diagram)

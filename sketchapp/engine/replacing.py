@@ -8,6 +8,7 @@ from sketchapp.document.sketch_file import facts_of
 from sketchapp.document.versions import keep_file
 from sketchapp.errors import SketchError
 from sketchapp.files import error_context, write_whole
+from sketchapp.formats.attachments import Attachments
 from sketchapp.formats.importing import format_of
 from sketchapp.learning import pack_file
 
@@ -39,8 +40,12 @@ def check_replaceable(target: Path, force: bool, sources: Iterable[Path] = (), r
         check_free(target, force)
 
 
-def write_output(path: Path, data: bytes, mode: int | None = None) -> None:
+def write_output(path: Path, data: bytes, mode: int | None = None, attachments: Attachments | None = None) -> None:
     """A sketch that is replaced can still be had from its earlier versions."""
+    if attachments:
+        attachments.write(path.parent, mode)
     with error_context(path):
         keep_file(path)
         write_whole(path, data, mode)
+    if attachments:
+        attachments.remove_stale(path.parent)

@@ -8,12 +8,12 @@ import numpy as np
 
 from sketchapp.formats.markup import DECLARATION, escaped, quoted, short
 from sketchapp.formats.picture import Picture
-from sketchapp.ink.geometry import Points, as_xy, simplify
+from sketchapp.ink.geometry import Box, Points, as_xy, simplify
 from sketchapp.ink.stroke import Stroke
 from sketchapp.notation import has_maths, plain
 from sketchapp.render import curves, fonts, nib
 from sketchapp.render.palette import HIGHLIGHTER_OPACITY, PRINT, channels, ink_colour, visible
-from sketchapp.render.scene import DASHES, SOLID, Line, Mark, Text
+from sketchapp.render.scene import DASHES, SOLID, Group, Line, Mark, Text, page_box
 
 
 def _steps(points: Points, pixel: float) -> str:
@@ -86,9 +86,9 @@ def element(mark: Mark) -> str:
     return _ink(mark) if isinstance(mark, Stroke) else _text(mark) if isinstance(mark, Text) else _line(mark)
 
 
-def _font_faces(picture: Picture) -> str:
+def _font_faces(scene: list[Group]) -> str:
     """The letters that are used travel with the picture, since other fonts may not tell I from l, or O from 0."""
-    lines = (mark for group in picture.scene for mark in group.marks if isinstance(mark, Text))
+    lines = (mark for group in scene for mark in group.marks if isinstance(mark, Text))
     runs = (part for line in lines for part in (line.typeset() if has_maths(line.text) else [line]))
     texts = [run for run in runs if isinstance(run, Text)]
     rules = []
@@ -99,18 +99,22 @@ def _font_faces(picture: Picture) -> str:
     return f"<style>{''.join(rules)}text{{font-feature-settings:'ss02','calt' 0}}</style>\n" if rules else ""
 
 
+def write_scene(scene: list[Group], margin: float, scale: float = 1) -> bytes:
+    return _document(scene, page_box(scene, margin), scale, PRINT.paper)
+
+
 def write(picture: Picture) -> bytes:
-    box = picture.box
+    return _document(picture.scene, picture.box, 1, PRINT.paper)
+
+
+def _document(scene: list[Group], box: Box, scale: float, paper: str | None) -> bytes:
     x, y, width, height = map(short, (box.left, box.top, box.width, box.height))
-    groups = "".join(
-        f"<g class={quoted(group.name)}>{''.join(map(element, group.marks))}</g>\n" for group in picture.scene
-    )
+    size = f'width="{short(box.width * scale)}" height="{short(box.height * scale)}"'
+    groups = "".join(f"<g class={quoted(group.name)}>{''.join(map(element, group.marks))}</g>\n" for group in scene)
+    ground = f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{paper}" stroke="none"/>\n'
     return (
-        f'{DECLARATION}<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{x} {y}'
-        f' {width} {height}" '
+        f'{DECLARATION}<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="{x} {y} {width} {height}" '
         f'fill="none" stroke="{PRINT.ink}" stroke-linecap="round" stroke-linejoin="round" font-family="{fonts.FAMILY}" '
         'xml:space="preserve">\n'
-        f"{_font_faces(picture)}"
-        f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{PRINT.paper}" stroke="none"/>'
-        f"\n{groups}</svg>\n"
+        f"{_font_faces(scene)}{ground if paper else ''}{groups}</svg>\n"
     ).encode()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from sketchapp.engine import editing
 from sketchapp.engine.editing import Selection
+from sketchapp.formats.attachments import Attachments
 from sketchapp.formats.page import Page
 from sketchapp.ink.geometry import Box
 from sketchapp.packs.doubts import Computed, Doubt
@@ -34,6 +35,7 @@ class ExportJob:
     message: str
     asks: bool = True  # about doubts, before anything is written
     guess: bool = False
+    attachments: Attachments | None = None
 
     def start(self) -> None:
         session = self.app.board.session
@@ -57,7 +59,7 @@ class ExportJob:
             page = read_for_export(page, loaded, self.suffix, self.view)
         if self.asks and self.suffix in loaded.pack.exports and (doubts := doubts_in(page.sketch, loaded, self.suffix)):
             return doubts
-        self.deliver(exported(page, loaded, self.suffix, self.view, self.guess))
+        self.deliver(exported(page, loaded, self.suffix, self.view, self.guess, None, self.attachments))
         return []
 
     def _done(self, doubts: list[Doubt]) -> None:
@@ -84,8 +86,9 @@ class Export(SaveAs):
         from sketchapp.engine.replacing import write_output
 
         autosave = self.app.board.session.autosave
-        write = partial(write_output, path, mode=autosave.mode if autosave else None)
-        ExportJob(self.app, self._selection, self.suffix, self.view, write, f"Exported {path.name}").start()
+        attachments, message = Attachments(path.name), f"Exported {path.name}"
+        write = partial(write_output, path, mode=autosave.mode if autosave else None, attachments=attachments)
+        ExportJob(self.app, self._selection, self.suffix, self.view, write, message, attachments=attachments).start()
 
     def _set_format(self, suffix: str) -> None:
         self.suffix = suffix

@@ -1,0 +1,1 @@
+"""The structure of a page of notes: headings, paragraphs, lists, tables and figures, in reading order."""
