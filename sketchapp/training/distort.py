@@ -36,6 +36,18 @@ def warp(paths: list[Points], random: Random, wavelength: float, strength: float
     return [moved[end - len(path) : end] for path, end in zip(paths, ends, strict=True)]
 
 
+def loosened(paths: list[Points], random: Random, strength: float) -> list[Points]:
+    """Each stroke moved, turned and stretched by itself. At a `strength` of 1 its ends stray a pixel or two."""
+    noise = np.random.default_rng(random.getrandbits(32)).normal(0, strength, (len(paths), 3, 2)) @ [1, 1j]
+    moved = []
+    for path, (shift, turn, shear) in zip(paths, noise.tolist(), strict=True):
+        centre = (path[0] + path[len(path) // 2] + path[-1]) / 3
+        own = path - centre
+        share = min(0.08, 1.5 / (np.abs(own).max() + 1e-6))
+        moved.append(path + 0.5 * shift + share * (turn * own + shear * own.conj()))
+    return moved
+
+
 def redigitise(paths: list[Points], random: Random, grain: float) -> list[Points]:
     """As another device would report the ink. `grain` is the coarsest error that leaves it legible."""
     device = random.random()

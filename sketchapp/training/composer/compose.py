@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from sketchapp.training.composer import circuits, layouts, networks, notations, notes
+from sketchapp.training.composer import circuits, jottings, layouts, networks, notations, notes
 from sketchapp.training.composer.bank import Bank
 from sketchapp.training.composer.hand import box_of, shifted
 from sketchapp.training.composer.sheet import Sheet
@@ -25,8 +25,8 @@ KINDS: dict[Kind, float] = {
     layouts.todo: 3.5,
     layouts.form: 3,
     layouts.chart: 4,
-    layouts.lone_word: 45,
-    layouts.lone_shapes: 110,
+    layouts.lone_word: 110,
+    layouts.lone_shapes: 130,
     notes.prose: 20,
     notes.table: 11,
     notes.packed_boxes: 4,
@@ -36,6 +36,14 @@ KINDS: dict[Kind, float] = {
     notations.use_cases: 2.5,
     notations.linked_list: 3,
     notations.blocks: 2,
+    jottings.dotted_graph: 6,
+    jottings.branches: 10,
+    jottings.timelines: 4,
+    jottings.layers: 5,
+    jottings.divided: 5,
+    jottings.bracketed: 7,
+    jottings.stressed: 7,
+    jottings.buttons: 10,
 }
 _REFERENCES = ("from", "to", "of", "part_of", "in_line")
 

@@ -79,7 +79,9 @@ def _actor(hand: Hand, box: Box) -> Ink:
         [[0.5 + 1j * neck, 0.5 + 1j * hip], [0.5 + 1j * hip, 0.1 + 1j], [0.5 + 1j * hip, 0.9 + 1j], arms],
         [[0.5 + 1j * neck, 0.5 + 1j * hip, 0.1 + 1j], [0.5 + 1j * hip, 0.9 + 1j], arms],
     ))  # fmt: skip
-    return hand.outline("ellipse", head) + [path for limb in limbs for path in hand.strokes(box.places(limb))]
+    face = [path for eye in head.places([0.3 + 0.4j, 0.7 + 0.4j]) for path in hand.dot(eye, 0.3)] * hand.chance(0.12)
+    skull = hand.outline("rectangle" if hand.chance(0.12) else "ellipse", head)
+    return skull + face + [path for limb in limbs for path in hand.strokes(box.places(limb))]
 
 
 def _odd_outline(hand: Hand, box: Box) -> Ink:

@@ -16,7 +16,7 @@ from sketchapp.training.composer.bank import Bank
 from sketchapp.training.composer.compose import KINDS, compose
 from sketchapp.training.composer.hand import Hand, box_of
 from sketchapp.training.corpus import LabelledPage
-from sketchapp.training.distort import log_uniform, redigitise, skew, warp
+from sketchapp.training.distort import log_uniform, loosened, redigitise, skew, warp
 from sketchapp.training.strokes.labels import DETAILS, PACKS
 from sketchapp.training.strokes.notebooks import interest, retouched, varied_notes
 from sketchapp.training.strokes.real_pages import REAL_SETS, relabelled, varied
@@ -70,7 +70,7 @@ def make_batch(excerpts: list[Excerpt], random: Random, pack: str | None = None)
         for item in page.items:
             if item.get("detail") in DETAILS:
                 details[item["strokes"]] = DETAILS.index(item["detail"])
-            if item["kind"] == "shape":  # a symbol counts for about as much however many strokes it took
+            if item["kind"] == "shape" and item["strokes"]:  # a symbol counts about the same however many it took
                 weights[item["strokes"]] = (0.6 + 1.2 / len(item["strokes"])) * (2 if page.topic else 1)
         weights = weights[kept] * (1.5 if len(page.paths) < 3 else 1)
         weights[-1] += 2 * live
@@ -127,6 +127,7 @@ class Batches:
         paths = page.paths
         if random.random() < 0.85:  # the rest keep what was drawn with a ruler exact
             paths = warp(paths, random, log_uniform(random, 40, 300), random.uniform(0, 0.13))
+            paths = loosened(paths, random, random.uniform(0, 1))
             paths = skew(paths, log_uniform(random, 0.75, 1.33), random.gauss(0, 0.05), random.gauss(0, 0.035))
         if (page.pack == "logic" or page.topic) and random.random() < 0.3:
             shapes = {at for item in page.items if item["kind"] == "shape" for at in item["strokes"]}
@@ -152,6 +153,8 @@ class Batches:
             ):  # each connector beside the node that it reaches
                 last = max(min(page.items[end]["strokes"]) for end in (item["from"], item["to"]))
                 times[strokes] = last - 0.5 + times[strokes] / 1e4
+            if item["kind"] == "shape" and page.topic and random.random() < 0.2:
+                times[strokes] = times[random.sample(strokes, len(strokes))]
             barred = page.pack == "logic" and item["kind"] == "text" and overbar_in(page.ink(item)) == len(strokes) - 1
             if len(strokes) > 1 and random.random() < (0.5 if barred else 0.025):  # a last stroke as an afterthought
                 times[max(strokes)] += random.uniform(0, 40)

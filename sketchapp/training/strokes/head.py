@@ -57,7 +57,7 @@ def main() -> None:
     options = parser.parse_args()
     head, done = loop.begin(options, lambda: starting_head(options.pack))
     assert isinstance(head, Head)
-    load_trunk(trunk := StrokeNetwork(1, 1), MODELS)
+    load_trunk(trunk := StrokeNetwork(1, 1).eval(), MODELS)
     batches = _batches(options.corpus, options.pack, Random(options.seed + done))
     loop.train(head, done, options, lambda: head_loss(trunk, head, next(batches), options.pack), lambda: "", 500)
     vocabulary = bundled_packs()[options.pack].vocabulary

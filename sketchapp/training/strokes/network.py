@@ -10,6 +10,7 @@ HEADS = 8
 MESSAGE_WIDTH = 96
 PAIR_WIDTH = 64
 GATES = 4
+DROPOUT = 0.12  # without it, the few real notebooks are learnt by heart
 
 
 def perceptron(*widths: int) -> nn.Sequential:
@@ -43,6 +44,7 @@ class Layer(nn.Module):
         self.gathered = nn.Linear(MESSAGE_WIDTH, STATE_WIDTH)
         self.norm = nn.LayerNorm(STATE_WIDTH)
         self.think = perceptron(STATE_WIDTH, 2 * STATE_WIDTH, STATE_WIDTH)
+        self.dropout = nn.Dropout(DROPOUT)
 
     def forward(self, states: Tensor, own: Tensor, neighbours: Tensor, edges: Tensor) -> Tensor:
         messages = self.pairing(states, own, neighbours, edges)
@@ -51,8 +53,8 @@ class Layer(nn.Module):
         weights = self.attention_output(messages).float().clamp(max=12).exp().masked_fill(spare, 0)
         weights = (weights / (2 + weights.sum(1, keepdim=True))).type_as(messages)
         heard = (messages * weights.repeat(1, 1, MESSAGE_WIDTH // HEADS)).sum(1)
-        state = states.index_select(0, own) + self.gathered(2 * heard)
-        return state + self.think(self.norm(state))
+        state = states.index_select(0, own) + self.gathered(self.dropout(2 * heard))
+        return state + self.dropout(self.think(self.norm(state)))
 
 
 class Head(nn.Module):
@@ -86,10 +88,11 @@ class StrokeNetwork(nn.Module):
         self.pair = perceptron(PAIR_FEATURES, 96, EDGE_WIDTH)
         self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
         self.readout = Head(labels, packs)
+        self.dropout = nn.Dropout(DROPOUT)
 
     def states(self, strokes: Tensor, neighbours: Tensor, pairs: Tensor) -> tuple[Tensor, Tensor]:
         """What the trunk gives to a head: each stroke's last state, and the edge to each neighbour."""
-        states, edges, own = self.stroke(strokes).float(), self.pair(pairs), torch.arange(len(strokes))
+        states, edges, own = self.dropout(self.stroke(strokes).float()), self.pair(pairs), torch.arange(len(strokes))
         for layer in self.layers:
             states = layer(states, own, neighbours, edges)
         return states, edges

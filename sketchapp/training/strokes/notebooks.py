@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from sketchapp.ink.geometry import Points, path_length, points_at
+from sketchapp.ink.geometry import Box, Points, path_length, points_at
 from sketchapp.training.composer.figures import draw_figure
-from sketchapp.training.composer.hand import Hand, box_of, centred, stretched
+from sketchapp.training.composer.hand import Hand, box_of, centred, shifted, stretched
 from sketchapp.training.composer.notebook_ink import letter_height
 from sketchapp.training.corpus import LabelledPage
 from sketchapp.training.distort import jitter, log_uniform, skew
@@ -24,6 +24,8 @@ _PACK_OF_TOPIC = {
 }
 _DIAGRAM_TOPICS = ("automaton", "boxes", "er", "tree", "logic", "euler", "table")
 _BULLETS = tuple("-–•·*∙○◦")
+_TEXT_MARKS = ("underline", "strike")
+_SPARE_FIGURES = ("underline", "strike", "brace", "arrow", "line", "shading")  # whose going changes no other label
 _SWAPPED_FIGURES = ("ellipse", "rectangle", "rounded-rectangle", "diamond")
 _STAND_INS = ("ellipse", "rectangle", "rounded-rectangle", "hexagon", "cloud", "parallelogram", "trapezium")
 
@@ -57,8 +59,11 @@ def varied_notes(page: LabelledPage, random: Random, hand: Hand) -> LabelledPage
     if page.topic in _DIAGRAM_TOPICS and random.random() < 0.5:
         upended = labels.isdisjoint(("underline", "actor", "table")) and random.random() < 0.5
         paths = _flipped(paths, upended, random.random() < 0.5)
+    if page.topic in _DIAGRAM_TOPICS and labels.isdisjoint(_TEXT_MARKS) and random.random() < 0.5:
+        paths = _spread(page, paths, random, hand.letter)
     inks: dict[int, list[Points]] = {at: [path] for at, path in enumerate(paths)}
     slant, new_labels, new_outlines = random.gauss(0, 0.13), random.choice((0, 0, 0.7)), random.choice((0, 0, 0.7))
+    new_lines, size = random.choice((0, 0, 0.6)), log_uniform(random, 0.8, 1.12) if random.random() < 0.4 else 1
     tool = hand.with_ruler() if random.random() < 0.15 else hand
     items = []
     for item in page.items:
@@ -67,7 +72,9 @@ def varied_notes(page: LabelledPage, random: Random, hand: Hand) -> LabelledPage
         if item["kind"] == "text":
             if box.width < 9 * hand.letter and box.height < 2 * hand.letter and random.random() < new_labels:
                 ink = _other_label(page.ink(item), hand)
-            own = skew(ink or page.ink(item), slant=slant)
+            elif box.width > 5 * hand.letter and box.height < 2.2 * hand.letter and random.random() < new_lines:
+                ink = _other_line(box, hand)
+            own = [path * size for path in skew(ink or page.ink(item), 1 / size, slant)]
             own = centred(own, box.centre + jitter(random, hand.letter / 20))
             inks |= _instead(strokes, own) if ink else {at: [path] for at, path in zip(strokes, own, strict=True)}
         elif item["label"] in _SWAPPED_FIGURES and _is_upright(page, item) and random.random() < new_outlines:
@@ -75,7 +82,31 @@ def varied_notes(page: LabelledPage, random: Random, hand: Hand) -> LabelledPage
                 item = item | {"label": random.choice(_STAND_INS)}
             inks |= _instead(strokes, stretched(draw_figure(tool, item["label"], box), box))
         items.append(item)
-    return replace(page, items=items).redrawn(inks)
+    for item in items if random.random() < 0.25 else ():
+        if item.get("label") in _SPARE_FIGURES and random.random() < 0.3:
+            inks |= {at: [] for at in item["strokes"]}
+    return replace(page, items=items).redrawn(inks) if any(inks.values()) else page
+
+
+def _spread(page: LabelledPage, paths: list[Points], random: Random, letter: float) -> list[Points]:
+    """A diagram drawn wider or taller, and on its side if its labels are short enough to stay upright there."""
+    widest = max((box_of(page.ink(item)).width for item in page.items if item["kind"] == "text"), default=0)
+    if widest < 3.5 * letter and all(item.get("label") != "actor" for item in page.items) and random.random() < 0.5:
+        paths = [1j * path.conj() for path in paths]
+    across, down = log_uniform(random, 0.9, 1.5), log_uniform(random, 0.9, 1.5)
+    return [path.real * across + 1j * path.imag * down for path in paths]
+
+
+def _other_line(box: Box, hand: Hand) -> list[Points]:
+    """Other writing that fills this box."""
+    ink: list[Points] = []
+    while not ink or box_of(ink).width < 0.85 * box.width:
+        more = hand.text(5)
+        ink += shifted(more, (box_of(ink).right + 0.6 * hand.letter if ink else 0) - box_of(more).left)
+    left = box_of(ink).left
+    ink = [path for path in ink if path.real.min() - left < box.width]
+    height = float(np.clip(box_of(ink).height, 0.8 * box.height, 1.1 * box.height))
+    return stretched(ink, Box.at(0, box.width, height))
 
 
 def _flipped(paths: list[Points], upended: bool, both_ways: bool) -> list[Points]:

@@ -17,15 +17,21 @@ from sketchapp.training.strokes.real_pages import REAL_SETS, relabelled
 from sketchapp.training.strokes.weights import export_network, load_network
 
 _BATCH_STROKES = 1024
-_REUSE = 4
+_REUSE = 3
 
 
 def shaken(batch: Batch) -> list[Tensor]:
-    """The batch's fields, with noise on the strokes and a few neighbours hidden."""
-    strokes, neighbours, *rest = map(torch.from_numpy, batch)
+    """The batch's fields, with noise on the strokes and pairs, and a few neighbours hidden."""
+    strokes, neighbours, pairs, *rest = map(torch.from_numpy, batch)
     hidden = torch.rand(neighbours.shape) < 0.05
     own = torch.arange(len(strokes))[:, None]
-    return [strokes + 0.05 * torch.randn_like(strokes), torch.where(hidden, own, neighbours), *rest]
+    noise = 0.05 * torch.randn(len(pairs), 1, pairs.shape[2])  # one draw for all of a stroke's pairs is far quicker
+    return [
+        strokes + 0.1 * torch.randn_like(strokes),
+        torch.where(hidden, own, neighbours),
+        pairs + noise,
+        *rest,
+    ]
 
 
 def progress(network: nn.Module, name: str, batch: Batch) -> str:
@@ -62,7 +68,7 @@ def main() -> None:
     sets = {name: load_set(options.corpus, name) for name in SETS if name not in options.leave_out}
     batches = Batches(sets, random).stream(_BATCH_STROKES, _REUSE)
     dev = {}
-    for name in ("notes", "flowchart", "circuits", "coursework"):
+    for name in ("notes", "flowchart", "circuits", "coursework", "statics"):
         pages = [relabelled(page, name) for page in load_set(options.corpus, name, "dev")]
         dev[name] = make_batch(
             [Excerpt(page, np.arange(len(page.paths))) for page in pages], random, REAL_SETS[name][0]
