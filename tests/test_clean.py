@@ -210,6 +210,12 @@ def test_a_ring_an_underline_and_a_strike_stay_on_their_words():
     assert np.allclose(line.box[::2], wrong[::2], atol=3) and wrong.holds(line.box.centre)
 
 
+def test_an_underline_that_was_gone_over_and_over_becomes_one_rule():
+    underline = (page := Page()).shape("underline", *([100j + 2.2j * row, 90 + 100j + 2.2j * row] for row in range(4)))
+    (rule,) = page.diagram().marks(underline)
+    assert np.allclose(rule.box, (0, 103, 90, 103), atol=2)
+
+
 def system(page):
     """A client joined both ways to a server, which is in a container with its store."""
     client, frame = page.box(Box(0, 150, 96, 210)), page.box(Box(240, 40, 700, 300))

@@ -1,6 +1,7 @@
 """The looks of marks that are made on writing: underlines, strikes and braces."""
 
 import cmath
+import itertools
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
@@ -26,17 +27,17 @@ _PLAINER = 1.6  # how much better a plain bracket must fit than a curly one, who
 _UNDER, _THROUGH = 0.24, -0.3  # of the type size, from the baseline
 
 
-def _straightened(diagram: "Diagram", item: Item, level_within: float) -> list[Points]:
+def _straightened(paths: list[Points], level_within: float, pixel: float) -> list[Points]:
     """The ends of each line of the mark. A flat one is made level, and strokes at one level become one line."""
     lines: list[Points] = []
-    for path in diagram.paths(item):
+    for path in paths:
         even = resample(path, 1, 24, 24)
         middle = even.mean()
         along = cmath.rect(1, cmath.phase(((even - middle) ** 2).sum()) / 2)
         along = 1 if abs(along.imag) < level_within else along
         reach = ((even - middle) / along).real
         ends = middle + along * np.array([reach.min(), reach.max()])
-        if lines and np.ptp(np.append(lines[-1], ends).imag) < _ONE_LINE * diagram.pixel(item):
+        if lines and np.ptp(np.append(lines[-1], ends).imag) < _ONE_LINE * pixel:
             ends = np.sort(np.append(lines.pop(), ends).real)[[0, -1]] + 1j * ends[0].imag
         lines.append(ends)
     return lines
@@ -61,8 +62,9 @@ def _typed_words(diagram: "Diagram", line: Points, above: float, below: float) -
 def _on_words(diagram: "Diagram", item: Item, depth: float) -> Iterator[Curves]:
     """Ruled to the words' type if they are typed, and otherwise straightened where it was drawn."""
     slack = min(claims.line_slack(diagram.box(item), diagram.pixel(item)), _MOST_SLACK * diagram.pixel(item))
-    for level_within in (_LEVEL, 0):
-        lines = _straightened(diagram, item, level_within)
+    as_one = [np.concatenate([resample(path, 1, 24, 24) for path in diagram.paths(item)])]  # gone over and over
+    for paths, level_within in itertools.product((diagram.paths(item), as_one), (_LEVEL, 0)):
+        lines = _straightened(paths, level_within, diagram.pixel(item))
         if len(lines) <= 2 and claims.accounts_for(lines, diagram.paths(item), slack):
             if level_within and (ends := _along_type(diagram, item, lines, depth)) is not None:
                 yield tuple(

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sketchapp.beautify.solid_heads import solid_diamond
 from sketchapp.ink.geometry import Box, Points, distances_along, distances_to, heading, path_length, points_at, resample
 
 HEAD_REACH = 80.0  # pixels: the largest that a head is expected to be
@@ -18,7 +19,11 @@ _LARGEST_DOT = 18.0  # pixels across
 _DOT_WINDING = 2.3  # how many times its size a dot's stroke runs, at the least
 _DOUBLED = 3.0  # pixels between two shafts, at the least; nearer, it is one gone over again
 _SHORTEST_DASH = 4.0  # pixels
+_LOOP_LENGTH = 1.7  # times the length of its head's strokes, at the least
+_LOOP_BEND = 1.0  # radians: the most that a loop turns in a thirteenth of its length
+_SMALLEST_LOOP = 24.0  # pixels across
 _STRAY = 5.0  # pixels: ink further than this from the shaft, if it is no head, is something else
+_RETRACED, _MOST_STRAY = 0.025, 10.0  # a long shaft is gone over less closely: by this share of it, up to these pixels
 
 
 class Trace(NamedTuple):
@@ -137,12 +142,34 @@ def _two_sided(local: Points, length: float, pixel: float) -> str | None:
     if waisted and stops_short and length > 1.8 * abs(complex(depth, width)):
         return "diamond"
     base = left + (right - left) * np.array([0.28, 0.72])
-    closed = np.abs(local[:, None] - base).min(axis=0).max() < 0.11 * width + 0.6 * pixel and depth > 0.5 * width
+    closed = np.abs(local[:, None] - base).min(axis=0).max() < 0.11 * width + 0.6 * pixel and depth > 0.35 * width
     return "triangle" if closed and stops_short else "open"
+
+
+def _to_solid_diamond(paths: Sequence[Points], pixel: float) -> Trace | None:
+    """The scribble that fills a diamond runs every way, so it is taken out before the shaft is followed."""
+    if not (diamond := solid_diamond(paths, pixel)):
+        return None
+    found = _trace([path for at, path in enumerate(paths) if at not in diamond.strokes], pixel, True)
+    gaps = distances_to(diamond.outline, found.shaft[[0, -1]])
+    found = found if gaps[1] < gaps[0] else found.reversed()
+    if found.heads[1] or gaps.min() > _HOOK * pixel:
+        return None
+    onward = end_heading(found.shaft, 35 * pixel)
+    along = ((diamond.outline - found.shaft[-1]) / onward).real
+    if along.max() < -along.min():  # the shaft runs on through it, as through a thick arrow's head
+        return None
+    tip = found.shaft[-1] + onward * along.max()
+    ink = sum(path_length(paths[at]) for at in diamond.strokes)
+    return found._replace(
+        shaft=np.append(found.shaft, tip), heads=(found.heads[0], "filled diamond"), head_ink=(found.head_ink[0], ink)
+    )
 
 
 def trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
     """A dot counts as a head at an end that has no other; at the other end it is that head's filling."""
+    if headed and (found := _to_solid_diamond(paths, pixel)):
+        return found
     dots = _dots(paths, pixel) if headed else []
     if dots and len(dots) < len(paths):
         found = _trace([path for at, path in enumerate(paths) if at not in dots], pixel, headed)
@@ -157,7 +184,7 @@ def trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
 def _trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
     step = 2 * pixel
     rest = [resample(path, step, most=1000) for path in paths]
-    shaft = rest.pop(max(range(len(rest)), key=lambda at: _shaft_likeness(rest[at], pixel)))
+    shaft = rest.pop(_main_stroke(rest, pixel))
     spare: list[Points] = []
     gaps = []
     for _ in range(2):
@@ -181,7 +208,7 @@ def _trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
     for _ in range(2):
         shaft, rest = _lengthened(shaft[::-1], rest, pixel)
     at_ends: tuple[list[Points], list[Points]] = ([], [])
-    stray = False
+    stray, slack = False, min(_STRAY * pixel + _RETRACED * path_length(shaft), _MOST_STRAY * pixel)
     for path in rest + spare:
         off = distances_to(shaft[:: max(len(shaft) // 200, 1)], path).max()
         reaches = [float(np.abs(path - end).max()) for end in (shaft[0], shaft[-1])]
@@ -190,7 +217,7 @@ def _trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
         elif headed and min(reaches) < 1.5 * HEAD_REACH * pixel and off > 1.5 * pixel:
             at_ends[int(np.abs(path - shaft[-1]).min() < np.abs(path - shaft[0]).min())].append(path)
         else:
-            stray |= off > _STRAY * pixel
+            stray |= off > slack
     lengths = sum(map(path_length, at_ends[0])), sum(map(path_length, at_ends[1]))
     first, shaft = _head(np.concatenate([shaft[:0], *at_ends[0]]), lengths[0], shaft[::-1], pixel)
     last, shaft = _head(np.concatenate([shaft[:0], *at_ends[1]]), lengths[1], shaft[::-1], pixel)
@@ -205,9 +232,9 @@ def _trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
             heads[end] = None
         tip, points = shaft[-end], np.concatenate([shaft[:0], *ink])
         if heads[end]:
-            stray |= np.abs(points - tip).max() > min(HEAD_REACH * pixel, 0.8 * path_length(shaft) + _STRAY * pixel)
+            stray |= np.abs(points - tip).max() > min(HEAD_REACH * pixel, 0.9 * path_length(shaft) + _STRAY * pixel)
         elif ink:
-            stray |= distances_to(shaft, points).max() > _STRAY * pixel and np.abs(points - tip).max() > _HOOK * pixel
+            stray |= distances_to(shaft, points).max() > slack and np.abs(points - tip).max() > _HOOK * pixel
     dashed = len(gaps) >= 2 and float(np.median(gaps)) > 3 * pixel and path_length(shaft) / len(gaps) < 60 * pixel
     stray |= len(paths) > 2 and np.median([path_length(path) for path in paths]) < _SHORTEST_DASH * pixel  # an ellipsis
     return Trace(shaft, (heads[0], heads[1]), lengths, dashed, bool(stray))
@@ -235,6 +262,19 @@ def _is_second_shaft(path: Points, shaft: Points, pixel: float) -> bool:
         abs(span) > max(0.4 * abs(along), 0.9 * path_length(path)) and abs((heading(span) / heading(along)).imag) < 0.2
     )
     return bool(parallel and np.median(distances_to(shaft, path)) > _DOUBLED * pixel)
+
+
+def _main_stroke(paths: list[Points], pixel: float) -> int:
+    """The place of the stroke that is most surely part of the shaft. A small loop is one, however far from straight."""
+    likeliest = max(range(len(paths)), key=lambda at: _shaft_likeness(paths[at], pixel))
+    longest = max(range(len(paths)), key=lambda at: path_length(paths[at]))
+    if path_length(paths[longest]) < _LOOP_LENGTH * path_length(paths[likeliest]):
+        return likeliest
+    steps = np.diff(resample(paths[longest], 1, 14, 14))
+    turns = np.abs(np.angle(steps[1:] * steps[:-1].conj()))
+    is_smooth = turns.max() < _LOOP_BEND and turns.sum() < 2 * np.pi
+    is_wide = min(np.ptp(paths[longest].real), np.ptp(paths[longest].imag)) > _SMALLEST_LOOP * pixel
+    return longest if is_smooth and is_wide else likeliest
 
 
 def _shaft_likeness(path: Points, pixel: float) -> float:

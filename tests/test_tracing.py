@@ -1,0 +1,46 @@
+"""A connector's shaft and heads are found in untidy ink."""
+
+import cmath
+
+import numpy as np
+import pytest
+
+from sketchapp.beautify.tracing import trace
+from sketchapp.ink.geometry import resample
+
+
+def traced(*runs, turn=1):
+    return trace([resample(np.array(run, complex) * turn, 1) for run in runs], 1.0, headed=True)
+
+
+def scribbled(half_height):
+    """To and fro across a head that lies between 200 and 230, whose half height at each place is given."""
+    xs = np.arange(201, 230, 1.2)
+    return xs + 1j * half_height(xs) * (-1.0) ** np.arange(len(xs))
+
+
+@pytest.mark.parametrize("angle", [0, 0.7, 1.57, 3.5])
+def test_a_head_that_is_scribbled_full_keeps_its_shape(angle):
+    turn = cmath.rect(1, angle)
+    outline, filling = [200, 215 - 19j, 230, 215 + 19j, 200], scribbled(lambda x: 18 - 1.2 * np.abs(x - 215))
+    diamond = traced([0, 200], outline, filling, turn=turn)
+    assert diamond.heads == (None, "filled diamond") and abs(diamond.shaft[-1] - 230 * turn) < 2 and not diamond.stray
+    triangle = traced([0, 200], [200 - 15j, 230, 200 + 15j, 200 - 15j], scribbled(lambda x: (230 - x) / 2), turn=turn)
+    assert set(triangle.heads) == {None, "filled triangle"}
+
+
+def test_a_wide_hollow_triangle_is_not_made_an_open_head():
+    assert set(traced([0, 100], [100 - 16j, 113, 100 + 16j, 100 - 16j]).heads) == {None, "triangle"}
+
+
+def test_a_small_loop_is_the_shaft_and_not_the_head():
+    loop = 18 * np.exp(1j * np.linspace(2.4, 7.2, 40))
+    onward = (loop[-1] - loop[-2]) / abs(loop[-1] - loop[-2])
+    found = traced(loop, loop[-1] + onward * np.array([-9 + 17j, 2, -9 - 17j]))
+    assert np.abs(np.abs(found.shaft[:-6]) - 18).max() < 3 and set(found.heads) == {None, "open"}
+
+
+def test_a_long_shaft_may_be_gone_over_loosely_but_a_stroke_beside_it_is_stray():
+    shaft, head = [0, 300], [280 - 10j, 300, 280 + 10j]
+    assert not traced(shaft, [130 + 2j, 160 + 7j], head).stray
+    assert traced(shaft, [130 + 2j, 160 + 16j], head).stray
