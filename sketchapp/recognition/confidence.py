@@ -1,6 +1,7 @@
 """How likely an item is to have exactly the right strokes and label, by a logistic fit to people's notebooks."""
 
 import json
+import math
 from functools import cache
 
 import numpy as np
@@ -14,8 +15,12 @@ CALIBRATION = "confidence.json"
 _SUREST = 9.0  # log-odds past which the network's sureness says no more
 
 
+def _bounded(odds: float) -> float:
+    return min(max(odds, -_SUREST), _SUREST)
+
+
 def _log_odds(chance: float) -> float:
-    return float(np.clip(np.log((chance + 1e-9) / (1 - min(chance, 1) + 1e-9)), -_SUREST, _SUREST))
+    return _bounded(math.log((chance + 1e-9) / (1 - min(chance, 1) + 1e-9)))
 
 
 def evidence(group: GroupScores, inside: np.ndarray, label: int) -> Floats:
@@ -26,7 +31,7 @@ def evidence(group: GroupScores, inside: np.ndarray, label: int) -> Floats:
     same, chances = group.relations[..., 0], np.exp(group.labels[:, label])
     weakest = np.where(inside, same, -_SUREST).max(axis=1).min() if len(same) > 1 else _SUREST
     rival = np.where(inside, -_SUREST, same).max()
-    return np.array([_log_odds(chances.mean()), np.clip(min(weakest, -rival), -_SUREST, _SUREST), np.log(len(same))])
+    return np.array([_log_odds(chances.sum() / len(same)), _bounded(min(weakest, -rival)), math.log(len(same))])
 
 
 @cache

@@ -224,10 +224,15 @@ class StrokeGraph:
         self.neighbours[rows], self.orders[rows] = neighbours, orders
         return rows[changed].tolist()
 
-    def pair_features(self, rows: Ints) -> Floats:
-        """(rows, NEIGHBOURS, features), zero in spare slots."""
-        features = np.zeros((len(rows), NEIGHBOURS, PAIR_FEATURES), np.float32)
-        place, slot = np.nonzero(self.orders[rows])
-        own = rows[place]
-        features[place, slot] = describe_pairs(self.outlines, own, self.neighbours[own, slot], self.orders[own, slot])
+    def slot_features(self, rows: Ints, slots: Ints) -> Floats:
+        """Of each row paired with its neighbour in that slot; zero for a spare slot."""
+        features = np.zeros((len(rows), PAIR_FEATURES), np.float32)
+        used = self.orders[rows, slots] != 0
+        own, slots = rows[used], slots[used]
+        features[used] = describe_pairs(self.outlines, own, self.neighbours[own, slots], self.orders[own, slots])
         return features
+
+    def pair_features(self, rows: Ints) -> Floats:
+        """(rows, NEIGHBOURS, features)"""
+        features = self.slot_features(rows.repeat(NEIGHBOURS), np.tile(np.arange(NEIGHBOURS), len(rows)))
+        return features.reshape(len(rows), NEIGHBOURS, PAIR_FEATURES)

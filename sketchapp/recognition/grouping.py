@@ -10,6 +10,16 @@ from sketchapp.recognition.scores import GroupScores
 _DISAGREEMENT = 0.4  # how much it counts against a pair that their likely labels differ
 # Log-odds added to a pair. For new writers the network joins lines too readily, and a shape's parts too warily.
 _SHAPE_BIAS, _TEXT_BIAS = 0.4, -1.4
+_AGREED = -0.5  # log probability: strokes that are each this sure of one label do not disagree
+
+
+def is_plainly_whole(cluster: GroupScores, inside: np.ndarray) -> bool:
+    """A quick look that settles most clusters: all of `pair_evidence` would be in favour."""
+    best = cluster.labels[0].argmax()
+    if cluster.labels[:, best].min() < _AGREED:
+        return False
+    bonds = cluster.relations[..., 0][inside & (cluster.neighbours != cluster.rows[:, None])]
+    return bool(bonds.min(initial=np.inf) > -_TEXT_BIAS)
 
 
 def pair_evidence(cluster: GroupScores, net_columns: list[int]) -> dict[tuple[int, int], float]:

@@ -9,9 +9,9 @@ import numpy as np
 from sketchapp.ink.clusters import reachable
 from sketchapp.ink.geometry import Floats, Ints
 from sketchapp.ink.stroke import Stroke
-from sketchapp.recognition.grouping import pair_evidence, partition
+from sketchapp.recognition.grouping import is_plainly_whole, pair_evidence, partition
 from sketchapp.recognition.handwriting.interface import Reader
-from sketchapp.recognition.labelling import describe, label_chances
+from sketchapp.recognition.labelling import describe, label_chances, members
 from sketchapp.recognition.network import LiveNetwork
 from sketchapp.recognition.reading import Change, Correction, Item, Reading
 from sketchapp.recognition.scores import Adapter, GroupScores, Scores
@@ -191,14 +191,10 @@ class Recogniser:
         if len(free) == 1:
             yield self._item(free)
         elif free:
-            evidence = pair_evidence(self.scores_of(free), self._scores.net_columns)
-            whole = (
-                len(free) == len(cluster)
-                and min(evidence.values(), default=0) > 0
-                and not self._scores.net_columns
-                and not spotter
-            )
-            for group in [list(range(len(free)))] if whole else partition(len(free), evidence):
+            scores, nets = self.scores_of(free), self._scores.net_columns
+            is_bonded_throughout = len(free) == len(cluster) and not spotter
+            whole = is_bonded_throughout and is_plainly_whole(scores, members(scores))
+            for group in [list(range(len(free)))] if whole else partition(len(free), pair_evidence(scores, nets)):
                 yield self._item([free[at] for at in group])
 
     def scores_of(self, strokes: Iterable[int]) -> GroupScores:

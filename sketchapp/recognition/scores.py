@@ -1,5 +1,6 @@
 """One head's opinion of every stroke, and the bonds between strokes that may belong together."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
@@ -40,7 +41,7 @@ def log_softmax(scores: Floats) -> Floats:
 
 
 def sigmoid(odds: float) -> float:
-    return float(0.5 + 0.5 * np.tanh(odds / 2))
+    return 0.5 + 0.5 * math.tanh(odds / 2)
 
 
 class Scores:
@@ -48,6 +49,7 @@ class Scores:
         self.network, self.vocabulary, self.adapter = network, vocabulary, adapter
         self.labels = np.zeros((0, len(vocabulary.labels)), np.float32)
         self.relations = np.zeros((0, NEIGHBOURS, len(RELATIONS)), np.float32)
+        self.likeliest = np.zeros(0, int)  # each stroke's best label
         roles = [None, *(symbol.role for symbol in vocabulary.symbols.values())]
         self.net_columns = [at for at, role in enumerate(roles) if role is Role.NET]
         self.is_connector = np.array([role in CONNECTORS for role in roles])
@@ -57,7 +59,9 @@ class Scores:
 
     def refresh(self, rows: Iterable[int]) -> None:
         graph = self.network.graph
-        self.labels, self.relations = (with_rows(table, len(graph.watchers)) for table in (self.labels, self.relations))
+        self.labels, self.relations, self.likeliest = (
+            with_rows(table, len(graph.watchers)) for table in (self.labels, self.relations, self.likeliest)
+        )
         for chunk in in_chunks(rows):
             known, relations, _ = self.network.scores(self.vocabulary.head, chunk)
             labels = np.full((len(chunk), self.labels.shape[1]), IMPOSSIBLE, np.float32)
@@ -67,6 +71,7 @@ class Scores:
                 self.adapter.adjust(self.network, chunk, labels, relations)
             relations[graph.orders[chunk] == 0] = IMPOSSIBLE
             self.labels[chunk], self.relations[chunk] = log_softmax(labels), relations
+            self.likeliest[chunk] = labels.argmax(axis=1)
             bonded = np.where(relations[..., 0] > -1, graph.neighbours[chunk], chunk[:, None])
             self._bonds.update(zip(chunk.tolist(), bonded.tolist(), strict=True))
 
