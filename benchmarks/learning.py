@@ -89,7 +89,7 @@ def methods(corpus: Corpus) -> None:
     others'.
     """
     knowledge = sketchapp.load_pack("logic", personal=False).knowledge
-    guard = guard_set("logic", len(knowledge.vocabulary.labels))
+    guard = guard_set(knowledge.vocabulary, len(knowledge.vocabulary.labels))
 
     def nearest(known: Cases, cases: Cases) -> np.ndarray:
         distances = squared_distances(cases.vectors, known.vectors)

@@ -26,8 +26,8 @@ def labels_with(**changes):
 
 
 @pytest.mark.parametrize("pack", bundled_packs().values(), ids=bundled_packs())
-def test_each_head_names_its_packs_labels(pack):
-    assert load_head(pack.vocabulary.head).labels == pack.vocabulary.labels
+def test_each_head_names_only_labels_that_its_pack_has(pack):
+    assert set(load_head(pack.vocabulary.head).labels) <= set(pack.vocabulary.labels)  # a grammar gives the rest
     assert {"table", "underline", "strike", "brace", "shading", "cylinder", "other"} <= pack.vocabulary.symbols.keys()
 
 

@@ -149,7 +149,7 @@ def test_any_error_in_saving_is_shown_logged_and_survived(path, monkeypatch):
 
 
 def test_doctor_names_the_log_and_a_command_s_fault_is_one_line(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("sketchapp.cli.packs.bundled_packs", lambda: {}["secret"])
+    monkeypatch.setattr("sketchapp.cli.packs.installed_packs", lambda: {}["secret"])
     status, _, err = run(capsys, "packs")
     assert (status, err.count("\n")) == (1, 1) and str(log_path()) in err and "secret" not in log_path().read_text()
     monkeypatch.setattr("sketchapp.cli.doctor._CHECKS", sketchapp.cli.doctor._CHECKS[-1:])

@@ -64,9 +64,9 @@ def _pen() -> str:
 
 def _models() -> str:
     from sketchapp.engine.loading import load_pack
-    from sketchapp.packs import bundled_packs
+    from sketchapp.packs import installed_packs
 
-    for name in bundled_packs():
+    for name in installed_packs():
         loaded = load_pack(name, personal=False)
         loaded.recognize([[(0, 0), (90, 0)]])
     loaded.recognize_text([[(0, 0), (0, 20)]])

@@ -24,7 +24,7 @@ from sketchapp.learning.pack_file import (
     user_pack_names,
 )
 from sketchapp.learning.teaching import Sample, base_for, measured, samples_in, taught
-from sketchapp.packs import bundled_packs
+from sketchapp.packs import installed_packs
 from sketchapp.workbench.project import labelled_pages
 
 _FOLDS = 4
@@ -104,7 +104,7 @@ def _report(samples: list[Sample], table: Floats, recogniser: str | None) -> Non
 
 
 def run_train(options: argparse.Namespace) -> None:
-    if checked_name(options.name) in bundled_packs():
+    if checked_name(options.name) in installed_packs():
         raise SketchError(
             f"{options.name!r} is a bundled pack: choose another name, or correct it with 'sketchapp learn'"
         )

@@ -8,7 +8,7 @@ from sketchapp.errors import SketchError
 from sketchapp.formats.importing import format_of
 from sketchapp.learning.pack_file import SUFFIX, install_pack, pack_path, read_pack, user_pack_names
 from sketchapp.learning.sharing import export_pack
-from sketchapp.packs import bundled_packs
+from sketchapp.packs import broken_packs, installed_packs
 
 
 def run_packs(options: argparse.Namespace) -> None:
@@ -24,8 +24,10 @@ def run_packs(options: argparse.Namespace) -> None:
             raise SketchError(f"{target}: a pack is no {suffix} file; give it a name that ends in {SUFFIX}")
         export_pack(name, Path(target))
     else:
-        for name, pack in bundled_packs().items():
-            print(f"{name:<12}{pack.summary} Exports {' '.join(pack.exports)}")
+        for name, pack in installed_packs().items():
+            print(f"{name:<11} {pack.summary} Exports {' '.join(pack.exports)}")
+        for name, fault in broken_packs().items():
+            print(f"{name:<11} {fault[0].upper()}{fault[1:]}")
         for name in user_pack_names():
             try:
                 labels = sorted(

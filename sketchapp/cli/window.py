@@ -9,7 +9,7 @@ from sketchapp.document.sketch import Sketch
 from sketchapp.engine.session import opening
 from sketchapp.errors import SketchError
 from sketchapp.learning.pack_file import check_pack
-from sketchapp.packs import AUTO, DEFAULT, bundled_packs
+from sketchapp.packs import AUTO, DEFAULT, installed_packs
 from sketchapp.settings import Settings
 from sketchapp.ui.app import App
 from sketchapp.ui.demo import DemoScript
@@ -50,8 +50,8 @@ def run_app(options: argparse.Namespace) -> None:
 
 def run_demo(options: argparse.Namespace) -> None:
     name = options.pack or DEFAULT
-    if name not in bundled_packs():
-        raise SketchError(f"there are demos of {', '.join(bundled_packs())}, but not of {name!r}")
+    if name not in installed_packs():
+        raise SketchError(f"there are demos of {', '.join(installed_packs())}, but not of {name!r}")
     window = Window(not options.windowed)
     app = App(
         _with_pack(Opening(Sketch(), library.new_path(f"Demo of {name}")), name),
@@ -60,4 +60,4 @@ def run_demo(options: argparse.Namespace) -> None:
         options.language,
     )
     app.remembers_sketch = False
-    window.run(app, DemoScript(bundled_packs()[name]))
+    window.run(app, DemoScript(installed_packs()[name]))

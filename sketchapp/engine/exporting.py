@@ -14,7 +14,7 @@ from sketchapp.formats.attachments import Attachments
 from sketchapp.formats.ink_pages import as_line, page_record
 from sketchapp.formats.page import Page
 from sketchapp.formats.picture import Picture
-from sketchapp.packs import bundled_packs
+from sketchapp.packs import installed_packs
 from sketchapp.packs.pack import Pack
 from sketchapp.recognition.reading import Reading
 
@@ -36,7 +36,7 @@ def export_formats(pack: Pack) -> list[str]:
 
 
 def _packs_writing(suffix: str) -> str:
-    return " or ".join(name for name, pack in bundled_packs().items() if suffix in pack.exports)
+    return " or ".join(name for name, pack in installed_packs().items() if suffix in pack.exports)
 
 
 def check_format(suffix: str, pack: Pack) -> None:

@@ -14,7 +14,7 @@ from sketchapp.formats.ink_pages import stroke_from
 from sketchapp.ink.stroke import Stroke
 from sketchapp.learning.pack_file import check_pack, pack_path, read_pack, user_pack_names
 from sketchapp.learning.personal import personalised
-from sketchapp.packs import DEFAULT, bundled_packs
+from sketchapp.packs import DEFAULT, installed_packs
 from sketchapp.packs.choosing import pack_chances
 from sketchapp.packs.pack import Pack
 from sketchapp.recognition.handwriting.interface import Reader
@@ -148,12 +148,12 @@ def load_pack(name: str = DEFAULT, language: str | None = None, personal: bool =
         with error_context(path):
             pack, labels, chances, adapter, spotter = taught(source, identity := path.read_bytes())
         knowledge = Knowledge(pack.vocabulary, _reader(language), adapter, spotter)
-        if chances and name not in bundled_packs():
+        if chances and name not in installed_packs():
 
             def classify(strokes: Sequence[Stroke]) -> Mapping[str, float]:
                 return dict(zip(labels, chances(symbol_table([strokes]))[0].tolist(), strict=True))
     else:
-        pack = bundled_packs()[name]
+        pack = installed_packs()[name]
         knowledge = Knowledge(pack.vocabulary, _reader(language))
     return LoadedPack(pack, personalised(name, knowledge, identity) if personal else knowledge, classify)
 

@@ -129,11 +129,11 @@ class Recognition:
 
     @property
     def has_work_for_a_pause(self) -> bool:
-        return self.recogniser.transcriber.has_pending or not self._suggested
+        return self.recogniser.has_pending or not self._suggested
 
     def use_pause(self) -> None:
         """Reads a few lines of handwriting; once all are read, considers another pack."""
-        if self.recogniser.transcriber.has_pending:
+        if self.recogniser.has_pending:
             self._publish(self.recogniser.read_text(_LINES_AT_ONCE))
         else:
             self._suggest()
@@ -144,5 +144,5 @@ class Recognition:
         if len(latest) >= _SUGGEST_FROM:
             chances = pack_chances(self.recogniser.network, latest)
             best = max(chances, key=chances.__getitem__)
-            if chances[best] > _SUGGEST_CHANCE and best not in (DEFAULT, self.loaded.pack.vocabulary.head):
+            if chances[best] > _SUGGEST_CHANCE and best not in (DEFAULT, self.loaded.pack.name, self.loaded.pack.base):
                 self._report(Suggestion(best))

@@ -1,6 +1,6 @@
 """Questions for the recogniser thread. Each is answered once it has caught up with the edits made before."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
@@ -9,7 +9,7 @@ from sketchapp.beautify.tidy import tidy
 from sketchapp.document.sketch import Edit
 from sketchapp.ink.stroke import Stroke
 from sketchapp.packs.doubts import Computed
-from sketchapp.packs.pack import Insight, Problem
+from sketchapp.packs.pack import Inputs, Insight, Problem
 from sketchapp.recognition.reading import Reading
 
 if TYPE_CHECKING:  # this brings in onnxruntime, which the window must not wait for
@@ -33,11 +33,11 @@ class CatchUp:
 
 @dataclass(frozen=True)
 class Explain:
-    switched_on: Set[str]
+    inputs: Inputs
 
     def answer(self, recognition: "Recognition") -> Insight:
         pack, diagram = recognition.loaded.pack, recognition.diagram
-        insight = pack.explain(diagram, self.switched_on)
+        insight = pack.explain(diagram, self.inputs)
         computed = next((export for export in pack.exports.values() if isinstance(export, Computed)), None)
         doubts = [Problem(doubt.sentence, doubt.place) for doubt in computed.doubts(diagram)] if computed else []
         return replace(insight, problems=[*insight.problems, *doubts])

@@ -22,7 +22,7 @@ from sketchapp.files import error_context, mode_of
 from sketchapp.formats.page import describe_left_out, stacked
 from sketchapp.learning import examples
 from sketchapp.log import explained
-from sketchapp.packs import DEFAULT, bundled_packs
+from sketchapp.packs import DEFAULT, installed_packs
 from sketchapp.packs.pack import Pack
 from sketchapp.recognition.reading import Change, Item, Reading
 from sketchapp.threads import Service, State
@@ -64,7 +64,7 @@ class Session:
     def __init__(self, opened: Opening, language: str | None = None, notify: Callable[[], None] = lambda: None) -> None:
         self.state = State.OPEN
         self.sketch, self.history, self.language = opened.sketch, History(opened.sketch), language
-        self.pack: Pack = bundled_packs().get(self.pack_name, bundled_packs()[DEFAULT])
+        self.pack: Pack = installed_packs().get(self.pack_name, installed_packs()[DEFAULT])
         self.loaded: LoadedPack | None = None  # the pack's models, once the recogniser thread has them
         self.reading_listeners: list[Callable[[list[Item]], None]] = []
         self.on_pieces: Callable[[list[Piece]], None] = lambda pieces: None

@@ -13,7 +13,7 @@ from sketchapp.files import error_context, interpreting, unpacked, unused_name, 
 from sketchapp.formats.ink_pages import as_line, page_record, parse_pages
 from sketchapp.formats.page import Page
 from sketchapp.locations import home
-from sketchapp.packs import AUTO, bundled_packs
+from sketchapp.packs import AUTO, broken_packs, installed_packs
 
 SUFFIX = ".sketchpack"
 FORMAT, VERSION = "sketchapp pack", 1
@@ -63,7 +63,7 @@ def read_pack(path: Path) -> PackFile:
     with error_context(path), interpreting():
         first, _, rest = unpacked(path.read_bytes(), gzip.open).partition(b"\n")
         check_version(header := json.loads(first), FORMAT, VERSION)
-        if header["base"] not in bundled_packs():
+        if header["base"] not in installed_packs():
             raise SketchError(f"it builds on the pack {header['base']!r}, which this sketchapp lacks")
         recogniser, divider = (header.get(key) and str(header[key]) for key in ("recogniser", "divider"))
         return PackFile(
@@ -90,7 +90,7 @@ def save_pack(pack: PackFile) -> Path:
 def install_pack(path: Path) -> str:
     """Returns its name here, which is a new one if its own is taken."""
     pack = read_pack(path)
-    taken, name, count = {*bundled_packs(), *user_pack_names()}, pack.name, 1
+    taken, name, count = {*installed_packs(), *user_pack_names()}, pack.name, 1
     while name in taken:
         count += 1
         name = f"{pack.name[:55]}-{count}"
@@ -99,6 +99,8 @@ def install_pack(path: Path) -> str:
 
 
 def check_pack(name: str) -> None:
-    names = list(dict.fromkeys([*bundled_packs(), *user_pack_names()]))
+    names = list(dict.fromkeys([*installed_packs(), *user_pack_names()]))
+    if name not in names and name in broken_packs():
+        raise SketchError(broken_packs()[name])
     if name not in names:
         raise SketchError(f"there is no pack called {name!r}; there are {', '.join(names)}")

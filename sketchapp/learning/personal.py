@@ -104,7 +104,7 @@ def _refit(cases: dict[Path, list[Cases]], guard: Callable[[int], Cases], last: 
 def _fit_strokes(examples: list[Example], knowledge: Knowledge, last: Arrays) -> Arrays:
     found = {path: stroke_cases(page, knowledge) for path, page in readable(examples).items() if len(page.labels)}
     fitted = _refit(
-        {path: [cases] for path, (cases, _) in found.items()}, partial(guard_set, knowledge.vocabulary.head), last
+        {path: [cases] for path, (cases, _) in found.items()}, partial(guard_set, knowledge.vocabulary), last
     )
     pairs = {
         name: np.concatenate([own[name] for _, own in found.values()])

@@ -13,7 +13,8 @@ import numpy as np
 from sketchapp.ink.geometry import Floats, Ints
 from sketchapp.learning.arrays import Arrays, squared_distances
 from sketchapp.locations import MODELS
-from sketchapp.recognition.heads import head_path
+from sketchapp.recognition.heads import head_path, load_head
+from sketchapp.recognition.vocabulary import Vocabulary
 
 FLOOR = -9.0  # log probabilities below this count as this
 _MARGIN = 12.0  # nats by which a label is made to win; so wide that labels which were already right teach it too
@@ -40,15 +41,14 @@ def guard_path(head: str, models: Path = MODELS) -> Path:
     return head_path(head, models).with_suffix(".guard.npz")
 
 
-def guard_set(name: str, columns: int) -> Cases:
-    """Other people's ink, as the network sees it."""
-    with np.load(guard_path(name)) as stored:
+def guard_set(vocabulary: Vocabulary, columns: int) -> Cases:
+    """Other people's ink, as the network sees it. A pack that borrows a head borrows its guard too."""
+    with np.load(guard_path(vocabulary.head)) as stored:
         vectors, scores, truths = (stored[field] for field in Cases._fields)
-    return Cases(
-        vectors.astype(np.float32),
-        np.pad(scores.astype(np.float32), ((0, 0), (0, columns - scores.shape[1])), constant_values=FLOOR),
-        truths,
-    )
+    known = np.array(load_head(vocabulary.head).columns_in(vocabulary.labels))
+    placed = np.full((len(scores), columns), FLOOR, np.float32)
+    placed[:, known] = scores[:, : len(known)]
+    return Cases(vectors.astype(np.float32), placed, np.where(truths == ANY_SHAPE, ANY_SHAPE, known[truths]))
 
 
 def amended(model: Arrays, vectors: Floats, scores: Floats) -> Floats:

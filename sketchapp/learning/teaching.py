@@ -20,8 +20,8 @@ from sketchapp.learning.ensemble import ensemble_chances, fit_ensemble
 from sketchapp.learning.pack_file import PackFile
 from sketchapp.learning.spotting import SymbolSpotter, fit_familiarity
 from sketchapp.learning.taught_head import TaughtHead, fit_head
-from sketchapp.packs import DEFAULT, bundled_packs
-from sketchapp.packs.pack import Pack
+from sketchapp.packs import DEFAULT, installed_packs
+from sketchapp.packs.pack import OWN, Pack
 from sketchapp.recognition.figures import GENERAL_SYMBOLS
 from sketchapp.recognition.scores import Adapter
 from sketchapp.recognition.vocabulary import OTHER, TEXT, Role, Symbol, Vocabulary
@@ -60,7 +60,7 @@ def samples_in(pages: Sequence[Page]) -> Iterator[Sample]:
 def base_for(pages: Sequence[Page]) -> str:
     """A bundled pack that already has every label of these whole diagrams, or else the default."""
     labels = {sample.label for sample in samples_in(pages) if not sample.alone}
-    return next((name for name, pack in bundled_packs().items() if labels <= pack.vocabulary.symbols.keys()), DEFAULT)
+    return next((name for name, pack in installed_packs().items() if labels <= pack.vocabulary.symbols.keys()), DEFAULT)
 
 
 def measured(samples: Sequence[Sample], progress: Progress = lambda count: None) -> Floats:
@@ -89,7 +89,7 @@ def _roles(pages: Sequence[Page]) -> dict[str, Role]:
 
 
 def _vocabulary(source: PackFile, model: Arrays) -> Vocabulary:
-    base, added = bundled_packs()[source.base].vocabulary, {}
+    base, added = installed_packs()[source.base].vocabulary, {}
     # Examples of a single symbol give it the user's own look, even if its name is that of a general figure.
     drawn_alone = {sample.label for sample in samples_in(source.pages) if sample.alone} & _NAMES_A_USER_MAY_TAKE
     for label, role in sorted(_roles(source.pages).items()):
@@ -141,14 +141,16 @@ def taught(source: PackFile, identity: bytes, table: Floats | None = None) -> Ta
 
 def from_model(source: PackFile, model: Arrays) -> Taught:
     pack, labels = (
-        replace(bundled_packs()[source.base], vocabulary=_vocabulary(source, model)),
+        replace(installed_packs()[source.base], vocabulary=_vocabulary(source, model)),
         model["labels"].tolist(),
     )
     if source.name != source.base:
         pack = replace(
             pack,
             name=source.name,
-            rank=len(bundled_packs()),
+            rank=len(installed_packs()),
+            group=OWN,
+            base=source.base,
             title=source.name,
             summary=f"Your own: {', '.join(labels)}.",
         )

@@ -4,7 +4,15 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 
-_COMMENTS = {".dot": "// {}", ".java": "// {}", ".mmd": "%% {}", ".puml": "' {}", ".py": "# {}", ".md": "<!-- {} -->"}
+_COMMENTS = {
+    **dict.fromkeys((".dot", ".java"), "// {}"),
+    **dict.fromkeys((".md", ".html", ".jff"), "<!-- {} -->"),
+    ".mmd": "%% {}",
+    ".puml": "' {}",
+    ".py": "# {}",
+    ".sql": "-- {}",
+    ".tex": "% {}",
+}
 
 
 def as_comments(suffix: str, lines: Iterable[str]) -> str:

@@ -12,6 +12,7 @@ from sketchapp.ink.stroke import Stroke
 from sketchapp.recognition.grouping import is_plainly_whole, pair_evidence, partition
 from sketchapp.recognition.handwriting.interface import Reader
 from sketchapp.recognition.labelling import describe, label_chances, members
+from sketchapp.recognition.mending import Mender, Regrouped
 from sketchapp.recognition.network import LiveNetwork
 from sketchapp.recognition.reading import Change, Correction, Item, Reading
 from sketchapp.recognition.scores import Adapter, GroupScores, Scores
@@ -59,6 +60,8 @@ class Recogniser:
         self.transcriber = Transcriber(
             self.strokes, self.reading, self.network.graph, knowledge.vocabulary, knowledge.reader
         )
+        grammar = knowledge.vocabulary.grammar
+        self._mender = Mender(grammar, self.strokes, knowledge.vocabulary, self, self._fixed) if grammar else None
 
     def reread(self, knowledge: Knowledge, keep: bool = False) -> Change:
         """Go on with other knowledge. With `keep`, the saved reading and the text read so far still stand."""
@@ -116,9 +119,19 @@ class Recogniser:
 
     def read_text(self, most: int | None = None) -> Change:
         """Read the lines that have changed since they were last read, or up to `most` of them."""
-        change = Change([], self.transcriber.read_pending(most))
-        self.reading.apply(change)
-        return change
+        mended = self.finish_mending()
+        lines = self.transcriber.read_pending(most)
+        self.reading.apply(Change([], lines))
+        return Change(mended.removed, list({item.key: item for item in (*mended.items, *lines)}.values()))
+
+    @property
+    def has_pending(self) -> bool:
+        """Whether `read_text` has work to do."""
+        return self.transcriber.has_pending or bool(self._mender and self._mender.has_pending)
+
+    def finish_mending(self) -> Change:
+        """Apply the pack's grammar to the drawings that were too large to mend as they changed."""
+        return self._publish(self._mender.finish(), set()) if self._mender else Change([], [])
 
     def _regroup(self, touched: set[int], moved: set[int]) -> Change:
         """Items with `moved` strokes are reported even if they read the same."""
@@ -137,6 +150,11 @@ class Recogniser:
             waiting.difference_update(cluster)
             self._clusters.update(dict.fromkeys(cluster, cluster))
             items += self._items_in(cluster)
+        regrouped = Regrouped(items, seen)
+        return self._publish(self._mender.take(regrouped) if self._mender else regrouped, moved)
+
+    def _publish(self, regrouped: Regrouped, moved: set[int]) -> Change:
+        items, seen = regrouped
         items = sorted(map(self.transcriber.with_known_text, items), key=lambda item: item.key)
         keys = {item.key for item in items}
         change = Change(
@@ -200,6 +218,19 @@ class Recogniser:
     def scores_of(self, strokes: Iterable[int]) -> GroupScores:
         """What the network makes of these strokes."""
         return self._scores.of(self._rows(strokes))
+
+    def chances_of(self, strokes: Sequence[int]) -> dict[str, float]:
+        """Of each label, were these strokes one item."""
+        chances = label_chances(self.scores_of(strokes)).tolist()
+        return dict(zip(self.knowledge.vocabulary.labels, chances, strict=True))
+
+    def read_as(self, strokes: Sequence[int], label: str | None = None) -> Item:
+        """These strokes as one item, with this label or else the likeliest. The reading is not changed."""
+        chances = label_chances(self.scores_of(strokes))
+        if label:
+            chances = 0.4 * chances + 0.6 * (np.array(self.knowledge.vocabulary.labels) == label)
+        item = self._item(list(strokes), chances=chances)
+        return replace(item, label=label) if label and not item.is_text else item
 
     def _item(self, strokes: list[int], correction: Correction | None = None, chances: Floats | None = None) -> Item:
         group = self.scores_of(strokes)

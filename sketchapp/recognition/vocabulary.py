@@ -4,8 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sketchapp.ink.geometry import Points
+
+if TYPE_CHECKING:  # a grammar works on readings, which are made of these
+    from sketchapp.recognition.grammar import Grammar
 
 TEXT = "text"
 SHAPE = "shape"
@@ -40,11 +44,12 @@ class Symbol:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    head: str  # the model in models/heads, which names the symbols that it knows
+    head: str  # the model that names the symbols it knows: the pack's own, or another's that it borrows
     symbols: Mapping[str, Symbol] = field(default_factory=dict)
     expects: str | None = None  # a pattern for any other text
     words: frozenset[str] = frozenset()  # that are usual in the domain but not in prose, in lower case
     overbars: bool = False  # whether a rule above a name belongs to it
+    grammar: "Grammar | None" = None  # mends what the head has read
 
     @cached_property
     def labels(self) -> tuple[str, ...]:

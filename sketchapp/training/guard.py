@@ -11,7 +11,7 @@ from sketchapp.formats.page import Page
 from sketchapp.ink.stroke import Stroke
 from sketchapp.learning.personal import stroke_cases
 from sketchapp.learning.residual import FLOOR, Cases, guard_path
-from sketchapp.packs import DEFAULT, bundled_packs
+from sketchapp.packs import DEFAULT, packs_with_heads
 from sketchapp.recognition.handwriting.reader import StrokeReader
 from sketchapp.recognition.reading import Item, Reading
 from sketchapp.recognition.recogniser import Knowledge
@@ -37,8 +37,8 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=Path("models"))
     options, random = parser.parse_args(), Random(0)
     batches = Batches({name: load_set(options.corpus, name) for name in SETS}, random)
-    for name in options.packs or bundled_packs():
-        vocabulary, parts = bundled_packs()[name].vocabulary, list[Cases]()
+    for name in options.packs or packs_with_heads():
+        vocabulary, parts = packs_with_heads()[name].vocabulary, list[Cases]()
         batches.favoured = (name, 0 if name == DEFAULT else 0.9)
         while sum(len(part.truths) for part in parts) < STROKES:
             cases, _ = stroke_cases(_as_page(batches.page(), name), Knowledge(vocabulary, StrokeReader()))

@@ -21,7 +21,7 @@ from sketchapp.errors import SketchError
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Style
 from sketchapp.log import explained
-from sketchapp.packs import bundled_packs
+from sketchapp.packs import installed_packs
 from sketchapp.recognition.reading import Correction
 from sketchapp.recognition.vocabulary import SHAPE
 from sketchapp.settings import Settings
@@ -186,9 +186,9 @@ class App:
             self.change(welcomed=True)
 
     def _suggest(self, name: str) -> None:
-        if name not in self._suggested and self.board.session.pack_name in bundled_packs() and not self.plain:
+        if name not in self._suggested and self.board.session.pack_name in installed_packs() and not self.plain:
             self._suggested.add(name)
-            text = f"This looks like a job for the {bundled_packs()[name].title} pack."
+            text = f"This looks like a job for the {installed_packs()[name].title} pack."
             self.notices.add_when_free(Notice(text, ("Switch", partial(switch_pack, self, name))))
 
     def handle(self, event: Event, now: float) -> None:

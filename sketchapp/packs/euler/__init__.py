@@ -7,7 +7,7 @@ from sketchapp.packs.demo_pen import DemoPen
 from sketchapp.packs.doubts import Computed
 from sketchapp.packs.escaping import for_markdown
 from sketchapp.packs.euler.zones import EulerDiagram, Zone, zone_at, zones_of
-from sketchapp.packs.pack import Insight, Pack
+from sketchapp.packs.pack import MATHS, Insight, Pack
 from sketchapp.recognition.figures import with_general
 from sketchapp.recognition.vocabulary import OTHER, Role, Symbol, Vocabulary
 
@@ -83,4 +83,5 @@ PACK = Pack(
     explain=lambda diagram, _: Insight(relations(diagram)),
     exports={".md": Computed(lambda diagram: "".join(f"- {for_markdown(line)}\n" for line in relations(diagram)))},
     diagram=EulerDiagram,
+    group=MATHS,
 )

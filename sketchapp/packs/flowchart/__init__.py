@@ -1,13 +1,12 @@
 """Flowcharts."""
 
 from collections import Counter
-from collections.abc import Set
 
 from sketchapp.beautify.diagram import Diagram
 from sketchapp.ink.geometry import Box
 from sketchapp.packs.demo_pen import DemoPen
 from sketchapp.packs.graph import GRAPH_EXPORTS, describe_edges, edges_of
-from sketchapp.packs.pack import Insight, Pack, Problem
+from sketchapp.packs.pack import Inputs, Insight, Pack, Problem
 from sketchapp.recognition.figures import with_general
 from sketchapp.recognition.vocabulary import OTHER, Role, Symbol, Vocabulary
 
@@ -22,7 +21,7 @@ SYMBOLS = {
 }
 
 
-def explain(diagram: Diagram, switches: Set[str]) -> Insight:
+def explain(diagram: Diagram, inputs: Inputs) -> Insight:
     problems = [
         Problem("Loose arrow", diagram.box(arrow))
         for arrow in diagram.labelled("arrow")

@@ -1,12 +1,10 @@
 """Logic circuits."""
 
-from collections.abc import Set
-
 from sketchapp.packs.demo_pen import DemoPen
 from sketchapp.packs.logic.circuit import CONSTANTS, circuit_of
 from sketchapp.packs.logic.reports import as_csv, as_verilog, expressions, truth_table
 from sketchapp.packs.logic.wiring import LogicDiagram
-from sketchapp.packs.pack import Insight, Pack, Switch
+from sketchapp.packs.pack import MATHS, Inputs, Insight, Pack, Switch
 from sketchapp.recognition.figures import with_general
 from sketchapp.recognition.vocabulary import OTHER, Role, Symbol, Vocabulary
 from sketchapp.render import curves
@@ -28,7 +26,7 @@ SYMBOLS = {
 }
 
 
-def explain(diagram: LogicDiagram, switched_on: Set[str]) -> Insight:
+def explain(diagram: LogicDiagram, switched_on: Inputs) -> Insight:
     circuit = circuit_of(diagram)
     if circuit.problems or not circuit.outputs:
         return Insight(problems=circuit.problems)
@@ -88,4 +86,5 @@ PACK = Pack(
     explain,
     {".csv": as_csv, ".v": as_verilog},
     LogicDiagram,
+    MATHS,
 )

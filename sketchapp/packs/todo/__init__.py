@@ -1,10 +1,8 @@
 """To-do lists."""
 
-from collections.abc import Set
-
 from sketchapp.packs.demo_pen import DemoPen
 from sketchapp.packs.escaping import for_markdown
-from sketchapp.packs.pack import Insight, Pack
+from sketchapp.packs.pack import Inputs, Insight, Pack
 from sketchapp.packs.todo.tasks import TodoDiagram
 from sketchapp.recognition.figures import with_general
 from sketchapp.recognition.vocabulary import OTHER, Role, Symbol, Vocabulary
@@ -28,7 +26,7 @@ def as_markdown(diagram: TodoDiagram) -> str:
     ).lstrip("\n")
 
 
-def explain(diagram: TodoDiagram, switches: Set[str]) -> Insight:
+def explain(diagram: TodoDiagram, inputs: Inputs) -> Insight:
     tasks = [task for task in diagram.tasks() if not task.heading]
     lines = [f"{'    ' * task.depth}{'✓' if task.done else '○'} {task.text}" for task in tasks]
     return Insight([f"{sum(task.done for task in tasks)} of {len(tasks)} done", *lines] if tasks else [])

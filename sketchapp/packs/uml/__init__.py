@@ -1,9 +1,7 @@
 """UML class diagrams."""
 
-from collections.abc import Set
-
 from sketchapp.packs.demo_pen import DemoPen
-from sketchapp.packs.pack import Insight, Pack, Problem
+from sketchapp.packs.pack import Inputs, Insight, Pack, Problem
 from sketchapp.packs.uml.boxes import UmlDiagram
 from sketchapp.packs.uml.model import MULTIPLICITY, model_of
 from sketchapp.packs.uml.notations import as_mermaid, as_plantuml
@@ -36,7 +34,7 @@ _VERBS = {
 }  # fmt: skip
 
 
-def explain(diagram: UmlDiagram, switches: Set[str]) -> Insight:
+def explain(diagram: UmlDiagram, inputs: Inputs) -> Insight:
     model = model_of(diagram)
     names = {key: own.name or "(unnamed)" for key, own in model.classes.items()}
     lines = [

@@ -1,5 +1,6 @@
 """An endless stream of training batches: real and composed pages, distorted, reordered and cut short."""
 
+import importlib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from random import Random
@@ -10,6 +11,7 @@ import numpy as np
 from sketchapp.errors import SketchError
 from sketchapp.ink.geometry import Floats, Ints
 from sketchapp.ink.stroke import Stroke
+from sketchapp.packs import packs_with_heads
 from sketchapp.recognition.graph import StrokeGraph
 from sketchapp.recognition.handwriting.lines import overbar_in
 from sketchapp.training.composer.bank import Bank
@@ -25,6 +27,7 @@ from sketchapp.training.strokes.targets import UNKNOWN, targets
 SETS = (*REAL_SETS, "words", "lines", "characters", "unistrokes", "multistrokes", "maths", "doodles", "controls")
 _EXCERPT_STROKES = 130
 _MOST_TRIES = 5000
+_OWN_COMPOSER_SHARE = 0.1  # of tries: about as many as find a real page of a well-stocked notation
 _PAGE_PITCH = 1e5  # the pages of a batch lie on one canvas, out of each other's reach
 
 
@@ -101,11 +104,19 @@ class Batches:
     def page(self) -> LabelledPage:
         (pack, share), page = self.favoured, self._any_page()
         if share and self.random.random() < share:
-            tries = (self._any_page() for _ in range(_MOST_TRIES))
+            tries = (self._own_page(pack) for _ in range(_MOST_TRIES))
             if not (found := next((each for each in tries if each.pack == pack), None)):
                 raise SketchError(f"the composer and the corpus have no page for the pack {pack!r}")
             page = found
         return self.distorted(retouched(page, self.random) if self.random.random() < 0.3 else page)
+
+    def _own_page(self, pack: str) -> LabelledPage:
+        """A page that may be of this pack's notation. Its own composer is used for no other pack's head."""
+        page, composer = self._any_page(), packs_with_heads()[pack].composer
+        if composer and page.pack != pack and self.random.random() < _OWN_COMPOSER_SHARE:
+            kinds = importlib.import_module(composer).KINDS
+            return compose(self.random, self.bank, self.random.choices(list(kinds), kinds.values())[0])
+        return page
 
     def _any_page(self) -> LabelledPage:
         random = self.random

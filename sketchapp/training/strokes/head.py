@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from sketchapp.locations import MODELS
-from sketchapp.packs import DEFAULT, bundled_packs
+from sketchapp.packs import DEFAULT, packs_with_heads
 from sketchapp.recognition.heads import head_path
 from sketchapp.recognition.vocabulary import TEXT
 from sketchapp.training import loop
@@ -30,7 +30,7 @@ def head_loss(trunk: StrokeNetwork, head: Head, batch: Batch, pack: str) -> Tens
     with torch.no_grad():
         states, edges = trunk.states(strokes, neighbours, pairs)
     labels, related, fits = head(states, own, neighbours, edges)
-    is_text = torch.tensor([label == TEXT for label in bundled_packs()[pack].vocabulary.labels])
+    is_text = torch.tensor([label == TEXT for label in packs_with_heads()[pack].vocabulary.labels])
     each = label_loss(labels.float(), torch.ones_like(is_text), allowed[:, 1, columns_of(pack)], is_text)
     each = each + relation_loss(related, relations[:, 1], neighbours != own[:, None])
     return (each * weights + fit_loss(fits, notation[:, None] == PACKS.index(pack))).mean()
@@ -38,7 +38,7 @@ def head_loss(trunk: StrokeNetwork, head: Head, batch: Batch, pack: str) -> Tens
 
 def starting_head(pack: str) -> Head:
     """The pack's own head if it has one, and otherwise the general one, with new rows for any new labels."""
-    vocabulary = bundled_packs()[pack].vocabulary
+    vocabulary = packs_with_heads()[pack].vocabulary
     head, saved = Head(len(vocabulary.labels)), head_path(vocabulary.head)
     rows = {label: at for at, label in enumerate(vocabulary.labels)}
     load_head(head, saved if saved.exists() else head_path(DEFAULT), rows)
@@ -60,7 +60,7 @@ def main() -> None:
     load_trunk(trunk := StrokeNetwork(1, 1).eval(), MODELS)
     batches = _batches(options.corpus, options.pack, Random(options.seed + done))
     loop.train(head, done, options, lambda: head_loss(trunk, head, next(batches), options.pack), lambda: "", 500)
-    vocabulary = bundled_packs()[options.pack].vocabulary
+    vocabulary = packs_with_heads()[options.pack].vocabulary
     export_head(head, vocabulary.labels, MODELS, head_path(vocabulary.head, options.out))
 
 

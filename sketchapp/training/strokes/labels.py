@@ -2,12 +2,12 @@
 
 from functools import cache
 
-from sketchapp.packs import bundled_packs
+from sketchapp.packs import packs_with_heads
 from sketchapp.recognition.vocabulary import TEXT
 
 VOCABULARIES = {
     name: {label: symbol.role for label, symbol in pack.vocabulary.symbols.items()}
-    for name, pack in bundled_packs().items()
+    for name, pack in packs_with_heads().items()
 }
 PACKS = list(VOCABULARIES)
 COLUMNS = [(pack, label) for pack in PACKS for label in (TEXT, *VOCABULARIES[pack])]
@@ -28,7 +28,7 @@ def columns_of(pack: str) -> list[int]:
 @cache
 def labels_for(figures: str | tuple[str, ...], pack: str) -> tuple[str, ...]:
     """What a pack may rightly call a general figure, or any of several, that has no part in its notation."""
-    symbols = bundled_packs()[pack].vocabulary.symbols
+    symbols = packs_with_heads()[pack].vocabulary.symbols
     found: list[str] = []
     for figure in (figures,) if isinstance(figures, str) else figures:
         found += [figure] * (figure in symbols)

@@ -11,7 +11,7 @@ from sketchapp.formats.page import Page
 from sketchapp.ink.stroke import Stroke
 from sketchapp.learning import examples
 from sketchapp.learning.pack_file import PackFile, checked_name, pack_path, read_pack, save_pack, user_pack_names
-from sketchapp.packs import DEFAULT, bundled_packs
+from sketchapp.packs import DEFAULT, installed_packs
 from sketchapp.recognition.reading import Item, Reading
 from sketchapp.recognition.vocabulary import OTHER, SHAPE, TEXT
 from sketchapp.ui.panels.packs import switch_pack
@@ -136,7 +136,7 @@ class Teach(Panel):
         source = (
             read_pack(pack_path(name))
             if name in user_pack_names()
-            else PackFile(name, name if name in bundled_packs() else DEFAULT)
+            else PackFile(name, name if name in installed_packs() else DEFAULT)
         )
         pages = [
             Page(

@@ -1,20 +1,26 @@
 """Choosing a pack, with a card that shows what to draw in it."""
 
+import contextlib
+import math
 from functools import cache, partial
 from pathlib import Path
 
 from sketchapp.document.sketch import Edit
+from sketchapp.errors import SketchError
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Stroke
 from sketchapp.learning.pack_file import SUFFIX, user_pack_names
 from sketchapp.learning.sharing import export_pack
-from sketchapp.packs import bundled_packs
+from sketchapp.packs import installed_packs
 from sketchapp.packs.demo_pen import DemoPen
+from sketchapp.packs.pack import OWN
 from sketchapp.render.scene import Line
 from sketchapp.ui.panels.files import SaveAs
 from sketchapp.ui.panels.pad import paint_fitted
 from sketchapp.ui.shell import Panel, Shell
 from sketchapp.ui.widgets import TARGET, Widgets, box_at, columns
+
+_LIST_WIDTH, _HEADING = 330, 34
 
 
 def switch_pack(app: Shell, name: str) -> None:
@@ -25,7 +31,8 @@ def switch_pack(app: Shell, name: str) -> None:
 @cache
 def _example(name: str) -> list[Stroke]:
     pen = DemoPen()
-    bundled_packs()[name].demo(pen)
+    with contextlib.suppress(SketchError):  # somebody's pack may have a broken demo, and still work
+        installed_packs()[name].demo(pen)
     return pen.strokes
 
 
@@ -33,7 +40,11 @@ class Packs(Panel):
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self._own = user_pack_names()
-        self._titles = {name: name for name in self._own} | {name: pack.title for name, pack in bundled_packs().items()}
+        self._groups: dict[str, list[tuple[str, str]]] = {}  # the name and title of each pack under each heading
+        for name, pack in installed_packs().items():
+            self._groups.setdefault(pack.group, []).append((name, pack.title))
+        if own := [(name, name) for name in self._own if name not in installed_packs()]:
+            self._groups[OWN] = own
 
     def _share(self, name: str, target: Path) -> None:
         said = f"Saved {target.name}. It holds the symbols that you drew, and none of your writing."
@@ -41,21 +52,24 @@ class Packs(Panel):
             partial(export_pack, name, target), lambda _: self.app.say(said), failed=self.app.stay
         )
 
+    def _paint_list(self, ui: Widgets, room: Box) -> None:
+        """Two packs to a row, so that all the bundled ones are in sight at once."""
+        pitch, current = TARGET + 4, self.app.board.session.pack_name
+        height = sum(_HEADING + pitch * math.ceil(len(packs) / 2) for packs in self._groups.values())
+        with ui.scrolling("packs", room, height) as y:
+            for heading, packs in self._groups.items():
+                ui.label(box_at(room.left + 14, y, room.width, _HEADING), heading, 13, ui.theme.quiet, bold=True)
+                for at, (name, title) in enumerate(packs):
+                    row = box_at(room.left, y + _HEADING + pitch * (at // 2), room.width, TARGET)
+                    choose = partial(switch_pack, self.app, name)
+                    ui.button(columns(row, 2, 4)[at % 2], choose, title, chosen=name == current, flat=True, left=True)
+                y += _HEADING + pitch * math.ceil(len(packs) / 2)
+
     def paint(self, ui: Widgets) -> None:
         app, pack = self.app, self.app.board.session.pack
-        room = self.sheet(ui, "Packs", 960, 640)
-        names = list(dict.fromkeys([*bundled_packs(), *self._own]))
-        with ui.scrolling("packs", room._replace(right=room.left + 190), 48 * len(names)) as top:
-            for at, name in enumerate(names):
-                ui.button(
-                    box_at(room.left, top + 48 * at, 190, TARGET),
-                    partial(switch_pack, app, name),
-                    self._titles[name],
-                    chosen=name == app.board.session.pack_name,
-                    flat=True,
-                    left=True,
-                )
-        card, palette = room._replace(left=room.left + 214), app.board.stage.palette
+        room = self.sheet(ui, "Packs", 1100, 640)
+        self._paint_list(ui, room._replace(right=room.left + _LIST_WIDTH))
+        card, palette = room._replace(left=room.left + _LIST_WIDTH + 24), app.board.stage.palette
         ui.label(card._replace(bottom=card.top + 26), pack.summary)
         ui.label(
             box_at(card.left, card.top + 26, card.width, 22),
@@ -72,7 +86,7 @@ class Packs(Panel):
             for at, template in enumerate(taught)
             for curve in template
         ]
-        paint_fitted(ui, picture.grown(-14), drawn or _example(pack.vocabulary.head), palette)
+        paint_fitted(ui, picture.grown(-14), drawn or _example(pack.base or pack.name), palette)
         if pack.name in self._own:
             share = partial(SaveAs, app, "Share this pack", pack.name, SUFFIX, partial(self._share, pack.name))
             ui.button(box_at(card.right - 110, card.top, 110, TARGET), lambda: app.show(share()), "Share", "share-2")
