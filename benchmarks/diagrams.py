@@ -15,8 +15,6 @@ from sketchapp.document.sketch import Sketch
 from sketchapp.engine.loading import as_strokes, best_pack
 from sketchapp.ink.geometry import distances_to
 from sketchapp.packs.euler.zones import zones_of
-from sketchapp.packs.logic.circuit import circuit_of
-from sketchapp.packs.logic.reports import truth_table
 from sketchapp.recognition.reading import Reading
 from sketchapp.recognition.recogniser import Recogniser
 from sketchapp.recognition.vocabulary import CONNECTORS
@@ -43,6 +41,7 @@ def unread(pack: str) -> Callable[[list], Reading]:
     def recognize(strokes: list[Json]) -> Reading:
         recogniser = Recogniser(knowledge)
         recogniser.update(as_strokes(strokes))
+        recogniser.finish_mending()
         return recogniser.reading
 
     return recognize
@@ -175,32 +174,6 @@ def letters_kept(corpus: Corpus) -> None:
     row(dict(counts))
 
 
-def truth_tables(corpus: Corpus) -> None:
-    """Against the table of the labelled circuit, on the pages whose links are labelled. Case is not counted."""
-    loaded, counts = sketchapp.load_pack("logic"), Counter[str]()
-    for page in sketchapp.read_pages(corpus.path("circuits")):
-        tables = []
-        for reading in (page.labels, loaded.recognize(page.sketch.in_order())):
-            page.sketch.reading = reading
-            circuit = circuit_of(loaded.diagram(page.sketch, best_guess=True))
-            tables.append(
-                None
-                if circuit.problems or not circuit.outputs
-                else [[cell.upper() for cell in line] for line in truth_table(circuit)]
-            )
-        if any(item.links for item in page.labels):
-            counts[
-                "no labelled table"
-                if not tables[0]
-                else "right"
-                if tables[0] == tables[1]
-                else "wrong"
-                if tables[1]
-                else "flagged"
-            ] += 1
-    row(dict(counts))
-
-
 def beautifying(corpus: Corpus) -> None:
     """What cleaning and tidying change that they should not, against the ink."""
     for name, pack in (*OWN_PACKS.items(), ("flowchart", "general"), ("statics", "general")):
@@ -237,4 +210,4 @@ def beautifying(corpus: Corpus) -> None:
 
 
 if __name__ == "__main__":
-    run(__doc__, general, packs, messy, live, robustness, letters_kept, truth_tables, beautifying)
+    run(__doc__, general, packs, messy, live, robustness, letters_kept, beautifying)

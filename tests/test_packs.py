@@ -81,7 +81,8 @@ def test_logic_flags_faults_in_place_of_a_wrong_table():
 
     ink = demo_ink("logic")
     assert "AND gate has a loose input" in faults(read(ink[:-7] + ink[-6:], "logic"))
-    assert faults(reworded(demo("logic"), ["A", "Y", "C", "Y"])) == ["The circuit has a loop"]
+    with pytest.raises(SketchError, match="has memory, and so no truth table"):
+        export(reworded(demo("logic"), ["A", "Y", "C", "Y"]), ".csv")
     shorted = demo("logic")
     first, second = (shorted.reading.item_of(stroke.id) for stroke in ink[-5:-3])
     relinked(shorted, first, strokes=first.strokes + second.strokes, links=first.links + second.links)

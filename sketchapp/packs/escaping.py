@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Collection, Iterable
 
 _COMMENTS = {
-    **dict.fromkeys((".dot", ".java"), "// {}"),
-    **dict.fromkeys((".md", ".html", ".jff"), "<!-- {} -->"),
+    **dict.fromkeys((".dot", ".java", ".v"), "// {}"),
+    **dict.fromkeys((".md", ".html", ".jff", ".circ"), "<!-- {} -->"),
     ".mmd": "%% {}",
     ".puml": "' {}",
     ".py": "# {}",
@@ -26,7 +26,8 @@ def for_dot(text: str) -> str:
 
 
 def for_mermaid(text: str, keep: str = "") -> str:
-    return re.sub(rf"[^\w ?{re.escape(keep)}]", lambda sign: f"#{ord(sign[0])};", text) or " "
+    """Its lexers would also take "direction LR", anywhere on a line, for a statement."""
+    return re.sub(rf"(?i)(?<=direction) |[^\w ?{re.escape(keep)}]", lambda sign: f"#{ord(sign[0])};", text) or " "
 
 
 def for_plantuml(text: str, keep: str = "") -> str:

@@ -1,54 +1,23 @@
 """Logic circuits."""
 
+from functools import partial
+
 from sketchapp.packs.demo_pen import DemoPen
-from sketchapp.packs.logic.circuit import CONSTANTS, circuit_of
-from sketchapp.packs.logic.reports import as_csv, as_verilog, expressions, truth_table
-from sketchapp.packs.logic.wiring import LogicDiagram
-from sketchapp.packs.pack import MATHS, Inputs, Insight, Pack, Switch
+from sketchapp.packs.doubts import Computed
+from sketchapp.packs.logic.doubts import circuit_doubts
+from sketchapp.packs.logic.explaining import explain
+from sketchapp.packs.logic.grammar import mend
+from sketchapp.packs.logic.logisim import as_logisim, has_no_logisim_form
+from sketchapp.packs.logic.looks import LogicDiagram
+from sketchapp.packs.logic.reports import as_csv, has_no_table, incomplete
+from sketchapp.packs.logic.symbols import SYMBOLS
+from sketchapp.packs.logic.verilog import as_verilog
+from sketchapp.packs.pack import MATHS, Pack
 from sketchapp.recognition.figures import with_general
-from sketchapp.recognition.vocabulary import OTHER, Role, Symbol, Vocabulary
-from sketchapp.render import curves
-from sketchapp.render.scene import Line, Mark
+from sketchapp.recognition.grammar import Grammar
+from sketchapp.recognition.vocabulary import Vocabulary
 
-_HIGH = "#16a34a"
-_MOST_SHOWN = 6  # inputs in the table beside the sketch
-_HOW = {
-    "and": "a flat back and a round nose", "or": "a hollow back and a pointed nose", "not": "a triangle with a bubble",
-    "nand": "AND with a bubble", "nor": "OR with a bubble", "xor": "OR with a second back", "xnor": "XOR with a bubble",
-}  # fmt: skip
 _PIN_NAMES = frozenset({"cin", "cout", "sum", "carry", "clk", "rst", "reset", "sel", "vcc", "vdd", "gnd"})
-SYMBOLS = {
-    **{gate: Symbol(Role.NODE, how=how) for gate, how in _HOW.items()},
-    "bubble": Symbol(Role.NODE, ("ellipse",), movable=False, how="inverts an input"),
-    "box": Symbol(Role.NODE, ("rectangle",), how="round a name, if you like"),
-    "wire": Symbol(Role.NET, ("line",), how="name its end, or write 0 or 1; a bar over a name inverts it"),
-    OTHER: Symbol(Role.DRAWING),
-}
-
-
-def explain(diagram: LogicDiagram, switched_on: Inputs) -> Insight:
-    circuit = circuit_of(diagram)
-    if circuit.problems or not circuit.outputs:
-        return Insight(problems=circuit.problems)
-    inputs = {name: int(name in switched_on) for name in circuit.inputs}
-    overlay: list[Mark] = []
-    for signal, value in circuit.signals(inputs).items():
-        net = diagram.reading.items[signal]
-        if value and net.label == "wire":
-            runs = wires[0] if diagram.marks(net) and (wires := diagram.wires(net)) else diagram.runs(net)
-            overlay += [Line(curves.polyline(run), 3.5 * diagram.pixel(net), _HIGH) for run in runs]
-    switches = []
-    for signal, name in circuit.sources.items():
-        net = diagram.reading.items[signal]
-        box = diagram.box(
-            next((item for item in diagram.reading.linked(net) if item.is_text or item.label == "box"), net)
-        )
-        if name.text not in CONSTANTS:
-            switches.append(Switch(name.text, complex(box.left, box.centre.imag), name.text in switched_on))
-    values = [f"{name} is now {value}" for name, value in zip(circuit.outputs, circuit.results(inputs), strict=True)]
-    table = truth_table(circuit) if len(inputs) <= _MOST_SHOWN else []
-    row = 1 + sum(bit << place for place, bit in enumerate(reversed(inputs.values())))
-    return Insight(expressions(circuit) + values, [], table, row, switches, overlay)
 
 
 def demo(pen: DemoPen) -> None:
@@ -74,17 +43,22 @@ PACK = Pack(
     "logic",
     3,
     "Logic circuit",
-    "Gates and wires that run: switches, a truth table and Verilog.",
+    "Gates and flip-flops that run: switches, a clock, tables, Verilog and Logisim.",
     Vocabulary(
         "logic",
         with_general(SYMBOLS, ("rectangle",)),
-        expects=r"[A-HJ-NP-Z]\d?|[abd-hmnqrt]\d?|[01]|[A-Za-z]{3,}\d?",
+        expects=r"[A-FJKP-TW-Z]\d?|[abdqr]\d?|[01]|[A-Za-z]{3,}\d?",
         words=_PIN_NAMES,
         overbars=True,
+        grammar=Grammar(mend, reach=60),
     ),
     demo,
     explain,
-    {".csv": as_csv, ".v": as_verilog},
+    {
+        ".v": Computed(as_verilog, partial(circuit_doubts, objection=incomplete)),
+        ".csv": Computed(as_csv, partial(circuit_doubts, objection=has_no_table)),
+        ".circ": Computed(as_logisim, partial(circuit_doubts, objection=has_no_logisim_form)),
+    },
     LogicDiagram,
     MATHS,
 )

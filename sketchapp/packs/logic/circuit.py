@@ -1,22 +1,16 @@
-"""What a drawn circuit computes."""
+"""What a circuit is made of, apart from how it was drawn. A signal is a number."""
 
 import graphlib
-import operator
-import re
-import unicodedata
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cached_property
 from typing import NamedTuple
 
-from sketchapp.packs.logic.gates import GATES, INVERTING
-from sketchapp.packs.logic.wiring import LogicDiagram
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from sketchapp.packs.logic.names import CONSTANTS
 from sketchapp.packs.pack import Problem
 from sketchapp.recognition.reading import Item
-from sketchapp.recognition.vocabulary import OVERBAR
-
-_OPERATORS = {"and": operator.and_, "or": operator.or_, "xor": operator.xor}
-CONSTANTS = ("0", "1")
 
 
 class Gate(NamedTuple):
@@ -25,141 +19,78 @@ class Gate(NamedTuple):
     inputs: tuple[int, ...]
 
 
-class Name(NamedTuple):
-    text: str
-    inverted: bool
+class Register(NamedTuple):
+    """A flip-flop, or a latch if it is not `on_edge`. It begins at 0, and all its inputs are active when high."""
+
+    kind: str  # "D", "T", "JK" or "SR"
+    data: tuple[int, ...]  # in the order of the kind's letters
+    clock: int | None
+    on_edge: bool
+    enable: int | None = None
+    preset: int | None = None
+    clear: int | None = None
+
+    @property
+    def inputs(self) -> tuple[int, ...]:
+        return (*self.data, *(each for each in (self.clock, self.enable, self.preset, self.clear) if each is not None))
+
+
+class Block(NamedTuple):
+    """One whose workings are not known."""
+
+    name: str
+    inputs: dict[str, int]
+    outputs: dict[str, int]
 
 
 @dataclass
 class Circuit:
-    """A signal is the key of the net, or of the bubble, that carries it."""
-
-    gates: dict[int, Gate] = field(default_factory=dict)  # by the signal that each drives, inputs first
-    sources: dict[int, Name] = field(default_factory=dict)
-    outputs: dict[str, tuple[int, bool]] = field(default_factory=dict)  # a signal, and whether it is inverted
+    gates: dict[int, Gate] = field(default_factory=dict)  # by the signal that each drives
+    registers: dict[int, Register] = field(default_factory=dict)  # likewise
+    blocks: list[Block] = field(default_factory=list)
+    sources: dict[int, str] = field(default_factory=dict)  # the name of an input, or a constant
+    outputs: dict[str, int] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)  # the parts and wires that it was read from
+    names: list[Item] = field(default_factory=list)  # and the texts
+    carried: dict[int, int] = field(default_factory=dict)  # the signal on each wire, by its key
+    switches: list[tuple[str, complex]] = field(default_factory=list)  # where each input begins
+    described: list[tuple[str, Item]] = field(default_factory=list)  # outputs with an expression at their ends
 
     @property
     def inputs(self) -> list[str]:
-        return sorted({name.text for name in self.sources.values()} - set(CONSTANTS))
+        return sorted(set(self.sources.values()) - set(CONSTANTS))
 
-    def signals(self, inputs: Mapping[str, int]) -> dict[int, int]:
-        given = {"0": 0, "1": 1, **inputs}
-        values = {signal: given[name.text] ^ name.inverted for signal, name in self.sources.items()}
-        for signal, gate in self.gates.items():
-            values[signal] = reduce(_OPERATORS[gate.operation], (values[each] for each in gate.inputs)) ^ gate.inverts
-        return values
+    @property
+    def title(self) -> str:
+        return ", ".join(self.outputs)
 
-    def results(self, inputs: Mapping[str, int]) -> list[int]:
-        values = self.signals(inputs)
-        return [values[signal] ^ inverted for signal, inverted in self.outputs.values()]
+    @cached_property
+    def stages(self) -> list[list[int]]:
+        """The gates' signals, each after those that feed it. Those on a loop share a stage."""
+        signals = sorted(self.gates)
+        place = {signal: at for at, signal in enumerate(signals)}
+        feeds = [
+            (place[each], place[signal]) for signal in signals for each in self.gates[signal].inputs if each in place
+        ]
+        if not feeds:
+            return [[signal] for signal in signals]
+        graph = csr_array(([1] * len(feeds), tuple(zip(*feeds, strict=True))), shape=(len(signals),) * 2)
+        stage_of = connected_components(graph, connection="strong")[1].tolist()
+        members: dict[int, list[int]] = {}
+        for signal, stage in zip(signals, stage_of, strict=True):
+            members.setdefault(stage, []).append(signal)
+        sorter = graphlib.TopologicalSorter(dict.fromkeys(members, ()))
+        for before, after in feeds:
+            if stage_of[before] != stage_of[after]:
+                sorter.add(stage_of[after], stage_of[before])
+        return [members[stage] for stage in sorter.static_order()]
 
+    @property
+    def has_memory(self) -> bool:
+        loops = (stage for stage in self.stages if len(stage) > 1 or stage[0] in self.gates[stage[0]].inputs)
+        return bool(self.registers or any(loops))
 
-def names_at(diagram: LogicDiagram, net: Item) -> list[Item]:
-    """The texts that name a net, at its ends or in boxes there."""
-    met = diagram.reading.linked(net)
-    boxed = [text for box in met if box.label == "box" for text in diagram.reading.linked(box)]
-    return [item for item in (*met, *boxed) if item.text]
-
-
-def name_in(text: str) -> Name:
-    """A bar over a name or a prime after it inverts it, and an index may be written below the line."""
-    written = text
-    if "$" in text:
-        written = re.sub(r"\\(?:overline|bar)\s*\{?([^{}$]+)\}?", rf"\1{OVERBAR}", written)
-        written = re.sub(r"[$_{}]", "", re.sub(r"\^\{?\\prime\}?", "'", written))
-    written = unicodedata.normalize("NFKC", written.replace(" ", "").replace("’", "'").replace("′", "'"))
-    plain = written.replace(OVERBAR, "").rstrip("'")
-    inversions = (OVERBAR in written) + len(written) - len(written.rstrip("'"))
-    return Name(plain, inversions % 2 == 1) if plain else Name(written, False)
-
-
-def _name(diagram: LogicDiagram, net: Item) -> Name | None:
-    return next((name_in(item.text or "") for item in names_at(diagram, net)), None)
-
-
-class _Builder:
-    def __init__(self, diagram: LogicDiagram) -> None:
-        self.diagram, self.circuit = diagram, Circuit()
-        self.gates: dict[int, Gate] = {}
-
-    def flag(self, message: str, item: Item) -> None:
-        self.circuit.problems.append(Problem(message, self.diagram.box(item)))
-
-    def drive(self, signal: Item, gate: Gate) -> None:
-        if signal.key in self.gates:
-            self.flag("Two outputs drive one wire", signal)
-        self.gates[signal.key] = gate
-
-    def add_gate(self, item: Item) -> None:
-        label = item.label or ""
-        inputs, outputs = self.diagram.pins(item)
-        if len(inputs) != 1 if label == "not" else len(inputs) < 2:
-            self.flag(
-                f"{label.upper()} gate has {'too many inputs' if inputs and label == 'not' else 'a loose input'}", item
-            )
-        elif not outputs:
-            self.flag(f"{label.upper()} gate has a loose output", item)
-        operation = {"not": "and", "nand": "and", "nor": "or", "xnor": "xor"}.get(label, label)
-        for output in outputs:
-            self.drive(
-                output,
-                Gate(operation, (label in INVERTING) != (output.label == "bubble"), tuple(each.key for each in inputs)),
-            )
-
-    def add_bubble(self, bubble: Item, names: Mapping[int, Name | None]) -> None:
-        """A bubble carries the inverted signal: from a gate's nose, to a gate's back, or from wire to wire."""
-        nets = self.diagram.nets_at(bubble)
-        if bubble.key not in self.gates and nets:
-            source = max(
-                nets,
-                key=lambda net: (net.key in self.gates, names[net.key] is not None, -self.diagram.box(net).centre.real),
-            )
-            self.gates[bubble.key] = Gate("and", True, (source.key,))
-            nets.remove(source)
-        elif not nets:
-            self.flag("Bubble has a loose end", bubble)
-        for net in nets:
-            self.drive(net, Gate("and", False, (bubble.key,)))
-
-    def name_ends(self, names: Mapping[int, Name | None]) -> None:
-        """Wires that share a name are one signal. Ends are named for the user only if none of their kind has a name."""
-        circuit, items = self.circuit, self.diagram.reading.items
-        used = {signal for gate in self.gates.values() for signal in gate.inputs}
-        ends = [key for key in names if key in self.gates and (key not in used or names[key])]
-        for number, key in enumerate(ends, 1):
-            if not names[key] and any(names[other] for other in ends):
-                self.flag("A wire leads nowhere", items[key])
-            name = names[key] or Name(f"out{number}", False)
-            if name.text in circuit.outputs:
-                self.flag(f"Two outputs drive {name.text}", items[key])
-            circuit.outputs[name.text] = key, name.inverted
-        starts = [key for key in names if key in used and key not in self.gates]
-        for number, key in enumerate(starts, 1):
-            if not names[key] and any(names[other] for other in starts):
-                self.flag("A wire comes from nowhere", items[key])
-            name = names[key] or Name(f"in{number}", False)
-            if name.text in circuit.outputs:
-                signal, inverted = circuit.outputs[name.text]
-                self.gates[key] = Gate("and", inverted != name.inverted, (signal,))
-            else:
-                circuit.sources[key] = name
-        circuit.outputs = dict(sorted(circuit.outputs.items()))
-
-
-def circuit_of(diagram: LogicDiagram) -> Circuit:
-    builder = _Builder(diagram)
-    names = {net.key: _name(diagram, net) for net in diagram.labelled("wire")}
-    for gate in diagram.labelled(*GATES):
-        builder.add_gate(gate)
-    for bubble in diagram.labelled("bubble"):
-        builder.add_bubble(bubble, names)
-    builder.name_ends(names)
-    try:
-        order = graphlib.TopologicalSorter(
-            {signal: gate.inputs for signal, gate in builder.gates.items()}
-        ).static_order()
-        builder.circuit.gates = {signal: builder.gates[signal] for signal in order if signal in builder.gates}
-    except graphlib.CycleError as cycle:
-        builder.flag("The circuit has a loop", diagram.reading.items[cycle.args[1][0]])
-    return builder.circuit
+    @property
+    def is_combinational(self) -> bool:
+        return not self.has_memory and not self.blocks

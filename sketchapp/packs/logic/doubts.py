@@ -1,44 +1,42 @@
-"""What a circuit's truth table would rest on, and is not certain.
+"""What a circuit's export would rest on, and is not certain.
 
-One wrong part makes the whole table wrong, so each must be surer than the canvas asks. The recogniser can be sure and
-wrong, so what it says is joined is also checked against the ink.
+One wrong part makes the whole table wrong, so each label must be surer than the canvas asks. The recogniser can be
+sure and wrong, so what it says is joined is also checked against the ink.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-import numpy as np
 import shapely
 
+from sketchapp.beautify.nodes import ink_lines
 from sketchapp.ink.clusters import components
-from sketchapp.ink.geometry import as_line, as_xy
 from sketchapp.packs.doubts import Doubt, is_settled, is_unsure, named
-from sketchapp.packs.logic.circuit import name_in, names_at
-from sketchapp.packs.logic.gates import GATES
-from sketchapp.packs.logic.wiring import LogicDiagram
+from sketchapp.packs.logic.blocks import role_of
+from sketchapp.packs.logic.circuit import Circuit
+from sketchapp.packs.logic.ends import line_of
+from sketchapp.packs.logic.looks import LogicDiagram
+from sketchapp.packs.logic.names import is_expression, name_in, names_at
+from sketchapp.packs.logic.page import circuits_of
+from sketchapp.packs.logic.pins import loose_ends, places_met
+from sketchapp.packs.logic.reports import Objection
+from sketchapp.packs.logic.symbols import BOX, BUBBLE, GATES, PARTS, WIRE
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import OVERBAR
 
-_PARTS = (*GATES, "bubble", "wire", "box")
-_SURE_NAME, _SURE_PART = 0.9, 0.9  # the best guess's share among its alternatives
+_SURE_PART = 0.9  # the best guess's share among its alternatives
+_SURE_NAME, _NAME_LEAD = 0.7, 5.0  # likewise; and how many times the next reading's chance it must have
+_LEAST_CONFIDENCE = 0.15  # of a name, which also counts how sure its grouping is
 _TOUCHING, _JOINED = 4.0, 18.0  # pixels: nearer is meant to meet, and further is not meant to
 _NAME_REACH = 2.0  # of a name's height: how far from a wire's end it may be written
 _SMALL_ONLY = set("abdefghnqrt")  # letters that look unlike their capitals
 _PLAIN_NAME = re.compile(r"[^\W\d]\w*(\[\d+\])?|[01]")
 
 
-def _ink(diagram: LogicDiagram, item: Item) -> shapely.Geometry:
-    return shapely.MultiLineString([as_line(path) for path in diagram.paths(item)])
-
-
 def _gap(diagram: LogicDiagram, one: Item, other: Item) -> float:
     """In pixels."""
-    return float(_ink(diagram, one).distance(_ink(diagram, other))) / diagram.pixel(one)
-
-
-def _stroke_ends(diagram: LogicDiagram, net: Item) -> shapely.Geometry:
-    return shapely.MultiPoint(as_xy(np.concatenate([run[[0, -1]] for run in diagram.runs(net)])))
+    return float(ink_lines(diagram, one).distance(ink_lines(diagram, other))) / diagram.pixel(one)
 
 
 def _neighbours(diagram: LogicDiagram, item: Item, pixels: float) -> list[Item]:
@@ -46,99 +44,129 @@ def _neighbours(diagram: LogicDiagram, item: Item, pixels: float) -> list[Item]:
     return [other for other in diagram.near(box) if other.key != item.key]
 
 
-def _share_of_best(item: Item) -> float:
-    """Readings that differ only in case or spacing give the same table."""
+def _is_sure_name(diagram: LogicDiagram, text: Item, is_pin: bool) -> bool:
+    """Readings that come to the same count together: those that differ in case, or that name the same pin."""
 
-    def plain(value: str) -> str:
-        return value.replace(" ", "").casefold()
+    def meaning(value: str) -> tuple[str, bool]:
+        name = name_in(value)
+        return (is_pin and role_of(name)) or name.text.casefold(), name.inverted
 
-    best = plain(item.text or item.label or "")
-    chances = [chance for value, chance in item.alternatives if plain(value) == best]
-    return sum(chances) if item.alternatives else item.confidence
+    if not text.alternatives:
+        return not is_unsure(diagram, text)
+    chances: dict[tuple[str, bool], float] = defaultdict(float)
+    for value, chance in text.alternatives:
+        chances[meaning(value)] += chance
+    best = chances.pop(meaning(text.text or ""), 0)
+    is_ahead = best >= max(_SURE_NAME, _NAME_LEAD * max(chances.values(), default=0))
+    return is_ahead and text.confidence >= _LEAST_CONFIDENCE
 
 
-def _is_odd_case_out(name: str, spellings: Mapping[str, set[str]]) -> bool:
+def _name_trouble(name: str, written: str, spellings: Mapping[str, set[str]]) -> str | None:
     letters = [each for own in spellings.values() for each in own if len(each) == 1 and each != name]
-    return name in _SMALL_ONLY and len(letters) > 1 and not any(each in _SMALL_ONLY for each in letters)
+    if not _PLAIN_NAME.fullmatch(name):
+        return "does not look like one"
+    if len(spellings[name.casefold()]) > 1:
+        return "differs from another only in case"
+    if name in _SMALL_ONLY and len(letters) > 1 and _SMALL_ONLY.isdisjoint(letters):
+        return "is the only small letter among capitals"
+    if "=" not in written and 0 < written.count(OVERBAR) < sum(map(str.isalpha, written)):
+        return "is only partly barred"
+    return None
+
+
+def _name_troubles(diagram: LogicDiagram, circuit: Circuit) -> Iterator[tuple[Item, str]]:
+    at_wires = [text for key in circuit.carried for text in names_at(diagram, diagram.reading.items[key])]
+    names = {text: name_in(text.text or "").text for text in at_wires if not is_expression(text.text or "")}
+    spellings = defaultdict(set)
+    for name in names.values():
+        spellings[name.casefold()].add(name)
+    for text in (text for text in circuit.names if text in names or text not in at_wires):
+        if not _is_sure_name(diagram, text, text not in names):
+            yield text, f"{named(text)} is unsure"
+        elif text in names and (trouble := _name_trouble(names[text], text.text or "", spellings)):
+            yield text, f"{named(text)} {trouble}"
 
 
 def _is_in_pieces(diagram: LogicDiagram, net: Item) -> bool:
-    lines, reach = [as_line(path) for path in diagram.paths(net)], _JOINED * diagram.pixel(net)
+    lines, reach = [line_of(stroke) for stroke in diagram.ink(net)], _JOINED * diagram.pixel(net)
 
     def meeting(at: int) -> list[int]:
-        return [other for other, line in enumerate(lines) if line.distance(lines[at]) <= reach]
+        return [other for other, line in enumerate(lines) if line.dwithin(lines[at], reach)]
 
     return len(list(components(range(len(lines)), meeting))) > 1
 
 
+def _unused_ends(diagram: LogicDiagram, net: Item) -> shapely.Geometry:
+    """The free ends that are at no pin."""
+    at_pins = {place for places in places_met(diagram, net).values() for place in places}
+    return shapely.MultiPoint([end.point for end in loose_ends(diagram, net) if end.place not in at_pins])
+
+
 def _wire_troubles(diagram: LogicDiagram, net: Item) -> Iterator[str]:
-    linked, ends, pixel = diagram.reading.linked(net), _stroke_ends(diagram, net), diagram.pixel(net)
+    linked, ends, pixel = diagram.reading.linked(net), _unused_ends(diagram, net), diagram.pixel(net)
     if _is_in_pieces(diagram, net):
         yield "the wire has a gap, and may be two"
     for other in linked:
         if not other.is_text and _gap(diagram, net, other) > _JOINED + 0.2 * diagram.box(other).diagonal / pixel:
             yield f"the wire stops short of {named(other)}"
     for other in _neighbours(diagram, net, _TOUCHING):
-        if other not in linked and other.label in _PARTS and ends.distance(_ink(diagram, other)) < _TOUCHING * pixel:
-            through_a_bubble = any(each in linked for each in diagram.reading.linked(other) if each.label == "bubble")
-            at_a_pin = other.label == "wire" and any(
-                ends.intersection(_ink(diagram, other).buffer(_TOUCHING * pixel)).distance(_ink(diagram, part))
-                < _JOINED * pixel
-                for part in linked
-            )
-            if not through_a_bubble and not at_a_pin:
-                yield f"the wire touches {'another' if other.label == 'wire' else named(other)} but is not joined to it"
-    if len({name_in(text.text or "") for text in names_at(diagram, net)}) > 1:
+        touches = other.label in (*PARTS, WIRE) and ends.dwithin(ink_lines(diagram, other), _TOUCHING * pixel)
+        by_a_bubble = any(each in linked for each in diagram.reading.linked(other) if each.label == BUBBLE)
+        is_frame = other.label == BOX and not diagram.reading.linked(other)
+        if touches and other not in linked and not by_a_bubble and not is_frame:
+            yield f"the wire touches {'another' if other.label == WIRE else named(other)} but is not joined to it"
+    if len({name_in(text.text or "") for text in names_at(diagram, net) if not is_expression(text.text or "")}) > 1:
         yield "the wire has two names"
 
 
-def _strays(diagram: LogicDiagram, used: dict[int, Item]) -> Iterator[tuple[Item, str]]:
-    """Ink that the table takes no account of, though it lies where a name, a bar, a bubble or a wire would."""
+def _part_troubles(diagram: LogicDiagram, part: Item) -> Iterator[str]:
+    share = sum(chance for value, chance in part.alternatives if value == part.label) if part.alternatives else 1
+    if is_unsure(diagram, part) or share < _SURE_PART:
+        yield f"{named(part)} is unsure"
+    elif part.label in GATES and diagram.marks(part) is None and not part.keep_ink:
+        yield f"{named(part)} does not fit its ink"
+    elif part.label == WIRE:
+        yield from _wire_troubles(diagram, part)
+
+
+def _is_in_the_way(diagram: LogicDiagram, item: Item, mark: Item) -> bool:
+    """A frame, or a long arrow that only points at the circuit or passes over it, cannot be a part of it."""
+    if item.is_text:
+        return diagram.box(mark).diagonal < 3 * diagram.box(item).diagonal
+    is_long = diagram.box(mark).diagonal > 4 * _JOINED * diagram.pixel(item)
+    return not (is_long and mark.label in (BOX, "ellipse", "arrow"))
+
+
+def _strays(diagram: LogicDiagram, used: Mapping[int, Item]) -> Iterator[tuple[Item, str]]:
+    """Ink that the export takes no account of, though it lies where a name, a bar, a bubble or a wire would."""
     for item in used.values():
-        height = diagram.box(item).height / diagram.pixel(item)
-        reach = 0.5 * height if item.is_text else _TOUCHING
+        pixel = diagram.pixel(item)
+        reach = 0.5 * diagram.box(item).height / pixel if item.is_text else _TOUCHING
         for other in _neighbours(diagram, item, max(reach, 4 * _JOINED)):
             if other.key in used:
                 continue
-            if not other.is_text and _gap(diagram, item, other) < reach:
-                yield other, "a mark on the circuit is not understood"
+            if not other.is_text and _gap(diagram, item, other) < reach and _is_in_the_way(diagram, item, other):
+                unjoined = f"the wire touches {named(item)} but is not joined to it"
+                yield other, unjoined if other.label == WIRE else "a mark on the circuit is not understood"
             elif other.is_text and item.is_text and _gap(diagram, item, other) < reach:
                 yield other, f'"{other.text}" may be part of a name'
-            elif other.is_text and item.label == "wire" and not names_at(diagram, item):
-                near = _NAME_REACH * min(diagram.box(other).height, 2 * _JOINED * diagram.pixel(item))
-                is_an_end = len(diagram.reading.linked(item)) < 2
-                if _stroke_ends(diagram, item).distance(_ink(diagram, other)) < (near if is_an_end else near / 4):
+            elif other.is_text and item.label == WIRE and not names_at(diagram, item):
+                near = _NAME_REACH * min(diagram.box(other).height, 2 * _JOINED * pixel)
+                if _unused_ends(diagram, item).dwithin(ink_lines(diagram, other), near):
                     yield other, f'"{other.text}" may name a wire, but is not attached to it'
 
 
-def _troubles(diagram: LogicDiagram) -> Iterator[tuple[Item, str]]:
-    parts = diagram.labelled(*_PARTS)
-    names = [text for net in diagram.labelled("wire") for text in names_at(diagram, net)]
-    spellings = defaultdict(set)
-    for name in (name_in(item.text or "").text for item in names):
-        spellings[name.casefold()].add(name)
-    for item in (*parts, *names):
-        if is_unsure(diagram, item) or _share_of_best(item) < (_SURE_NAME if item.is_text else _SURE_PART):
-            yield item, f"{named(item)} is unsure"
-        elif item.is_text and not _PLAIN_NAME.fullmatch(name_in(item.text or "").text):
-            yield item, f"{named(item)} does not look like one"
-        elif item.is_text and len(spellings[name_in(item.text or "").text.casefold()]) > 1:
-            yield item, f"{named(item)} differs from another only in case"
-        elif item.is_text and _is_odd_case_out(name_in(item.text or "").text, spellings):
-            yield item, f"{named(item)} is the only small letter among capitals"
-        elif item.is_text and 0 < (item.text or "").count(OVERBAR) < sum(map(str.isalpha, item.text or "")):
-            yield item, f"{named(item)} is only partly barred"
-        elif item.label in GATES and diagram.marks(item) is None and not item.keep_ink:
-            yield item, f"{named(item)} does not fit its ink"
-        elif item.label == "wire":
-            yield from ((item, trouble) for trouble in _wire_troubles(diagram, item))
-    yield from _strays(diagram, {item.key: item for item in (*parts, *names)})
+def _troubles(diagram: LogicDiagram, circuits: Sequence[Circuit]) -> Iterator[tuple[Item, str]]:
+    for circuit in circuits:
+        yield from ((part, trouble) for part in circuit.items for trouble in _part_troubles(diagram, part))
+        yield from _name_troubles(diagram, circuit)
+    yield from _strays(diagram, {item.key: item for circuit in circuits for item in (*circuit.items, *circuit.names)})
 
 
-def circuit_doubts(diagram: LogicDiagram) -> list[Doubt]:
-    """One for each item at most. What the user has settled stands."""
+def circuit_doubts(diagram: LogicDiagram, objection: Objection) -> list[Doubt]:
+    """One for each item at most, of the circuits that would be exported. What the user has settled stands."""
     doubts: dict[int, Doubt] = {}
-    for item, reason in _troubles(diagram):
+    for item, reason in _troubles(diagram, [circuit for circuit in circuits_of(diagram) if not objection(circuit)]):
         if not is_settled(item):
             doubts.setdefault(item.key, Doubt(item, diagram.box(item), reason))
     return list(doubts.values())

@@ -1,18 +1,20 @@
 """The standard gate symbols, and fitting them to ink."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from sketchapp.beautify.fitting import ink_cloud
 from sketchapp.ink.geometry import Box, Points, resample
+from sketchapp.ink.stroke import Stroke, box_around
+from sketchapp.packs.logic.symbols import INVERTING
 from sketchapp.render import curves
 
-GATES = ("and", "or", "not", "nand", "nor", "xor", "xnor")
-INVERTING = ("not", "nand", "nor", "xnor")
 FACINGS = (1 + 0j, 1j, -1j, -1 + 0j)
+# In shares of a gate's size, as misfits are: the cost of a contact in the wrong place, and of not facing right.
+_OUT_OF_PLACE, _UNUSUAL = 0.04, 0.025
 
 
 def symbol_curves(label: str, length: float, breadth: float) -> list[Points]:
@@ -50,6 +52,11 @@ class Pose(NamedTuple):
     def world(self, points: Points) -> Points:
         return points * self.facing + self.centre
 
+    def reach(self, place: complex) -> complex:
+        """From -1 at the back to 1 at the nose, and likewise across."""
+        local = (place - self.centre) / self.facing
+        return complex(2 * local.real / (self.length + 1e-9), 2 * local.imag / (self.breadth + 1e-9))
+
     @classmethod
     def filling(cls, box: Box, facing: complex) -> "Pose":
         return cls(box.centre, facing, *((box.width, box.height) if facing.real else (box.height, box.width)))
@@ -60,19 +67,27 @@ def _template(label: str) -> Points:
     return np.concatenate([resample(curves.flattened(curve), 0.06) for curve in symbol_curves(label, 1, 1)])
 
 
-def facing_of(label: str, paths: Sequence[Points], contacts: Sequence[Points]) -> complex:
-    """Which way the gate points: by its shape, and by having one net at its nose and the others at its back."""
-    box, cloud = Box.around(np.concatenate(paths)), ink_cloud(paths)[0]
+@lru_cache(maxsize=1024)
+def _misfits(label: str, ink: tuple[Stroke, ...]) -> dict[complex, float]:
+    """How far the ink is from the standard symbol, facing each way."""
+    cloud = box_around(ink).shares(ink_cloud([stroke.points for stroke in ink])[0]) - 0.5 - 0.5j
+    gaps = {facing: np.abs((cloud / facing)[:, None] - _template(label)) for facing in FACINGS}
+    return {facing: float(each.min(axis=0).mean() + each.min(axis=1).mean()) for facing, each in gaps.items()}
+
+
+def misfit_of(label: str, ink: tuple[Stroke, ...], facing: complex) -> float:
+    return _misfits(label, ink)[facing]
+
+
+def pose_of(label: str, ink: tuple[Stroke, ...], contacts: Sequence[complex]) -> Pose:
+    """Which way the gate points: by its shape, and by having one contact at its nose and the others at its back."""
+    box = box_around(ink)
+    centred = box.shares(np.array(contacts, complex)) - 0.5 - 0.5j
 
     def misfit(facing: complex) -> float:
-        gaps = np.abs(((box.shares(cloud) - 0.5 - 0.5j) / facing)[:, None] - _template(label))
-        places = [(box.shares(points) - 0.5 - 0.5j) / facing for points in contacts]
-        ahead = sum(bool((own.real > 0.2).any()) for own in places)
-        beside = sum(bool((np.abs(own.imag) > np.abs(own.real) + 0.15).all()) for own in places)
-        return (
-            float(gaps.min(axis=0).mean() + gaps.min(axis=1).mean())
-            + 0.04 * (abs(ahead - 1) + beside) * bool(contacts)
-            + 0.025 * (facing != 1)
-        )
+        places = centred / facing
+        ahead, beside = (places.real > 0.2).sum(), (np.abs(places.imag) > np.abs(places.real) + 0.15).sum()
+        out_of_place = (abs(ahead - 1) + beside) * bool(contacts)
+        return _misfits(label, ink)[facing] + _OUT_OF_PLACE * out_of_place + _UNUSUAL * (facing != 1)
 
-    return min(FACINGS, key=misfit)
+    return Pose.filling(box, min(FACINGS, key=misfit))

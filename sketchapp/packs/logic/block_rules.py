@@ -1,0 +1,199 @@
+"""Mends boxes, flip-flops and multiplexers: an outline is closed, a wedge marks a clock, and pins are named apart."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import shapely
+
+from sketchapp.ink.clusters import components
+from sketchapp.ink.geometry import Box, path_length, simplify
+from sketchapp.ink.stroke import Stroke, box_around
+from sketchapp.packs.logic.contacts import ink_of
+from sketchapp.packs.logic.ends import End, as_point, body_of, ends_of, line_of, lines_of
+from sketchapp.packs.logic.outlines import CLOSED, inked_share, outline_kind, outline_slack, runs_of, wedge_in
+from sketchapp.packs.logic.symbols import BLOCKS, BOX, FLIP_FLOP, GATES, MULTIPLEXER, WIRE
+from sketchapp.recognition.grammar import Drawing
+from sketchapp.recognition.reading import Alternative, Item
+from sketchapp.recognition.vocabulary import OTHER, TEXT
+
+_MOST_SIDES = 5  # strokes in an outline
+_SMALLEST_BLOCK = 30.0  # pixels
+_MOST_CORNERS = 7  # in a stroke of wire
+_SURE_GATE = 0.6  # a confidence
+_LARGEST_TAG = 12.0  # times `near`
+_PIN_GAP = 1.1  # of the writing's height: a wider gap in a block's line of text parts two pins' names
+_SURE = 0.95  # the confidence of what is read from geometry this strict
+_MISREAD = (
+    *BLOCKS,
+    *GATES,
+    WIRE,
+    OTHER,
+    "table",
+    "trapezium",
+    "parallelogram",
+    "rounded-rectangle",
+    "triangle",
+    "line",
+)
+
+
+def _put(drawing: Drawing, strokes: Iterable[int], label: str) -> None:
+    drawing.merge([drawing.read_as(strokes, label)], label, confidence=_SURE, alternatives=(Alternative(label, _SURE),))
+
+
+def _wedge_strokes(drawing: Drawing, outline: tuple[Stroke, ...]) -> tuple[Stroke, ...]:
+    box = box_around(outline)
+    inside = [
+        stroke
+        for item in drawing.near(box)
+        for stroke in ink_of(drawing.strokes, item)
+        if stroke not in outline and box.holds(stroke.box.centre) and not drawing.is_fixed(item)
+    ]
+    runs = runs_of(sorted(inside, key=lambda stroke: stroke.id), 3)
+    return next((run for run in runs if wedge_in(run, box) is not None), ())
+
+
+def _pins_on(outline: tuple[Stroke, ...], ends: Sequence[End], near: float) -> int:
+    """How many lines come from outside and stop at the outline."""
+    around, body, own = box_around(outline).grown(near), body_of(outline), {stroke.id for stroke in outline}
+    close = (end for end in ends if end.stroke not in own and around.holds(end.place))
+    return sum(
+        body.exterior.dwithin(end.point, near) and not body.contains(as_point(end.place - near * end.heading))
+        for end in close
+    )
+
+
+def _block_of(
+    drawing: Drawing, outline: tuple[Stroke, ...], ends: Sequence[End], near: float
+) -> tuple[str, set[int]] | None:
+    """The label and strokes of the block that has this outline, if it has a block's trappings."""
+    box, kind = box_around(outline), outline_kind(outline)
+    if not kind or box.diagonal < _SMALLEST_BLOCK * drawing.pixel:
+        return None
+    owners = drawing.reading.items_of(stroke.id for stroke in outline)
+    within = [item for item in drawing.near(box) if box.encloses(drawing.box(item)) and item not in owners]
+    if any(item.label in GATES and item.confidence > _SURE_GATE for item in within):
+        return None
+    pins, is_written_in = _pins_on(outline, ends, near), any(item.is_text for item in within)
+    was_other_part = any(owner.label in GATES and owner.confidence > _SURE_GATE for owner in owners)
+    wedge = _wedge_strokes(drawing, outline) if kind == BOX else ()
+    if wedge and (pins or is_written_in):
+        kind = FLIP_FLOP
+    elif not (pins >= 3 + was_other_part if kind == MULTIPLEXER else is_written_in and pins >= 2 + was_other_part):
+        return None
+    rim = body_of(outline).exterior.buffer(outline_slack(outline))
+    retraced = (
+        stroke
+        for owner in owners
+        for stroke in ink_of(drawing.strokes, owner)
+        if owner.label in BLOCKS and rim.covers(line_of(stroke))
+    )
+    return kind, {stroke.id for stroke in (*outline, *wedge, *retraced)}
+
+
+def _find_blocks(drawing: Drawing, near: float) -> set[int]:
+    """Takes each block out of whatever it was read as. Returns their strokes."""
+    loose = [stroke for item in drawing.shapes(*_MISREAD) for stroke in ink_of(drawing.strokes, item)]
+    lines = (stroke for item in drawing.shapes(WIRE, BOX, "line", "arrow") for stroke in ink_of(drawing.strokes, item))
+    ends, taken = [end for stroke in lines for end in ends_of(stroke)], set[int]()
+    for outline in runs_of(sorted(loose, key=lambda stroke: stroke.id), _MOST_SIDES):
+        if taken.isdisjoint(stroke.id for stroke in outline) and (block := _block_of(drawing, outline, ends, near)):
+            _put(drawing, block[1], block[0])
+            taken |= block[1]
+    return taken
+
+
+def _is_open_run(drawing: Drawing, item: Item, near: float) -> bool:
+    """Whether it is a line that leaves a part or a wire, as one that feeds back round a flip-flop does."""
+    ink, box, is_line = ink_of(drawing.strokes, item), drawing.box(item), item.label == "line"
+    if not is_line and min(box.width, box.height) > near and inked_share(ink) > CLOSED:
+        return False
+    length = sum(path_length(stroke.points) for stroke in ink)
+    corners = sum(len(simplify(stroke.points, near / 2)) for stroke in ink)
+    if length < 2 * near or corners > _MOST_CORNERS * len(ink) or len(ink) > _MOST_SIDES:
+        return False
+    others = [other for other in drawing.near(box.grown(near)) if other != item]
+    held = [other for other in others if box.grown(-near / 2).meets(drawing.box(other))]
+    if not is_line and any(other.is_text for other in held) and not any(other.label in BLOCKS for other in held):
+        return False  # a box round a name, left open
+    met = [lines_of(ink_of(drawing.strokes, other)) for other in others if other.label in (*BLOCKS, *GATES, WIRE)]
+    touching = sum(any(lines.dwithin(end.point, near) for lines in met) for stroke in ink for end in ends_of(stroke))
+    return touching >= (1 if is_line else 2)
+
+
+def _join_pieces(drawing: Drawing, near: float, found: set[int]) -> None:
+    """A tag whose sides were read apart."""
+    pieces = [item for item in drawing.shapes(BOX) if item.key not in found]
+    pieces = [item for item in pieces if not _is_closed(ink_of(drawing.strokes, item))]
+    lines = {item: lines_of(ink_of(drawing.strokes, item)) for item in pieces}
+
+    def touching(item: Item) -> list[Item]:
+        return [other for other in pieces if lines[item].dwithin(lines[other], near)]
+
+    for group in components(pieces, touching):
+        ink = tuple(stroke for item in group for stroke in ink_of(drawing.strokes, item))
+        if len(group) > 1 and _is_closed(ink):
+            drawing.merge(group, BOX)
+
+
+def _sort_out_tag(drawing: Drawing, tag: Item, near: float) -> None:
+    """The strokes on a tag's rim are the tag, and those well inside it are its name, whatever each was read as."""
+    ink = ink_of(drawing.strokes, tag)
+    if not _is_closed(ink) or drawing.box(tag).diagonal > _LARGEST_TAG * near:
+        return
+    body, slack = body_of(ink), outline_slack(ink)
+    texts = [text for text in drawing.near(drawing.box(tag)) if text.is_text]
+    writing = [stroke for text in texts for stroke in ink_of(drawing.strokes, text)]
+    core = body.buffer(-1.5 * slack)
+    within = [stroke for stroke in ink if core.contains(as_point(stroke.box.centre)) and not _hugs(stroke, body, slack)]
+    outline = tuple(stroke for stroke in ink if stroke not in within)
+    if within and not texts and outline and _is_closed(outline):
+        drawing.put(drawing.read_as([stroke.id for stroke in within], TEXT))
+    on_rim = [stroke.id for stroke in writing if body.exterior.buffer(slack).covers(line_of(stroke))]
+    if on_rim and len(on_rim) < len(writing) and any(line_of(drawing.strokes[each]).length > near for each in on_rim):
+        drawing.put(replace(tag, strokes=(*tag.strokes, *on_rim)))
+    for whole in drawing.reading.items_of(stroke.id for stroke in outline) if texts or within else ():
+        chance = min(drawing.chances(whole.strokes)[BOX], _SURE)
+        drawing.change(whole, confidence=max(whole.confidence, round(chance, 3)))
+
+
+def _hugs(stroke: Stroke, body: shapely.Geometry, slack: float) -> bool:
+    return bool(line_of(stroke).intersection(body.exterior.buffer(slack)).length > 0.4 * line_of(stroke).length)
+
+
+def _is_closed(ink: tuple[Stroke, ...]) -> bool:
+    return body_of(ink).area > 0 and inked_share(ink) > 0.85
+
+
+def _part_pin_names(drawing: Drawing, block: Item) -> None:
+    """Names at opposite sides of a block are no one line of text, nor are those of two rows."""
+    box = drawing.box(block)
+    for text in drawing.texts():
+        if not box.meets(drawing.box(text)) or len(text.strokes) < 2:
+            continue
+        ink = ink_of(drawing.strokes, text)
+        height = max(stroke.box.height for stroke in ink)
+
+        def beside(one: Stroke, ink: tuple[Stroke, ...] = ink, height: float = height) -> list[Stroke]:
+            reach = Box.at(one.box.centre, one.box.width + 2 * _PIN_GAP * height, one.box.height + 1.1 * height)
+            is_inside = box.holds(one.box.centre)
+            return [other for other in ink if reach.meets(other.box) and box.holds(other.box.centre) == is_inside]
+
+        if len(groups := list(components(ink, beside))) > 1 and any(box.holds(stroke.box.centre) for stroke in ink):
+            for group in groups:
+                drawing.merge([drawing.read_as([stroke.id for stroke in group], TEXT)], TEXT, confidence=_SURE)
+
+
+def mend_blocks(drawing: Drawing, near: float) -> None:
+    found = _find_blocks(drawing, near)
+    _join_pieces(drawing, near, found)
+    for item in drawing.shapes(*BLOCKS, "line"):
+        if item.key not in found and _is_open_run(drawing, item, near):
+            _put(drawing, item.strokes, WIRE)
+    for block in drawing.shapes(*BLOCKS):
+        if block.key in found:
+            _part_pin_names(drawing, block)
+        elif block.label != BOX and block.confidence < _SURE:  # not borne out by its outline
+            drawing.change(block, label=BOX if block.label == FLIP_FLOP else "trapezium")
+        elif block.label == BOX:
+            _sort_out_tag(drawing, block, near)

@@ -1,0 +1,185 @@
+"""Mends gates by their anatomy: a bubble at the nose inverts, a second back makes XOR, and NOT has one input."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+import shapely
+
+from sketchapp.ink.geometry import as_line, from_xy, path_length
+from sketchapp.ink.stroke import Stroke, box_around
+from sketchapp.packs.logic.contacts import ink_of
+from sketchapp.packs.logic.ends import End, as_point, body_of, ends_of, lines_of
+from sketchapp.packs.logic.gates import Pose, misfit_of, pose_of
+from sketchapp.packs.logic.symbols import BLOCKS, BUBBLE, GATES, INVERTING, WIRE, WITH_BUBBLE
+from sketchapp.recognition.grammar import Drawing
+from sketchapp.recognition.reading import Alternative, Item
+from sketchapp.recognition.vocabulary import OTHER
+
+_WITHOUT_BUBBLE = {inverted: plain for plain, inverted in WITH_BUBBLE.items()}
+_WITH_SHIELD = {"or": "xor", "nor": "xnor"}
+_WITHOUT_SHIELD = {shielded: plain for plain, shielded in _WITH_SHIELD.items()}
+_BUBBLE_SIZES = (0.1, 0.62)  # of the breadth of its gate
+_ROUND = 0.45  # the share of its box that a bubble's hull fills
+_SHIELD_GAP, _DOUBLED = 0.11, 0.06  # of a gate's length: two backs are this far apart; one gone over twice, less
+_NECK = 0.3  # of a gate's length: a bubble that is drawn in one with the body begins within this of the nose
+_FITS, _KNOWN_FITS = 0.17, 0.2  # the misfits below which ink is like a standard gate: unknown ink, and a known gate
+# The confidence of a label that the network did not give. A guess is enough to show, but too little to export.
+_PLAIN_TO_SEE, _GUESSED = 0.92, 0.8
+
+
+def relabel(drawing: Drawing, parts: list[Item], label: str, confidence: float = _GUESSED) -> None:
+    """Makes one gate of these."""
+    others = (each for each in parts[0].alternatives if each.value != label)
+    rest = (Alternative(value, round(chance * (1 - confidence), 3)) for value, chance in others)
+    drawing.merge(parts, label, confidence=confidence, alternatives=(Alternative(label, confidence), *rest)[:4])
+
+
+@lru_cache(maxsize=4096)
+def is_ring(stroke: Stroke) -> bool:
+    box = stroke.box
+    is_plump = min(box.width, box.height) > 0.45 * max(box.width, box.height) > 0
+    goes_round = path_length(stroke.points) > 1.2 * (box.width + box.height)
+    return is_plump and goes_round and body_of((stroke,)).area > _ROUND * box.width * box.height
+
+
+def _is_nose_bubble(stroke: Stroke, body: Pose) -> bool:
+    size, place = (stroke.box.width + stroke.box.height) / 2, body.reach(stroke.box.centre)
+    beyond = (place.real - 1) * body.length / 2
+    is_sized = _BUBBLE_SIZES[0] < size / body.breadth < _BUBBLE_SIZES[1]
+    return is_ring(stroke) and is_sized and -0.25 * size < beyond < 2 * size and abs(place.imag) < 0.55
+
+
+def _body_ink(ink: tuple[Stroke, ...], facing: complex) -> tuple[Stroke, ...]:
+    """Less any bubble that has a stroke of its own."""
+    for stroke in ink if len(ink) > 1 else ():
+        rest = tuple(other for other in ink if other is not stroke)
+        if _is_nose_bubble(stroke, Pose.filling(box_around(rest), facing)):
+            return rest
+    return ink
+
+
+def _crossings(ink: tuple[Stroke, ...], pose: Pose, across: float) -> np.ndarray:
+    """Where a line along the gate meets its ink, from the back, in shares of its length."""
+    ray = pose.world(np.array([-pose.length, pose.length]) + 0.5j * across * pose.breadth)
+    met = from_xy(shapely.get_coordinates(lines_of(ink).intersection(as_line(ray))))
+    return np.sort(pose.local(met).real) / (pose.length + 1e-9) + 0.5
+
+
+@lru_cache(maxsize=1024)
+def anatomy(ink: tuple[Stroke, ...], facing: complex) -> tuple[bool | None, bool | None]:
+    """Whether the gate plainly has a bubble, and a second back; None where the ink leaves it open."""
+    body = _body_ink(ink, facing)
+    pose = Pose.filling(box_around(body), facing)
+    rays = [_crossings(body, pose, across) for across in (-0.36, -0.12, 0.12, 0.36)]
+    # The body is the last stretch along a ray, and a shield the one before it.
+    gaps = [[gap for gap in np.diff(ray).tolist() if gap > _DOUBLED] for ray in rays]
+    has_shield = all(len(each) >= 2 and each[0] > _SHIELD_GAP and each[1] > _SHIELD_GAP for each in gaps)
+    shield = True if has_shield else False if all(len(each) == 1 for each in gaps) else None
+    if body != ink:
+        return True, shield
+    has_neck = any(((ray > 1 - 1.6 * _NECK).sum() > 1) for ray in rays)
+    is_small = any(stroke.box.diagonal < _BUBBLE_SIZES[1] * pose.breadth for stroke in ink)
+    return (None if has_neck or is_small or shield is None else False), shield
+
+
+def _wire_ends_at(drawing: Drawing, item: Item, ends: Mapping[End, Item], reach: float) -> list[End]:
+    box, body = drawing.box(item).grown(reach), body_of(ink_of(drawing.strokes, item))
+    return [end for end in ends if box.holds(end.place) and body.dwithin(end.point, reach)]
+
+
+def _likeliest(drawing: Drawing, strokes: tuple[int, ...], labels: tuple[str, ...]) -> str:
+    return max(labels, key=drawing.chances(strokes).__getitem__)
+
+
+def _adopt(drawing: Drawing, item: Item, ends: Mapping[End, Item], near: float) -> None:
+    """An unknown mark is a gate if it has a gate's shape, with wires at its back and one at its nose."""
+    ink = ink_of(drawing.strokes, item)
+    places = [end.place for end in _wire_ends_at(drawing, item, ends, 2 * near)]
+    if len(places) < 2 or len(ink) > 8 or min(drawing.box(item).width, drawing.box(item).height) < near:
+        return
+    facing = pose_of("and", ink, places).facing
+    ahead = sum(Pose.filling(drawing.box(item), facing).reach(place).real > 0.5 for place in places)
+    body = _body_ink(ink, facing)
+    if len(places) - ahead == 1:
+        labels: tuple[str, ...] = ("not",) * (body != ink)
+    else:
+        labels = tuple(label for label in GATES if label != "not" and (label in INVERTING) == (body != ink))
+    if ahead == 1 and labels:
+        label = _likeliest(drawing, item.strokes, labels)
+        if misfit_of(label, ink, facing) < _FITS:
+            relabel(drawing, [item], label)
+
+
+def _take_stray_outline(drawing: Drawing, gate: Item, near: float) -> None:
+    """A gate that is only a bubble has lost its body to the wire that feeds it."""
+    ring = drawing.strokes[gate.key]
+    for wire in drawing.near(ring.box.grown(near)):
+        for stroke in ink_of(drawing.strokes, wire) if wire.label == WIRE else ():
+            is_body = 1.3 * ring.box.diagonal < stroke.box.diagonal < 6 * ring.box.diagonal and is_ring(stroke)
+            if is_body and stroke.box.grown(near).meets(ring.box):
+                relabel(drawing, [gate, replace(gate, strokes=(stroke.id,))], gate.label or "not")
+                return
+
+
+def _mend_gate(drawing: Drawing, gate: Item, ends: Mapping[End, Item], near: float) -> None:
+    ink, label, parts = ink_of(drawing.strokes, gate), gate.label or "", [gate]
+    met = _wire_ends_at(drawing, gate, ends, near)
+    pose = pose_of(label, ink, [end.place for end in met])
+    has_bubble, has_shield = anatomy(ink, pose.facing)
+    if not has_bubble:
+        for other in drawing.near(drawing.box(gate).grown(near)):
+            is_loose = other.label in (BUBBLE, "ellipse", OTHER, "not") and len(other.strokes) == 1
+            if is_loose and other != gate and _is_own_bubble(drawing, drawing.strokes[other.key], gate, pose):
+                parts, has_bubble = [gate, other], True
+    if has_bubble is not None:
+        label = (WITH_BUBBLE if has_bubble else _WITHOUT_BUBBLE).get(label, label)
+    if has_shield is not None:
+        label = (_WITH_SHIELD if has_shield else _WITHOUT_SHIELD).get(label, label)
+    across = {ends[end].key: place.imag for end in met if (place := pose.reach(end.place)).real < 0}
+    if label == "not" and len(across) > 1 and np.ptp(list(across.values())) > 0.4:
+        relabel(drawing, parts, _likeliest(drawing, gate.strokes, ("nand", "nor")))
+    elif label != gate.label or len(parts) > 1:
+        relabel(drawing, parts, label, _PLAIN_TO_SEE)
+    elif len(met) >= (2 if label == "not" else 3) and misfit_of(label, ink, pose.facing) < _KNOWN_FITS:
+        # Its shape and its wires vouch for its strokes, so that only its label is left in question.
+        chance = min(drawing.chances(gate.strokes)[label], _PLAIN_TO_SEE)
+        drawing.change(gate, confidence=max(gate.confidence, round(chance, 3)))
+
+
+def _is_own_bubble(drawing: Drawing, ring: Stroke, gate: Item, pose: Pose) -> bool:
+    """Rather than one on the back of the next gate."""
+    centre = as_point(ring.box.centre)
+    rivals = (other for other in drawing.near(ring.box.grown(ring.box.width)) if other.label in GATES)
+    gaps = {other.key: body_of(ink_of(drawing.strokes, other)).distance(centre) for other in rivals}
+    gaps.pop(ring.id, None)
+    return _is_nose_bubble(ring, pose) and min(gaps, key=gaps.__getitem__, default=None) == gate.key
+
+
+def _adopt_bubble(drawing: Drawing, item: Item, ends: Mapping[End, Item], near: float) -> None:
+    """A small ring between a wire's end and a part is a bubble, though it looks like a 0."""
+    ring = drawing.strokes[item.key]
+    size, centre = max(ring.box.width, ring.box.height), as_point(ring.box.centre)
+    for host in (other for other in drawing.near(ring.box.grown(near)) if other.label in (*GATES, *BLOCKS)):
+        body, box = body_of(ink_of(drawing.strokes, host)), drawing.box(host)
+        sits_on_it = 0.2 * size < body.distance(centre) < 0.5 * size + near / 2
+        beyond = (end for end in _wire_ends_at(drawing, item, ends, near / 2) if not body.dwithin(end.point, size / 2))
+        if sits_on_it and size < _BUBBLE_SIZES[1] / 2 * min(box.width, box.height) and any(beyond):
+            relabel(drawing, [item], BUBBLE, _PLAIN_TO_SEE)
+            return
+
+
+def mend_gates(drawing: Drawing, near: float) -> None:
+    ends = {end: wire for wire in drawing.shapes(WIRE) for ink in ink_of(drawing.strokes, wire) for end in ends_of(ink)}
+    for item in drawing.shapes(OTHER, "triangle"):
+        _adopt(drawing, item, ends, near)
+    for item in (*drawing.texts(), *drawing.shapes(OTHER, "ellipse")):
+        if len(item.strokes) == 1 and is_ring(drawing.strokes[item.key]):
+            _adopt_bubble(drawing, item, ends, near)
+    for gate in drawing.shapes(*INVERTING):
+        if len(gate.strokes) == 1 and is_ring(drawing.strokes[gate.key]):
+            _take_stray_outline(drawing, gate, near)
+    for gate in sorted(drawing.shapes(*GATES), key=lambda gate: -drawing.box(gate).diagonal):
+        if drawing.reading.item_of(gate.key) is gate and min(drawing.box(gate).width, drawing.box(gate).height) > 0:
+            _mend_gate(drawing, gate, ends, near)

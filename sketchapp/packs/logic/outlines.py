@@ -1,0 +1,98 @@
+"""The geometry of a block's ink: closed outlines, tapers and clock wedges."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+import shapely
+
+from sketchapp.ink.geometry import Box, Points, as_xy, from_xy, path_length, resample
+from sketchapp.ink.stroke import Stroke, box_around
+from sketchapp.packs.logic.ends import body_of, lines_of
+from sketchapp.packs.logic.symbols import BOX, MULTIPLEXER
+
+_SHORTEST_SIDE = 15.0  # pixels
+CLOSED, _ON_OUTLINE = 0.93, 0.9  # the share of an outline that is inked; and of the ink that is on the outline
+_FILLS = 0.86  # of its box, for a rectangle
+_TAPERS = (0.25, 0.85)  # a multiplexer's short side, over its long one
+_WEDGE_SIZES = (0.07, 1.05)  # of the side that it stands on
+
+
+def outline_slack(ink: tuple[Stroke, ...]) -> float:
+    box = box_around(ink)
+    return 2 * ink[0].pixel + 0.07 * min(box.width, box.height)
+
+
+@lru_cache(maxsize=4096)
+def inked_share(ink: tuple[Stroke, ...]) -> float:
+    """How much of the rim of the ink's hull is inked."""
+    rim = from_xy(shapely.get_coordinates(body_of(ink)))
+    probes = shapely.points(as_xy(resample(rim, 1, least=60, most=60)))
+    return float(shapely.dwithin(lines_of(ink), probes, outline_slack(ink)).mean())
+
+
+@lru_cache(maxsize=8192)
+def outline_kind(ink: tuple[Stroke, ...]) -> str | None:
+    """BOX or MULTIPLEXER if these strokes make that closed outline, and nothing else."""
+    box = box_around(ink)
+    rim = box.width + box.height
+    if min(box.width, box.height) < _SHORTEST_SIDE * ink[0].pixel:
+        return None
+    if not 1.45 * rim < sum(path_length(stroke.points) for stroke in ink) < 2.7 * rim or inked_share(ink) < CLOSED:
+        return None
+    body, slack = body_of(ink), outline_slack(ink)
+    for stroke in ink:
+        probes = shapely.points(as_xy(resample(stroke.points, 1, least=20, most=20)))
+        if shapely.dwithin(body.exterior, probes, 1.5 * slack).mean() < _ON_OUTLINE:
+            return None
+    if body.area > _FILLS * box.width * box.height and not taper_of(body):
+        return BOX
+    return MULTIPLEXER if taper_of(body) else None
+
+
+def taper_of(body: shapely.Geometry) -> complex:
+    """The way that a trapezium narrows, or 0 if this is none."""
+    box = Box(*body.bounds)
+    for way in (1 + 0j, 1j):
+        cuts = (box.places([share * way, share * way + 1 + 1j - way]) for share in (0.12, 0.5, 0.88))
+        first, middle, last = (body.intersection(shapely.LineString(as_xy(cut))).length for cut in cuts)
+        wide, narrow = max(first, last), min(first, last)
+        is_straight = abs(middle - (first + last) / 2) < 0.07 * wide
+        if is_straight and _TAPERS[0] * wide < narrow < _TAPERS[1] * wide and _has_sharp_corners(body):
+            return way if first > last else -way
+    return 0j
+
+
+def _has_sharp_corners(body: shapely.Geometry) -> bool:
+    corners = shapely.simplify(body, 0.03 * body.length, preserve_topology=False)
+    return bool(len(shapely.get_coordinates(corners)) in (5, 6) and corners.area > 0.88 * body.area)
+
+
+def wedge_in(ink: tuple[Stroke, ...], box: Box) -> Points | None:
+    """The foot, tip and other foot of the clock's wedge, if these strokes are one on the inside of this box."""
+    slack = 3 * ink[0].pixel + 0.06 * min(box.width, box.height)
+    if not box.grown(slack).encloses(box_around(ink)):
+        return None
+    points = np.concatenate([stroke.points for stroke in ink])
+    for inward, wall in ((1, box.left), (-1, -box.right), (1j, box.top), (-1j, -box.bottom)):
+        local = points / inward - wall
+        low, high, tip = (local[at] for at in (local.imag.argmin(), local.imag.argmax(), local.real.argmax()))
+        base, side = (high - low).imag, box.height if inward.real else box.width
+        stands = max(abs(low.real), abs(high.real)) < min(slack, 0.5 * tip.real + ink[0].pixel)
+        is_sized = _WEDGE_SIZES[0] * side < base < _WEDGE_SIZES[1] * side and 0.3 * base < tip.real < 2.5 * base
+        if stands and is_sized and low.imag + 0.2 * base < tip.imag < high.imag - 0.2 * base:
+            corners = (np.array([low, tip, high]) + wall) * inward
+            gaps = shapely.distance(shapely.LinearRing(as_xy(corners)), shapely.points(as_xy(points)))
+            if gaps.max() < 0.17 * max(base, tip.real) + ink[0].pixel:
+                return corners
+    return None
+
+
+def runs_of(strokes: list[Stroke], longest: int) -> Iterator[tuple[Stroke, ...]]:
+    """Strokes that were drawn one after another and touch, the shortest runs first."""
+    touches = [one.box.grown(8 * one.pixel).meets(other.box) for one, other in pairwise(strokes)]
+    for count in range(1, longest + 1):
+        for start in range(len(strokes) - count + 1):
+            if sum(touches[start : start + count - 1]) >= count - 1 - (count > 2):  # opposite sides may be drawn in turn
+                yield tuple(strokes[start : start + count])
