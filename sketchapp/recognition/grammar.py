@@ -27,12 +27,13 @@ class Drawing:
         vocabulary: Vocabulary,
         opinion: Opinion,
         held: Collection[int] = (),
+        taught: Collection[int] = (),
     ) -> None:
-        """`held` are the keys of items that must stay exactly as they are."""
+        """By their keys: `held` items stay exactly as they are, and `taught` ones keep their strokes and label."""
         self.reading, self.vocabulary = Reading(items), vocabulary
         self.strokes = {stroke: strokes[stroke] for item in self.reading for stroke in item.strokes}
         self.pixel = self.strokes[min(self.strokes)].pixel
-        self._opinion, self._held = opinion, held
+        self._opinion, self._held, self._taught = opinion, held, taught
         self._boxes: dict[tuple[int, ...], Box] = {}
 
     def shapes(self, *labels: str) -> list[Item]:
@@ -55,7 +56,7 @@ class Drawing:
 
     def is_fixed(self, item: Item) -> bool:
         """Whether its strokes and label are not the grammar's to change."""
-        return item.pinned or item.key in self._held
+        return item.pinned or item.key in self._held or item.key in self._taught
 
     def chances(self, strokes: Iterable[int]) -> dict[str, float]:
         """The network's chance for each label, and for "text", were these strokes one item."""
@@ -77,7 +78,7 @@ class Drawing:
             raise ValueError(f"the pack has no symbol called {item.label!r}")
         displaced = self.reading.items_of(item.strokes)
         is_same = (displaced[0].strokes, displaced[0].label) == (item.strokes, item.label)
-        if any(old.key in self._held or (old.pinned and not is_same) for old in displaced):
+        if any(old.key in self._held or (self.is_fixed(old) and not is_same) for old in displaced):
             return False
         if displaced[0].pinned:
             item = replace(displaced[0], source=item.source, target=item.target, of=item.of, links=item.links)

@@ -3,18 +3,26 @@
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
 
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.index import SpatialIndex
 from sketchapp.ink.stroke import Stroke, box_around
 from sketchapp.log import explained
-from sketchapp.recognition.grammar import Drawing, Grammar, Opinion
+from sketchapp.recognition.grammar import Drawing, Grammar
+from sketchapp.recognition.heads import load_head
 from sketchapp.recognition.reading import Change, Correction, Item, Reading
-from sketchapp.recognition.vocabulary import Vocabulary
+from sketchapp.recognition.scores import log_softmax
+from sketchapp.recognition.vocabulary import Role, Vocabulary
+
+if TYPE_CHECKING:
+    from sketchapp.recognition.recogniser import Recogniser
 
 MOST_AT_ONCE = 160  # strokes in a drawing that is mended at each change; a larger one waits for a pause
 MOST_MENDED = 3000  # strokes; a larger drawing stands as the network read it
+_TAUGHT_LEAD = 1.0  # nats by which the head alone would have preferred another label
 
 
 class GrammarWarning(UserWarning):
@@ -34,7 +42,7 @@ class Mender:
         grammar: Grammar,
         strokes: Mapping[int, Stroke],
         vocabulary: Vocabulary,
-        opinion: Opinion,
+        opinion: "Recogniser",
         fixed: Callable[[int], Correction | Item | None],
     ) -> None:
         """`fixed` gives a stroke's correction, or the saved item that it stands in."""
@@ -106,13 +114,28 @@ class Mender:
             return items
         # A saved reading was mended before it was saved, and stands until there is something new in its drawing.
         is_unchanged = all(item.key in saved or item.pinned for item in items)
-        drawing = Drawing(items, self._strokes, self._vocabulary, self._opinion, saved if is_unchanged else ())
+        held, taught = saved if is_unchanged else (), {item.key for item in items if self._is_taught(item)}
+        drawing = Drawing(items, self._strokes, self._vocabulary, self._opinion, held, taught - saved)
         try:
             self._grammar.mend(drawing)
         except Exception as error:  # a pack's fault must not cost the user the reading
             warnings.warn(explained("applying the pack's grammar", error), GrammarWarning, stacklevel=1)
             return items
         return map(self._as_corrected, drawing.reading)
+
+    def _is_taught(self, item: Item) -> bool:
+        """Whether it owes its label to what the user has taught, which outranks any rule."""
+        network, knowledge = self._opinion.network, self._opinion.knowledge
+        if (
+            item.is_text
+            or self._vocabulary.role(item.label) is Role.NET
+            or not (knowledge.adapter or knowledge.spotter)
+        ):
+            return False
+        rows = np.array([network.graph.row_of[stroke] for stroke in item.strokes])
+        untaught = log_softmax(network.scores(self._vocabulary.head, rows).labels).mean(axis=0)
+        labels = load_head(self._vocabulary.head).labels
+        return item.label not in labels or untaught[1:].max() - untaught[labels.index(item.label or "")] > _TAUGHT_LEAD
 
     def _as_corrected(self, item: Item) -> Item:
         """An end that the user has chosen outranks the grammar's."""

@@ -94,5 +94,5 @@ def runs_of(strokes: list[Stroke], longest: int) -> Iterator[tuple[Stroke, ...]]
     touches = [one.box.grown(8 * one.pixel).meets(other.box) for one, other in pairwise(strokes)]
     for count in range(1, longest + 1):
         for start in range(len(strokes) - count + 1):
-            if sum(touches[start : start + count - 1]) >= count - 1 - (count > 2):  # opposite sides may be drawn in turn
+            if sum(touches[start : start + count - 1]) >= count - 1 - (count > 2):  # one lift may be a jump
                 yield tuple(strokes[start : start + count])

@@ -126,8 +126,8 @@ def _gathered(graph: Graph, pieces: Sequence[list[Item]]) -> Iterator[list[Item]
             (drivers if signal in netlist.driver_of else users)[name.text].append(at)
         for other in (other for other in range(at) if boxes[at].meets(boxes[other])):
             groups.merge(at, other)
-    for name, driving in drivers.items():
-        for user in users[name] if len(set(driving)) == 1 else ():
+    for text, driving in drivers.items():
+        for user in users[text] if len(set(driving)) == 1 else ():
             groups.merge(driving[0], user)
     for group in sorted(groups.subsets(), key=min):
         yield sorted((item for at in group for item in pieces[at]), key=lambda item: item.key)
