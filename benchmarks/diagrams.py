@@ -10,8 +10,8 @@ import numpy as np
 import sketchapp
 from benchmarks.common import Corpus, Json, result_of, row, run
 from sketchapp.beautify.diagram import is_sure
-from sketchapp.beautify.tidy import contacts, tidy
 from sketchapp.document.sketch import Sketch
+from sketchapp.editing.tidy import contacts, tidy
 from sketchapp.engine.loading import as_strokes, best_pack
 from sketchapp.ink.geometry import distances_to
 from sketchapp.packs.euler.zones import zones_of
@@ -182,8 +182,9 @@ def beautifying(corpus: Corpus) -> None:
             sketch = Sketch(page.sketch.in_order())
             sketch.reading = loaded.read_sketch(sketch)
             diagram = loaded.diagram(sketch, best_guess=True)
-            tidy(diagram)
-            before, after = contacts(diagram, as_drawn=True), contacts(diagram)
+            before = contacts(diagram, as_drawn=True)
+            sketch.apply(tidy(diagram, pack))
+            after = contacts(diagram := loaded.diagram(sketch, best_guess=True))
             counts["pages"] += 1
             counts["new overlaps"] += sum(
                 how == "overlaps" and (a, b, "near") not in before and a < b for a, b, how in after - before

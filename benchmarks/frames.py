@@ -15,7 +15,6 @@ from benchmarks.common import Corpus, row, run
 from sketchapp.document.opening import Opening
 from sketchapp.document.sketch import Sketch
 from sketchapp.document.sketch_file import whole_file
-from sketchapp.engine.editing import Selection
 from sketchapp.settings import Settings
 from sketchapp.ui.app import App
 from sketchapp.ui.input.events import Device, Event, Key, Sample, Wheel
@@ -82,7 +81,7 @@ def _measure(
         )
         report("undoing", [bench.frame([Key("ctrl+z")]) for _ in range(30)] + bench.until_quiet())
         for name, count in (("dragging 300 strokes", 300), ("dragging all", None)):
-            app.board.select(Selection(frozenset(list(app.board.sketch.strokes)[:count])))
+            app.board.select(list(app.board.sketch.strokes)[:count])
             app.view.show(app.board.selection_box)
             bench.until_quiet()
             report(name, bench.pen((middle + 3 * np.arange(100)).tolist()) + bench.until_quiet())

@@ -8,6 +8,7 @@ import numpy as np
 import sketchapp
 from sketchapp.cli.main import main
 from sketchapp.document.sketch import Sketch
+from sketchapp.editing.tidy import tidy
 from sketchapp.formats.ink_pages import page_record
 from sketchapp.formats.page import Page
 from sketchapp.packs import bundled_packs
@@ -56,6 +57,12 @@ def read(strokes, pack="general"):
 
 def diagram_of(sketch):
     return sketchapp.load_pack(sketch.pack).diagram(sketch, best_guess=True)
+
+
+def tidied(sketch):
+    """The sketch's diagram after Tidy."""
+    sketch.apply(tidy(diagram_of(sketch), sketch.pack))
+    return diagram_of(sketch)
 
 
 def reworded(sketch, texts):

@@ -321,7 +321,7 @@ class Monkey:
         sketch, pack = self.driver.sketch, self.session.pack
         read = {stroke for item in sketch.reading for stroke in item.strokes}
         assert read == {key for key, stroke in sketch.strokes.items() if not stroke.style.highlighter}
-        diagram = pack.diagram(sketch.strokes, sketch.reading, pack.vocabulary, sketch.tweaks)
+        diagram = pack.diagram(sketch.strokes, sketch.reading, pack.vocabulary, sketch)
         fresh = {item.strokes: (diagram.marks(item), is_doubtful(item)) for item in sketch.reading}
         assert not (found := differing(looks(self.driver), fresh)), f"a look is out of date: {found}"
         cached = canvas_pixels(self.driver)

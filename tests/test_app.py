@@ -220,10 +220,12 @@ def test_the_lasso_moves_resizes_copies_recolours_and_deletes(boxes):
     boxes.settle()
     assert_boxes_joined(boxes.sketch.reading)
     assert boxes.app.board.selection_box.width == pytest.approx(305, abs=8) and not boxes.is_inked(800 + 254j)
-    boxes.tap("Blue", "Copy", "Duplicate", "Delete")
+    boxes.tap("Style", "Blue")
+    boxes.key("escape")
+    boxes.tap("Copy", "Duplicate", "Delete")
     boxes.key("ctrl+v")
     blue = [stroke for stroke in boxes.sketch.strokes.values() if stroke.style.colour]
-    assert len(blue) == 2 * len(boxes.app.board.selection.strokes)
+    assert len(blue) == 2 * len(boxes.app.board.selection)
     while len(boxes.app.board.session.history.undos) > steps:
         boxes.key("ctrl+z")
     assert ink() == before

@@ -5,16 +5,16 @@ import pytest
 import shapely
 
 from sketchapp.beautify import fitting
-from sketchapp.beautify.arrange import LAYOUTS, arrange
-from sketchapp.beautify.tidy import contacts, tidy
-from sketchapp.document.sketch import Edit
-from sketchapp.engine import editing
-from sketchapp.engine.editing import Selection
+from sketchapp.editing import moving
+from sketchapp.editing.arrange import LAYOUTS, arrange
+from sketchapp.editing.drafts import Elements
+from sketchapp.editing.editor import Editor
+from sketchapp.editing.tidy import contacts, tidy
 from sketchapp.ink.geometry import Box, as_line, distances_to
 from sketchapp.ink.stroke import Placement
 from sketchapp.packs import bundled_packs
 from sketchapp.render import curves
-from tests.drawing import demo_ink, diagram_of, drawn, read, reworded, two_boxes
+from tests.drawing import demo_ink, diagram_of, drawn, read, reworded, tidied, two_boxes
 
 
 def edges(diagram):
@@ -72,8 +72,7 @@ def test_tidy_equalises_aligns_and_evens_out():
         pen.arrow(180 + 104j, 280 + 108j)
         pen.arrow(460 + 108j, 595 + 100j)
 
-    diagram = diagram_of(read(drawn(draw)))
-    tidy(diagram)
+    diagram = tidied(read(drawn(draw)))
     boxes = [diagram.layout(item).form.box for item in diagram.labelled("rectangle")]
     assert np.ptp([(box.width, box.height, box.top) for box in boxes], axis=0).max() < 0.01
     assert boxes[1].left - boxes[0].right == pytest.approx(boxes[2].left - boxes[1].right, abs=0.01)
@@ -82,34 +81,35 @@ def test_tidy_equalises_aligns_and_evens_out():
 
 @pytest.mark.parametrize("pack", bundled_packs())
 def test_tidy_adds_no_contact_and_changes_nothing_when_repeated(pack):
-    diagram = diagram_of(read(demo_ink(pack), pack))
-    before, tweaks = contacts(diagram), tidy(diagram)
-    assert contacts(diagram) <= before
-    assert tidy(diagram) == tweaks
+    sketch = read(demo_ink(pack), pack)
+    before = contacts(diagram_of(sketch))
+    assert contacts(diagram := tidied(sketch)) <= before
+    assert not tidy(diagram, pack)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_arrange_keeps_the_graph_and_changes_nothing_when_repeated(layout):
     sketch = read(demo_ink("flowchart"), "flowchart")
-    before, moved = edges(diagram_of(sketch)), arrange(diagram_of(sketch), layout)
+    before, moved = edges(diagram_of(sketch)), arrange(diagram_of(sketch), "flowchart", layout)
     assert moved
-    sketch.apply(Edit("Arrange", {stroke.id: stroke for stroke in moved}))
+    sketch.apply(moved)
     after = diagram_of(sketch)
     assert_attached(after)
-    assert arrange(after, layout) == []
-    assert edges(diagram_of(read(sketch.in_order(), "flowchart"))) == before
+    assert not arrange(after, "flowchart", layout)
+    assert edges(after) == before
 
 
 def test_moving_a_node_carries_its_text_and_reroutes_round_others():
     sketch = read(drawn(lambda pen: (two_boxes(pen), pen.box(600 + 540j, 150, 110))))
     _, _, node, text, arrow, obstacle = sketch.reading
     old = sketch.strokes[text.key]
-    sketch.apply(
-        editing.move(sketch, bundled_packs()["general"], Selection(frozenset(node.strokes)), Placement(1, 60 + 480j))
-    )
+    moving.move(editor := Editor(Elements.of(diagram_of(sketch), "general")), node.strokes, Placement(1, 60 + 480j))
+    moving.settle(editor)
+    sketch.apply(editor.edit("Move"))
     assert np.allclose(sketch.strokes[text.key].points, old.points + 60 + 480j)
     assert sketch.strokes[text.key].drawn is old.drawn
     diagram = diagram_of(sketch)
     assert_attached(diagram)
+    arrow = diagram.reading.item_of(arrow.key)
     for path in (*diagram.paths(arrow), curves.flattened(diagram.connector(arrow).course.curve)):
         assert not as_line(path).intersects(diagram.layout(obstacle).form.area)

@@ -8,9 +8,11 @@ from random import Random
 import numpy as np
 import pytest
 
+import sketchapp
 from benchmarks.breaches import breaches
-from sketchapp.beautify.arrange import LAYOUTS, arrange
 from sketchapp.beautify.diagram import Diagram
+from sketchapp.document.sketch import Sketch
+from sketchapp.editing.arrange import LAYOUTS, arrange
 from sketchapp.ink.geometry import Box, resample
 from sketchapp.ink.stroke import Stroke
 from sketchapp.packs import bundled_packs
@@ -250,8 +252,10 @@ def test_containers_and_two_headed_arrows_are_exported():
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_arranging_moves_a_container_with_what_it_holds(layout):
     client, frame, server, store = system(page := Page())
-    moved = arrange(page.diagram(), layout)
-    page.strokes |= {stroke.id: stroke for stroke in moved}
+    sketch = Sketch(page.strokes.values())
+    sketch.reading = Reading(page.items)
+    moved = arrange(sketchapp.load_pack().diagram(sketch), "general", layout)
+    page.strokes |= moved.strokes
     assert moved and [page.diagram().container(node) for node in (client, server, store)] == [None, frame, frame]
 
 
@@ -277,7 +281,7 @@ def test_looks_kept_up_to_date_are_those_worked_out_afresh(seed):
     for item in random.choices(page.items, k=50):
         gone = item.key in live.reading.items and random.random() < 0.5
         change = Change([item.key], []) if gone else Change([], [replace(item, confidence=random.choice((1, 1, 0.1)))])
-        live.reading.apply(change)
+        live.as_read.apply(change)
         shown.pop(item.key, None)
         shown |= {each.key: summary(live.marks(each)) for each in live.refresh(change)}
         fresh = Diagram(page.strokes, live.reading, live.vocabulary)

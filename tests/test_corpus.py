@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import sketchapp
-from sketchapp.beautify.tidy import contacts, tidy
+from sketchapp.editing.tidy import contacts, tidy
 from sketchapp.learning.examples import save_example
 from sketchapp.recognition.reading import Item, Reading
 from sketchapp.recognition.scratch_out import scratched_out
@@ -70,7 +70,8 @@ def test_tidying_real_pages_brings_nothing_into_contact(dev_pages, name, pack):
     for page in dev_pages(name)[::2]:
         page.sketch.reading = loaded.recognize(page.sketch.in_order())
         before = contacts(diagram := loaded.diagram(page.sketch, best_guess=True))
-        tidy(diagram)
+        page.sketch.apply(tidy(diagram, pack))
+        diagram = loaded.diagram(page.sketch, best_guess=True)
         assert contacts(diagram) <= before and any([diagram.marks(item) for item in diagram.reading])  # noqa: C419
 
 

@@ -178,6 +178,7 @@ def test_ink_survives_a_round_trip(tmp_path, suffix, seed):
         strokes.append(
             Stroke.from_xy(x, y, t if key % 2 else None, p if key % 4 < 2 else None, key, style, (1, 0.4, 3)[key % 3])
         )
+    strokes = [stroke.rounded() for stroke in strokes]
     (tmp_path / "in.sketch").write_bytes(whole_file(Sketch(strokes, [Note("<two>\nlines", 5 + 6j, 18, "#aa0000")])))
     sketchapp.convert(tmp_path / "in.sketch", tmp_path / f"out{suffix}")
     (page,) = sketchapp.read_pages(tmp_path / f"out{suffix}")

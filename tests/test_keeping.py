@@ -17,9 +17,12 @@ from sketchapp.document import library, versions, watched_file
 from sketchapp.document.records import Note
 from sketchapp.document.sketch import Edit, Sketch
 from sketchapp.document.sketch_file import HEADER, blanked, parse_sketch, record_line, whole_file
-from sketchapp.engine import editing
+from sketchapp.editing import correcting, erasing
+from sketchapp.editing.drafts import Elements
+from sketchapp.editing.selection import paste
 from sketchapp.engine.session import opening
 from sketchapp.log import log_path
+from sketchapp.packs import installed_packs
 from sketchapp.recognition.reading import Correction
 from tests.drawing import drawn, run, summary, two_boxes
 from tests.driver import Driver
@@ -158,7 +161,7 @@ def test_doctor_names_the_log_and_a_command_s_fault_is_one_line(tmp_path, capsys
 
 def test_one_flipped_bit_anywhere_in_an_open_file_costs_one_record_at_most(path):
     history, autosave = saving(path)
-    history.do(editing.paste(history.sketch, Sketch(map(line, range(6)), [Note("pasted", 0j)]), 5j))
+    history.do(paste(history.sketch, Sketch(map(line, range(6)), [Note("pasted", 0j)]), 5j))
     autosave.flush()
     data, random = path.read_bytes(), Random(0)
     autosave.close()
@@ -176,7 +179,7 @@ def test_a_saved_line_has_no_more_confidences_than_words():
 
 
 def test_a_really_newer_file_is_refused_even_if_its_number_is_one_bit_away():
-    newer = HEADER.replace(b"1", b"3") + record_line({"version": 3, "next": 1})
+    newer = HEADER.replace(b"2", b"3") + record_line({"version": 3, "next": 1})
     for data in (newer, newer.replace(b"format", b"fornat")):
         with pytest.raises(sketchapp.SketchError, match="newer"):
             parse_sketch(data)
@@ -255,9 +258,9 @@ def test_erasing_the_end_of_a_corrected_line_takes_its_text_from_every_file(tmp_
     with Driver(tmp_path / "a.sketch") as driver:
         driver.draw(drawn(lambda pen: pen.write("pin is 2301", 500 + 400j)))
         keys = tuple(driver.sketch.strokes)
-        driver.app.board.do(editing.correct(driver.sketch, Correction(keys, "text", text="pin is 4711")))
+        driver.app.board.do(correcting.correct(driver.app.board.elements, Correction(keys, "text", text="pin is 4711")))
         driver.settle()
-        driver.app.board.do(editing.erase(keys[-4:]))
+        driver.app.board.do(erasing.erase(driver.app.board.elements, keys[-4:]))
         driver.tap("Menu", "Export", "sketch", "Save", "Keep both")
         driver.settle()
     for name in ("a.sketch", "a 2.sketch"):
@@ -280,7 +283,7 @@ def with_secrets(path):
 
 def assert_clean(path):
     data = path.read_bytes()
-    assert b"secret" not in data and data.count(b'"xy"') == 1
+    assert b"secret" not in data and data.count(b'"ink') == 1
     assert list(saved(path).strokes) == [0] and [note.text for note in saved(path).notes.values()] == ["first"]
 
 
@@ -341,7 +344,13 @@ def random_edits(history, random, count):
         edits = [Edit("Type", notes={note: Note(f"note {random.random()}", 0j)}), Edit("Erase", notes={note: None})]
         if key is not None:
             both = (key, *list(sketch.strokes)[:1])
-            edits += [Edit("Erase", {key: None}), editing.correct(sketch, Correction(both, "text", text=f"said {key}"))]
+            edits += [
+                Edit("Erase", {key: None}),
+                correcting.correct(
+                    Elements(sketch, "general", installed_packs()["general"].vocabulary),
+                    Correction(both, "text", text=f"said {key}"),
+                ),
+            ]
         random.choice([*steps, *(lambda edit=edit: history.do(edit) for edit in edits)])()
         yield
 
@@ -408,7 +417,7 @@ def test_the_app_restores_erased_ink_after_closing_and_clears_the_versions(tmp_p
         driver.settle()
         driver.tap("Clear versions", "Clear")
         driver.settle()
-        assert versions.journals() == [] and b'"xy"' not in path.read_bytes()
+        assert versions.journals() == [] and b'"ink' not in path.read_bytes()
     assert versions.journals() == []
 
 

@@ -11,7 +11,7 @@ import sketchapp
 from sketchapp import notation
 from sketchapp.document.records import Note
 from sketchapp.document.sketch import Sketch
-from sketchapp.engine.editing import Selection
+from sketchapp.editing.selection import Selection
 from sketchapp.engine.search import search
 from sketchapp.engine.wording import selected_text
 from sketchapp.formats import drawio, excalidraw, svg
@@ -110,5 +110,5 @@ def test_accents_need_not_be_typed_to_be_found(sketch):
 
 
 def test_maths_is_copied_as_latex(sketch):
-    everything = Selection(frozenset(sketch.strokes), frozenset(sketch.notes))
+    everything = Selection(sketch.all_content())
     assert selected_text(sketch, everything) == f"{FORMULA}\nkeep $a_b$ so"

@@ -9,15 +9,17 @@ import numpy as np
 import pytest
 
 from sketchapp import SketchError, load_pack
+from sketchapp.document import codec
 from sketchapp.document.autosave import Autosave
-from sketchapp.document.records import Note, Tweak
+from sketchapp.document.elements import Element
+from sketchapp.document.records import Note
 from sketchapp.document.sketch import Edit, History, Sketch
 from sketchapp.document.sketch_file import parse_sketch, whole_file
 from sketchapp.engine.session import opening
 from sketchapp.files import Stamp
 from sketchapp.ink.stroke import Placement, Stroke
 from sketchapp.learning.examples import stored_examples
-from sketchapp.recognition.reading import Correction
+from sketchapp.recognition.reading import Correction, Item
 from sketchapp.settings import Settings
 from sketchapp.workbench.project import Project
 from tests.drawing import demo_ink, drawn, glyph, read, summary, two_boxes
@@ -50,10 +52,10 @@ def saved(path):
 
 def state(sketch):
     return (
-        {key: (each.points.tolist(), each.style) for key, each in sketch.strokes.items()},
+        {key: codec.encode_stroke(each) for key, each in sketch.strokes.items()},
         sketch.notes,
         sketch.corrections,
-        sketch.tweaks,
+        {key: codec.TABLES["elements"].encode(each) for key, each in sketch.elements.items()},
         sketch.facts,
     )
 
@@ -76,7 +78,7 @@ def test_the_file_follows_any_run_of_edits_undos_and_redos(tmp_path, seed):
                 Edit(
                     "Correct",
                     corrections={sketch.new_id(): Correction((key,), "text", text="", source=0)},
-                    tweaks={key: Tweak((key,), (0j, 1 + 1j), 14.0, 2j)},
+                    elements={(new := sketch.new_id()): Element(Item("text", (key,)), "uml", id=new, size=14.0)},
                 ),
             ]
         )
@@ -152,7 +154,7 @@ def test_a_full_disk_warns_keeps_the_work_and_recovers(as_root, tmp_path):
         history, autosave = saving(disk / "a.sketch")
         (disk / "filler").write_bytes(bytes(90_000))
         for _ in range(8):
-            draw(history, 400)
+            draw(history, 5000)
             autosave.flush()
         assert "No space left" in autosave.problem and 0 < len(saved(disk / "a.sketch").strokes) < 8
         (disk / "filler").unlink()
@@ -209,7 +211,7 @@ def test_a_damaged_file_gives_up_what_it_can_and_is_left_alone(tmp_path, seed):
     data[at:] = b"" if seed % 2 else bytes(20) + data[at + 20 :]
     (path := tmp_path / "a.sketch").write_bytes(data)
     with Driver(path) as driver:
-        assert len(driver.sketch.strokes) == sum(b'"xy"' in each and each in data for each in lines) > 0
+        assert len(driver.sketch.strokes) == sum(b'"ink' in each and each in data for each in lines) > 0
         assert "damaged" in driver.app.notice.text
         driver.drag([200 + 200j, 300 + 200j])
     assert path.read_bytes() == data and len(saved(tmp_path / "a (recovered).sketch").strokes) == len(
@@ -219,7 +221,7 @@ def test_a_damaged_file_gives_up_what_it_can_and_is_left_alone(tmp_path, seed):
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b'{"format": "sketchapp sketch", "version": 2}\nnew things', "newer"), (b"\x89PNG\r\n", "not a sketch")],
+    [(b'{"format": "sketchapp sketch", "version": 3}\nnew things', "newer"), (b"\x89PNG\r\n", "not a sketch")],
 )
 def test_a_newer_or_alien_file_is_refused_untouched(tmp_path, data, cause):
     (path := tmp_path / "a.sketch").write_bytes(data)
@@ -258,7 +260,7 @@ def test_the_first_version_of_each_stored_format_still_opens(monkeypatch, tmp_pa
         [each.text for each in sketch.corrections.values()],
     ) == ("flowchart", ["typed é"], ["begin"])
     strokes = sketch.in_order()
-    assert strokes[0].pressures is not None and strokes[-1].style.highlighter and sketch.tweaks
+    assert strokes[0].pressures is not None and strokes[-1].style.highlighter and sketch.elements
     assert any(stroke.bent is not None for stroke in strokes) and any(stroke.placement.shift for stroke in strokes)
     assert [summary(example.page().labels) for example in stored_examples()] == [["begin"]]
     assert summary(load_pack("marks").recognize_symbol(glyph("bolt", 99))) == ["bolt"]

@@ -24,6 +24,7 @@ from sketchapp.render import curves
 from sketchapp.render.scene import SOLID, Line
 
 STRAIGHT, ELBOWED, BENT, CURVED = "straight", "elbowed", "bent", "curved"
+DETOUR = "detour"  # straight, but for now taken round a node that has come to be in its way
 # The open heads, as seen looking back from the tip along the shaft.
 _BARBS = {"open": [0.9 + 0.48j, 0, 0.9 - 0.48j], "left barb": [0.9 + 0.48j, 0], "right barb": [0.9 - 0.48j, 0]}
 _NEARLY_LEVEL = 0.19  # the sine of the largest angle that is taken for an unsteady level or upright line
@@ -48,6 +49,9 @@ class Connector(NamedTuple):
     course: Course
     heads: tuple[str | None, str | None]
     dashed: bool
+
+    def along(self, points: Points, style: str | None = None) -> "Connector":
+        return self._replace(course=Course(style or self.course.style, points))
 
 
 def course_of(shaft: Points, pixel: float) -> Course:

@@ -1,25 +1,28 @@
 """The clean look of each item, worked out on demand. `Diagram.marks` alone decides whether ink is replaced."""
 
-from collections.abc import Mapping
+import copy
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
-from sketchapp.beautify import agreeing, annotations, joining, lettering, nodes, typesetting
+from sketchapp.beautify import agreeing, annotations, joining, lettering, nodes, placing, typesetting
 from sketchapp.beautify.connectors import Connector, connector_marks
 from sketchapp.beautify.forms import Form
 from sketchapp.beautify.graph import Graph, remembered
 from sketchapp.beautify.nodes import Layout
 from sketchapp.beautify.tracing import Trace
+from sketchapp.beautify.typed_text import TypedText
 from sketchapp.beautify.typesetting import Writing
-from sketchapp.document.records import Tweak
-from sketchapp.ink.geometry import Box, Points, path_length
+from sketchapp.document.elements import CENTRED, UNFITTED, pen_of, styled
+from sketchapp.document.sketch import Edit, Sketch
+from sketchapp.ink.geometry import Points, path_length
 from sketchapp.ink.stroke import Stroke
-from sketchapp.notation import split_words
 from sketchapp.recognition.handwriting.alphabet import UNKNOWN
 from sketchapp.recognition.reading import Change, Item, Reading
 from sketchapp.recognition.vocabulary import CONNECTORS, Vocabulary
+from sketchapp.render.curves import flattened
 from sketchapp.render.scene import Line, Mark, Text
 
 __all__ = ["SURE_SHAPE", "SURE_TEXT", "Diagram", "Layout", "doubtful_words", "is_sure", "remembered"]
@@ -27,6 +30,7 @@ __all__ = ["SURE_SHAPE", "SURE_TEXT", "Diagram", "Layout", "doubtful_words", "is
 SURE_SHAPE, SURE_TEXT = 0.6, 0.35  # the confidence below which ink stays ink
 SURE_WORD = 0.75  # in a line that is unsure, the other words are held to more
 _FEWEST_DASHES = 10  # in a dashed outline
+_SAME_PLACE = 0.5  # pixels by which a stored frame may differ from the one fitted to its ink, through rounding
 
 
 def is_sure(item: Item) -> bool:
@@ -54,22 +58,53 @@ class Diagram(Graph):
         strokes: Mapping[int, Stroke],
         reading: Reading,
         vocabulary: Vocabulary,
-        tweaks: Mapping[int, Tweak] | None = None,
+        sketch: Sketch | None = None,
         best_guess: bool = False,
     ) -> None:
         """With `best_guess`, unsure items are made clean too."""
-        self.tweaks, self.best_guess = dict(tweaks or {}), best_guess
-        super().__init__(strokes, reading, vocabulary)
+        self.best_guess = best_guess
+        super().__init__(strokes, reading, vocabulary, sketch)
+        self._typed_text = TypedText(self, self._stand_ins)
+        self._typed_text.follow(self.sketch.notes)
+
+    def refresh(self, change: Change, edit: Edit | None = None, reverse: Edit | None = None) -> list[Item]:
+        """Takes in a change to the reading, and any edit that the sketch already has.
+
+        Returns every item whose look may have changed.
+        """
+        keys = (*change.removed, *(item.key for item in change.items))
+        places = [self.box(self.reading.items[key]) for key in keys if key in self.reading.items]
+        stale, notes = self.take(change), set[int]()
+        places += [self.box(item) for item in change.items]
+        if edit and reverse:
+            touched = {each.key for each in (*edit.elements.values(), *reverse.elements.values()) if each}
+            restyled = [item for item in self.reading.items_of(touched) if not self.is_typed(item)]
+            notes = {*edit.notes, *(touched & self.sketch.notes.keys())}
+            stale |= self.take(Change([], restyled)) | self.take_highlights(edit, reverse)
+        stale |= self._typed_text.follow(notes, places)
+        return [self.reading.items[key] for key in sorted(stale) if key in self.reading.items]
+
+    def restricted_to(self, items: Iterable[Item], best_guess: bool = False) -> Self:
+        """A diagram of only some of these items."""
+        kept, part = list(items), copy.copy(self.sketch)
+        part.strokes, part.notes = {}, {item.key: part.notes[item.key] for item in kept if item.key in part.notes}
+        inked = (self.as_read.items[item.key] for item in kept if not self.is_typed(item))
+        return type(self)(self._ink, Reading(inked), self.vocabulary, part, best_guess)
 
     @remembered
     def marks(self, item: Item) -> tuple[Mark, ...] | None:
         """What replaces the item's ink; None if it stays ink."""
+        element = self.element(item)
         if not self.wants_clean(item):
+            if element and element.as_ink:
+                return None
             return None if item.keep_ink else lettering.partly_typed(self, item, doubtful_words(item))
         if item.is_text:
             typed = self._text_marks(item)
             return typed and (*typed, *lettering.doubts_under(item, typed, doubtful_words(item) * item.type_anyway))
-        return self.own_marks(item) if item.label in self.own_looks else self.shape_marks(item)
+        marks = self.own_marks(item) if item.label in self.own_looks else self.shape_marks(item)
+        layout = self.layout(item)
+        return styled(marks, element, layout and layout.form) if marks and element else marks
 
     def is_clean(self, item: Item) -> bool:
         """Whether all of its ink is replaced. A line's doubtful words may stay ink among its type."""
@@ -77,42 +112,50 @@ class Diagram(Graph):
         return bool(marks) and not any(isinstance(mark, Stroke) for mark in marks or ())
 
     def wants_clean(self, item: Item) -> bool:
-        self.memory.note_item(item.key)
-        return not item.keep_ink and (self.best_guess or item.type_anyway or is_sure(item))
-
-    def retweak(self, tweaks: Mapping[int, Tweak | None]) -> Change:
-        """Returns the change to refresh with."""
-        for key, tweak in tweaks.items():
-            self.tweaks.pop(key, None)
-            if tweak:
-                self.tweaks[key] = tweak
-        return Change([], [self.reading.items[key] for key in tweaks if key in self.reading.items])
-
-    def tweak(self, item: Item) -> Tweak | None:
-        tweak = self.tweaks.get(item.key)
-        return tweak if tweak and tweak.strokes == item.strokes else None
+        element = self.element(item)
+        if item.keep_ink or self.best_guess:
+            return not item.keep_ink
+        if element and (element.as_ink or element.has_geometry):
+            return not element.as_ink
+        return item.type_anyway or is_sure(item)
 
     # Nodes
+
+    def _stored_form(self, item: Item) -> Form | None:
+        """An element's own form, unless the pack draws this symbol in its own way."""
+        form = element.form if (element := self.element(item)) else None
+        return form if form and form.figure != UNFITTED and item.label not in self.own_looks else None
 
     @remembered
     def fitted(self, item: Item) -> Form | None:
         """The clean form that lies on the ink, if one does."""
-        return self.own_form(item) if item.label in self.own_looks else nodes.true_form(self, item)
+        if item.label in self.own_looks:
+            return self.own_form(item)
+        return self._stored_form(item) or nodes.true_form(self, item)
 
     @remembered
     def layout(self, item: Item) -> Layout | None:
         """A node as it is shown, if it is shown clean."""
         if item.is_text or self.symbol(item).role in CONNECTORS or not self.wants_clean(item):
             return None
-        own, form = item.label in self.own_looks, self.fitted(item)
-        if not form or not (own or nodes.suits_nodes_around(self, item, form)):
+        own, form, element = item.label in self.own_looks, self.fitted(item), self.element(item)
+        frame = element and element.form and element.form.box
+        if not form or not (own or frame or nodes.suits_nodes_around(self, item, form)):
             return None
-        if (tweak := self.tweak(item)) and tweak.corners:
-            form = replace(form, box=Box.around(self.box(item).places(tweak.corners)))
-        return self.own_layout(item, form) if own else nodes.arranged(self, item, form)
+        if frame and not np.allclose(frame, form.box, 0, _SAME_PLACE * self.pixel(item)):
+            form = replace(form, box=frame)
+        return self.own_layout(item, form) if own else self._with_stored_labels(item, nodes.arranged(self, item, form))
+
+    def _with_stored_labels(self, node: Item, layout: Layout) -> Layout:
+        texts, rows = dict(layout.texts), dict(layout.rows)
+        for text in self.reading.texts_of(node):
+            element = self._accepted(text)
+            if element and element.stands == CENTRED and (pieces := self._stored_type(text)):
+                texts[text.key], rows[text.key] = pieces[0]._replace(text=text.text or ""), pieces
+        return layout._replace(texts=texts, rows=rows)
 
     def has_moved(self, item: Item) -> bool:
-        """Whether tidying, or making room for its text, has taken a node off its ink."""
+        """Whether a node has left its ink, as it does to make room for its text."""
         layout, drawn = self.layout(item), None if item.is_text else self.fitted(item)
         return bool(layout and drawn and layout.form.box != drawn.box)
 
@@ -128,11 +171,20 @@ class Diagram(Graph):
     @remembered
     def traced(self, item: Item) -> Trace:
         """The connector's ink, from its source to its target."""
+        if stored := self._stored_connector(item):
+            has_head = [float(head is not None) for head in stored.heads]
+            return Trace(flattened(stored.course.curve), stored.heads, (has_head[0], has_head[1]), stored.dashed, False)
         return joining.traced(self, item)
+
+    def _stored_connector(self, item: Item) -> Connector | None:
+        element = self.element(item)
+        return element.connector if element and item.accepted and self.symbol(item).role in CONNECTORS else None
 
     @remembered
     def connector(self, item: Item) -> Connector | None:
         """A connector as it is shown, if it is shown clean."""
+        if stored := self._stored_connector(item):
+            return stored if self.wants_clean(item) else None
         return joining.connector(self, item)
 
     def moved_connector(self, item: Item) -> Connector | None:
@@ -146,55 +198,54 @@ class Diagram(Graph):
     def writing(self, item: Item) -> Writing | None:
         if not item.text or UNKNOWN in item.text or not self.wants_clean(item):
             return None
-        line, tweak = agreeing.agreed(self, item), self.tweak(item)
-        return line._replace(size=tweak.text_size * line.pixel) if tweak and tweak.text_size else line
+        if stored := self._stored_type(item):
+            return placing.writing_as_set(self, item, stored)
+        line, element = agreeing.agreed(self, item), self.element(item)
+        return line._replace(size=element.size) if element and element.size else line
+
+    def _stored_type(self, item: Item) -> tuple[Text, ...]:
+        """Where the user has put the text: by typing it there, or by touching it."""
+        if self.is_typed(item):
+            return (self._typed_text.line(item),)
+        element = self.element(item)
+        return element.type if element else ()
 
     def movable_writing(self, item: Item, node: Item) -> Writing | None:
         """The line, if nothing but this node cares where it is."""
-        is_held = any(other.key != node.key for other in self._drawn_on(item)) or typesetting.is_tall(item.text or "")
-        return None if is_held else self.writing(item)
+        if self._stored_type(item) or typesetting.is_tall(item.text or ""):
+            return None
+        return None if any(other.key != node.key for other in self.drawn_on(item)) else self.writing(item)
 
     @remembered
-    def _drawn_on(self, item: Item) -> list[Item]:
+    def drawn_on(self, item: Item) -> list[Item]:
         return lettering.drawn_on(self, item)
+
+    def _in_layout(self, item: Item) -> tuple[Text, ...]:
+        """The text as the node that it names has set it, if that has."""
+        named = None if self.is_typed(item) else self.reading.item_of(item.of)
+        layout = self.layout(named) if named else None
+        if not layout or item.key not in layout.texts:
+            return ()
+        pieces, element = layout.rows.get(item.key) or (layout.texts[item.key],), self.element(item)
+        return tuple(piece._replace(bold=True) for piece in pieces) if element and element.bold else pieces
 
     @remembered
     def typed(self, item: Item) -> Text | None:
         """The line as one piece of type, if that is how it is shown."""
-        named, line = self.reading.item_of(item.of), self.writing(item)
-        layout = self.layout(named) if named else None
-        if layout and item.key in layout.texts:
-            return layout.texts[item.key]
-        if not line or (self._drawn_on(item) and len(split_words(line.text)) > 1):
-            return None
-        if (
-            lettering.has_wide_gap(self, item, line)
-            and not self.tweak(item)
-            and lettering.word_by_word(self, item, line)
-        ):
-            return None
-        centred = typesetting.in_place(line, line.centre)
-        options = [centred] if self._drawn_on(item) else [lettering.in_one_piece(self, item, line), centred]
-        if item.pinned or self.tweak(item):
-            return options[0]
-        return next((typed for typed in options if lettering.suits_ink_around(self, item, (typed,))), None)
+        if pieces := self._in_layout(item) or self._stored_type(item):
+            return pieces[0] if len(pieces) == 1 else None
+        return placing.carried_on(self, item) or placing.whole_line(self, item)
 
     def _text_marks(self, item: Item) -> tuple[Text, ...] | None:
         if typed := self.typed(item):
             return (typed,)
-        if not (line := self.writing(item)):
-            return None
-        words = lettering.word_by_word(self, item, line)
-        if words and lettering.suits_ink_around(self, item, words):
-            return words
-        return (typesetting.in_place(line, line.centre),) if item.pinned or self.best_guess else None
+        return self._in_layout(item) or self._stored_type(item) or placing.in_pieces(self, item)
 
     # Marks
 
     def line(self, item: Item, curve: Points, fill: str | None = None, dashed: bool = False) -> Line:
         """A clean line in the pen that the item was drawn with."""
-        first = self.strokes[item.key]
-        return Line(curve, 0.9 * first.width, first.style.colour, dashed, fill)
+        return pen_of(self.strokes[item.key], curve)._replace(dashed=dashed, fill=fill)
 
     def shape_marks(self, item: Item) -> tuple[Mark, ...] | None:
         if connector := self.connector(item):

@@ -1,10 +1,13 @@
 """A reading laid over its ink: where each item is, what it is, and what it holds, names or joins."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 from typing import Any, TypeVar, cast
 
 from sketchapp.beautify.memory import Memory
+from sketchapp.document.elements import BESIDE, Element
+from sketchapp.document.sketch import Edit, Sketch
 from sketchapp.ink.geometry import Box, Points
 from sketchapp.ink.index import SpatialIndex
 from sketchapp.ink.stroke import Stroke, box_around
@@ -15,6 +18,11 @@ from sketchapp.recognition.vocabulary import Role, Symbol, Vocabulary
 
 Question = TypeVar("Question", bound=Callable[..., Any])
 _OVERHANG = 0.2  # of a line's width: how much of it may stick out of the node that it is written in
+ROW_STEP = 2**40  # the lines of typed text have its id as their key, plus this for each line above
+
+
+def note_id(key: int) -> int:
+    return key % ROW_STEP
 
 
 def remembered(question: Question) -> Question:
@@ -28,32 +36,81 @@ def remembered(question: Question) -> Question:
 
 
 class Graph:
-    def __init__(self, strokes: Mapping[int, Stroke], reading: Reading, vocabulary: Vocabulary) -> None:
-        self.strokes, self.reading, self.vocabulary = strokes, reading, vocabulary
+    """Read-only to all but its owner. With `sketch`, it also has that sketch's elements, typed text and choices."""
+
+    def __init__(
+        self, strokes: Mapping[int, Stroke], reading: Reading, vocabulary: Vocabulary, sketch: Sketch | None = None
+    ) -> None:
+        self.sketch, self.vocabulary = sketch or Sketch(), vocabulary
+        self.as_read = reading  # without typed text
+        self.reading = Reading()
+        self._ink = strokes
+        self._stand_ins: dict[int, Stroke] = {}  # for lines of typed text
+        self.strokes: Mapping[int, Stroke] = ChainMap(strokes, self._stand_ins)  # type: ignore[arg-type]
         self.memory = Memory()
         self._known: dict[int, tuple[Item, Box]] = {}
-        self._index = SpatialIndex()
-        self.refresh(Change([], list(reading)))
+        self._index, self._highlights = SpatialIndex(), SpatialIndex()
+        self._highlights.update({key: each.box for key, each in self.sketch.strokes.items() if each.style.highlighter})
+        self.take(Change([], list(reading)))
 
-    def refresh(self, change: Change) -> list[Item]:
-        """Take in a change that the reading already shows. Returns every item whose look may have changed."""
-        keys = (*change.removed, *(item.key for item in change.items))
+    @property
+    def options(self) -> Mapping[str, str]:
+        """The choices that the user has made among those that packs offer."""
+        return self.sketch.options
+
+    @property
+    def first_version(self) -> int:
+        return self.sketch.first_version
+
+    def take(self, change: Change, places: Sequence[Box] = ()) -> set[int]:
+        """Applies a change to the graph's own reading. Returns the key of every item whose look may have changed."""
+        displaced = self.reading.items_of(stroke for item in change.items for stroke in item.strokes)
+        keys = (*change.removed, *(item.key for item in (*displaced, *change.items)))
+        self.reading.apply(change)
         before = [self._known.pop(key) for key in keys if key in self._known]
         now = {item.key: (item, box_around(self.ink(item))) for item in change.items}
         self._known |= now
-        self._index.update({key: box for key, (_, box) in now.items()}, change.removed)
+        self._index.update({key: box for key, (_, box) in now.items()}, [item.key for item, _ in before])
         changed = [*before, *now.values()]
         related = (
             other.key
             for item, _ in changed
             for other in (*self.reading.items_of(item.anchors), *self.reading.referrers(item))
         )
-        stale = self.memory.forget((*keys, *related), [box for _, box in changed])
-        return [self.reading.items[key] for key in sorted(stale) if key in self.reading.items]
+        return self.memory.forget((*keys, *related), [*places, *(box for _, box in changed)])
+
+    def take_highlights(self, edit: Edit, reverse: Edit) -> set[int]:
+        old, new = (
+            {key: stroke.box for key, stroke in each.strokes.items() if stroke and stroke.style.highlighter}
+            for each in (reverse, edit)
+        )
+        self._highlights.update(new, old)
+        return self.take(Change([], []), [*old.values(), *new.values()]) if old or new else set()
+
+    def highlights(self, box: Box) -> list[Stroke]:
+        self.memory.note_region(box)
+        return [self.sketch.strokes[key] for key in sorted(self._highlights.meeting(box))]
+
+    def element(self, item: Item) -> Element | None:
+        """What is stored of the item, if the user has touched it."""
+        self.memory.note_item(item.key)
+        element = self.sketch.element_of(item.key) if self.sketch.elements else None
+        return element if element and element.strokes == item.strokes else None
+
+    def _accepted(self, item: Item) -> Element | None:
+        """Its element, if that also settles what holds it. A later line of typed text goes by the first."""
+        element = self.sketch.element_of(note_id(item.key)) if item.accepted else None
+        self.memory.note_item(item.key)
+        return element
+
+    def is_typed(self, item: Item) -> bool:
+        """Whether it is a line of text from the keyboard. Its ink is then a stand-in that goes round the line."""
+        return item.key in self._stand_ins
 
     def ink(self, item: Item) -> list[Stroke]:
         self.memory.note_item(item.key)
-        return [self.strokes[stroke] for stroke in item.strokes]
+        strokes = self._stand_ins if item.key in self._stand_ins else self._ink
+        return [strokes[stroke] for stroke in item.strokes]
 
     def paths(self, item: Item) -> list[Points]:
         return [stroke.points for stroke in self.ink(item)]
@@ -83,7 +140,7 @@ class Graph:
         """What a connector joins. One that ends at a node's text ends at the node, unless it starts in there too."""
         self.memory.note_item(item.key)
         source, target = (
-            self._node_reached(item, end) if end and end.is_text else end
+            self._node_reached(item, end) if end and end.is_text and not item.accepted else end
             for end in map(self.reading.item_of, (item.source, item.target))
         )
         return source, target
@@ -95,14 +152,20 @@ class Graph:
     def owner(self, text: Item) -> Item | None:
         """The node that this text is written in. A ring round one word does not own the word's line."""
         node, line = self.reading.item_of(text.of), self.box(text)
+        if element := self._accepted(text):
+            return None if element.stands == BESIDE else node
         if not node or self.symbol(node).role is not Role.NODE or not (box := self.box(node)).holds(line.centre):
             return None
         outside = max(box.left - line.left, 0) + max(line.right - box.right, 0)
         return node if outside <= _OVERHANG * line.width else None
 
+    @remembered
     def container(self, item: Item) -> Item | None:
-        """The smallest node that is drawn right round this item."""
-        box = self.box(item)
+        """The smallest node that is drawn right round this item.
+
+        An element stays in the one that it was in, whatever is moved over it, unless another is then drawn round it.
+        """
+        box, element = self.box(item), self._accepted(item)
         around = [
             other
             for other in self.near(box)
@@ -110,7 +173,10 @@ class Graph:
             and self.symbol(other).role is Role.NODE
             and self.box(other) != box
             and self.box(other).encloses(box)
+            and not (element and other.accepted)
         ]
+        if element and (parent := self.reading.item_of(element.parent)):
+            around = [other for other in around if self.box(parent).encloses(self.box(other))] or [parent]
         return min(around, key=lambda other: self.box(other).diagonal, default=None)
 
     def rows(self, texts: Iterable[Item]) -> list[str]:
@@ -120,4 +186,6 @@ class Graph:
         return [" ".join(plain(lines[at].text or "") for at in row) for row in rows]
 
     def caption(self, item: Item) -> str:
+        if item.key in self.sketch.notes:
+            return " ".join(self.sketch.notes[item.key].text.split())
         return plain(item.text or "") if item.is_text else " ".join(self.rows(self.reading.texts_of(item)))

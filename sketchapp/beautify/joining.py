@@ -68,6 +68,8 @@ def proposal(diagram: "Diagram", item: Item) -> Connector | None:
     symbol, pixel = diagram.symbol(item), diagram.pixel(item)
     if symbol.role not in CONNECTORS or item.is_text or not diagram.wants_clean(item):
         return None
+    if item.accepted and (element := diagram.element(item)) and element.connector:
+        return element.connector
     found = diagram.traced(item)
     heads = _heads(diagram, item, found)
     if found.stray or heads is None or path_length(found.shaft) < _SHORTEST * pixel:

@@ -116,8 +116,6 @@ def in_one_piece(diagram: "Diagram", text: Item, line: Writing) -> Text:
     """Type is narrower than handwriting, so it keeps to the side of its ink that matters."""
     named = diagram.reading.item_of(text.of)
     layout = diagram.layout(named) if named else None
-    if tweak := diagram.tweak(text):
-        line = line._replace(centre=line.centre + tweak.shift * line.pixel)
     if named is None:  # text that things point at stays centred between them; other text keeps its left margin
         return typesetting.in_place(line, line.centre if diagram.reading.referrers(text) else None)
     if owner := diagram.owner(text):

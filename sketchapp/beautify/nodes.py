@@ -33,6 +33,7 @@ class Layout(NamedTuple):
     form: Form
     texts: Mapping[int, Text] = {}
     details: tuple[Points, ...] = ()
+    rows: Mapping[int, tuple[Text, ...]] = {}  # the texts that are wrapped, as they are shown
 
 
 @remembered

@@ -105,7 +105,11 @@ class Grid:
 
 
 def square_route(
-    ends: tuple[Box, Box], obstacles: Sequence[Box], margin: float, guide: Sequence[Points] = ()
+    ends: tuple[Box, Box],
+    obstacles: Sequence[Box],
+    margin: float,
+    guide: Sequence[Points] = (),
+    taken: Sequence[Points] = (),
 ) -> Points:
     """From the edge of one box to the edge of the other, leaving each by the middle of a side."""
     start, goal = (box.centre for box in ends)
@@ -117,7 +121,8 @@ def square_route(
         for corner in (0, 1, 1j, 1 + 1j)
         if box.diagonal
     ]
-    grid = Grid([start, goal, (start + goal) / 2, between, *round_about], [*obstacles, *quarters], margin, guide)
+    lines_through = [start, goal, (start + goal) / 2, between, *round_about]
+    grid = Grid(lines_through, [*obstacles, *quarters], margin, guide, taken)
     corners = grid.corners(grid.route(grid.node(start), 0j, {grid.node(goal)}))
     for box in ends:
         outside = (

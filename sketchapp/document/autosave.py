@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from sketchapp.document import library, versions
 from sketchapp.document.opening import Opening
-from sketchapp.document.sketch import Edit
+from sketchapp.document.sketch import TABLES, Edit
 from sketchapp.document.sketch_file import (
     SUFFIX,
     blanked,
     edit_lines,
     has_added_lines,
+    is_current,
     parse_sketch,
     reading_line,
     whole_file,
@@ -53,12 +54,13 @@ class Autosave(Service[Message]):
         self._journal = versions.Journal(self._sketch.facts["id"])
         plain = opened.data if opened.data and opened.data.startswith(b"{") else None  # not recoded by an editor
         self._as_opened = plain  # until the journal has it
+        self._is_outdated = bool(plain and not is_current(plain))
         self._unsaved: list[bytes] = []
         self._edited = opened.eager  # until then, a mere reading is not worth touching the file for
         self._lacks_work = opened.eager
-        self._can_append = bool(plain and plain.endswith(b"\n"))
+        self._can_append = bool(plain and plain.endswith(b"\n")) and not self._is_outdated
         self._may_hold_erased = bool(opened.data and has_added_lines(opened.data))
-        self._left_out: set[int] = set()  # erased strokes whose corrections and tweaks the file no longer has
+        self._left_out: set[object] = set()  # erased content whose records the file no longer has, and unused blobs
         self._harmless: Stamp | None = None  # of another's change to the file that kept all our work
         self._edited_at = time.monotonic()
         super().__init__("saving", notify)
@@ -132,9 +134,11 @@ class Autosave(Service[Message]):
         self._edited = self._lacks_work = True
         self._edited_at = time.monotonic()
         reverse = self._sketch.apply(edit)
-        erased_ink = any(stroke is None for stroke in edit.strokes.values())
-        self._may_hold_erased |= erased_ink or any(reverse.notes.values()) or any(reverse.corrections.values())
-        if not self._left_out.isdisjoint(edit.strokes):  # Undo has brought ink back, and its corrections must follow
+        is_erasing = any(each is None for each in (*edit.content.values(), *edit.pages.values()))
+        self._may_hold_erased |= is_erasing or any(reverse.notes.values()) or any(reverse.corrections.values())
+        self._may_hold_erased |= any(old and old.item.text for old in reverse.elements.values())
+        brought = (*edit.content, *(each.blob for each in (*edit.images.values(), *edit.pages.values()) if each))
+        if not self._left_out.isdisjoint(brought):  # Undo has brought something back, and what it needs must follow
             self._can_append = False
         self._add(edit_lines(edit, reverse), is_edit=True)
 
@@ -160,6 +164,10 @@ class Autosave(Service[Message]):
 
     def _begin_journal(self) -> None:
         if self._journal.needs_beginning:
+            if self._as_opened and self._is_outdated:  # edits cannot follow it, so it has a journal to itself
+                self._journal.begin(self._as_opened, self.path)
+                self._journal.end("")
+                self._as_opened = None
             self._journal.begin(self._as_opened or whole_file(self._sketch), self.path)
             self._as_opened = None
 
@@ -214,9 +222,12 @@ class Autosave(Service[Message]):
         self._note_scrubbed()
 
     def _note_scrubbed(self) -> None:
-        about_ink = (*self._sketch.corrections.values(), *self._sketch.tweaks.values())
-        named = {stroke for record in about_ink for stroke in record.strokes}  # type: ignore[attr-defined]
-        self._left_out, self._may_hold_erased = named - self._sketch.strokes.keys(), False
+        sketch = self._sketch
+        named = {stroke for each in sketch.corrections.values() for stroke in each.strokes}
+        named.update(sketch.depths, sketch.groups, *(each.strokes for each in sketch.elements.values()))
+        used = {each.blob for each in sketch.images.values()} | {each.blob for each in sketch.pages.values()}
+        self._left_out = {*(key for key in named if not sketch.content(key)), *(sketch.blobs.keys() - used)}
+        self._may_hold_erased = False
 
     def _step_aside(self) -> None:
         """Another program has deleted or changed the file. Its change stands, and so does the work done here."""
@@ -243,7 +254,7 @@ class Autosave(Service[Message]):
                 with interpreting():
                     theirs, damaged = parse_sketch(path.read_bytes())
                 missing = Edit.between("Compare", theirs, self._sketch)
-                tables = (missing.strokes, missing.notes, missing.corrections, missing.tweaks, missing.facts)
+                tables = (getattr(missing, table) for table in TABLES if table != "blobs")
                 if damaged or any(value for table in tables for value in table.values()):
                     return False
                 self._harmless = stamp
@@ -260,13 +271,15 @@ class Autosave(Service[Message]):
                 self._may_hold_erased = False  # it is someone else's now, and is scrubbed when next opened
                 return True
             data = self.path.read_bytes()
-            scrubbed = blanked(data, parse_sketch(data).sketch) if not self._edited else None
+            scrubbed = blanked(data, parse_sketch(data).sketch) if not (self._edited or self._is_outdated) else None
             if scrubbed == data:  # it was opened with nothing to take out, as it is unless it was left by a crash
                 self._may_hold_erased = False
                 return True
             try:
                 self._write_whole()
             except OSError:
+                if not is_current(data):
+                    raise
                 self._file.overwrite(scrubbed or blanked(data, parse_sketch(data).sketch))
                 self._note_scrubbed()
         except (OSError, ChangedElsewhereError):

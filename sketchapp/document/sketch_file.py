@@ -1,5 +1,6 @@
 """The .sketch file: a header, then checksummed lines of records. While a sketch is open, lines are added to it."""
 
+import base64
 import contextlib
 import json
 import re
@@ -9,18 +10,25 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sketchapp.document.codec import DECODERS, ENCODERS, Json, decode_stroke, encode_stroke
-from sketchapp.document.sketch import Edit, Sketch
+from sketchapp.document.codec import TABLES, Json, decode_stroke, encode_stroke, has_ink
+from sketchapp.document.elements import Element
+from sketchapp.document.sketch import VERSION, Edit, Sketch
+from sketchapp.document.version_1 import Migration
 from sketchapp.errors import SketchError
 from sketchapp.files import text_of
 from sketchapp.recognition.reading import Change, Correction
 
 SUFFIX = ".sketch"
-FORMAT, VERSION = "sketchapp sketch", 1
+FORMAT = "sketchapp sketch"
 HEADER = json.dumps({"format": FORMAT, "version": VERSION}).encode() + b"\n"
 _LINE_START = re.compile(rb'(?=[0-9a-f]{8} \{")')  # cannot occur inside JSON, where such a quote would be escaped
 _MALFORMED = (SketchError, ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+_MALFORMED_LINE = (ValueError, TypeError, RecursionError, zlib.error)
 _HEAD_BYTES = 4096  # that hold the header and the facts
+_OWN_LINES = ("blobs", "notes", "images", "pages", "corrections")  # like new ink, each of these records has a line
+_BOOKKEEPING = {"version", "next", "lines", "at", "closed"}  # what a line may have besides tables
+_ITEMS_A_LINE = 100
+_MOST_INFLATION = 100  # times, of a deflated line
 
 
 class Opened(NamedTuple):
@@ -32,22 +40,35 @@ class NewerVersionError(SketchError):
     pass
 
 
+def _json(value: Any) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()
+
+
 def record_line(record: Mapping[str, Any]) -> bytes:
-    body = json.dumps(record, separators=(",", ":")).encode()
+    body = _json(record)
     return b"%08x %s\n" % (zlib.crc32(body), body)
+
+
+def _deflated_line(record: Json) -> bytes:
+    deflated = zlib.compress(plain := _json(record), 9)
+    is_within_limit = len(plain) < _MOST_INFLATION * len(deflated)
+    return record_line({"deflated": base64.b64encode(deflated).decode()} if is_within_limit else record)
 
 
 def record_in(line: bytes) -> Json | None:
     """None if the line is damaged."""
     checksum, _, body = line.rstrip(b"\r\n").partition(b" ")
-    with contextlib.suppress(ValueError, RecursionError):
-        if int(checksum, 16) == zlib.crc32(body) and isinstance(record := json.loads(body), dict):
-            return record
+    with contextlib.suppress(*_MALFORMED_LINE):
+        if int(checksum, 16) == zlib.crc32(body):
+            if isinstance(record := json.loads(body), dict) and "deflated" in record:
+                deflated = base64.b64decode(record["deflated"])
+                record = json.loads(zlib.decompressobj().decompress(deflated, _MOST_INFLATION * len(deflated)))
+            return record if isinstance(record, dict) else None
     return None
 
 
 def _encoded(table: str, changes: Mapping[Any, Any]) -> Json:
-    records = {key: None if value is None else ENCODERS[table](value) for key, value in changes.items()}
+    records = {key: None if value is None else TABLES[table].encode(value) for key, value in changes.items()}
     return {table: records} if records else {}
 
 
@@ -65,13 +86,14 @@ def edit_lines(edit: Edit, reverse: Edit) -> bytes:
             lines.append(record_line(_encoded("strokes", {key: stroke})))
         else:
             rest.setdefault("strokes", {})[str(key)] = stroke and encode_stroke(stroke, with_ink=False)
-    for table in ("notes", "corrections"):
+    for table in TABLES.keys() - {"strokes", "items", *_OWN_LINES}:
+        rest |= _encoded(table, getattr(edit, table))
+    for table in _OWN_LINES:
         changes = getattr(edit, table)
         lines += [record_line(_encoded(table, {key: value})) for key, value in changes.items() if value]
         rest |= _encoded(table, {key: None for key, value in changes.items() if not value})
-    rest |= _encoded("tweaks", edit.tweaks) | _encoded("facts", edit.facts)
     if rest:
-        lines.append(record_line(rest))
+        lines.append(record_line(dict(sorted(rest.items()))))
     return b"".join(lines)
 
 
@@ -80,34 +102,53 @@ def reading_line(change: Change) -> bytes:
 
 
 def _without_erased(sketch: Sketch, record: Any) -> Any:
-    """A correction, tweak or item as it may be written, or None. Its text would give away ink that has been erased."""
+    """A correction, element or item as it may be written, or None. Its text would give away erased ink."""
+    if isinstance(record, Element):
+        return record if sketch.is_whole(record) else None
     left = tuple(stroke for stroke in record.strokes if stroke in sketch.strokes)
     if left == record.strokes:
         return record
     return replace(record, strokes=left, text=None) if left and isinstance(record, Correction) else None
 
 
-def _records(sketch: Sketch) -> Iterator[tuple[str, int, Any]]:
-    for key in sorted(sketch.strokes):
-        yield "strokes", key, sketch.strokes[key]
-    for key in sorted(sketch.notes):
-        yield "notes", key, sketch.notes[key]
-    about_ink: dict[str, Mapping[int, Any]] = {
-        "corrections": sketch.corrections,
-        "tweaks": sketch.tweaks,
-        "items": sketch.reading.items,
+def _saved_tables(sketch: Sketch) -> dict[str, Json]:
+    """The records that belong in the file, encoded, by table and key. The facts are left out."""
+    tables: dict[str, Mapping[Any, Any]] = {
+        name: sketch.reading.items if name == "items" else getattr(sketch, name) for name in TABLES if name != "facts"
     }
-    for table, records in about_ink.items():
-        for key in sorted(records):
-            if record := _without_erased(sketch, records[key]):
-                yield table, key, record
+    for name in ("corrections", "elements", "items"):
+        tables[name] = {key: kept for key, each in tables[name].items() if (kept := _without_erased(sketch, each))}
+    for name in ("depths", "groups"):
+        tables[name] = {key: number for key, number in tables[name].items() if sketch.content(key)}
+    # A record that this version does not know may name a blob too.
+    used = {each.blob for name in ("images", "pages") for each in tables[name].values()}
+    unknown = _json(sketch.unknown).decode()
+    tables["blobs"] = {name: data for name, data in sketch.blobs.items() if name in used or name in unknown}
+    saved = {name: {str(key): TABLES[name].encode(each[key]) for key in sorted(each)} for name, each in tables.items()}
+    for name, records in sketch.unknown.items():
+        if name in saved:
+            saved[name] |= {key: extra | saved[name][key] for key, extra in records.items() if key in saved[name]}
+        else:
+            saved[name] = records
+    return saved
+
+
+def _lines_of(name: str, records: Json) -> Iterator[bytes]:
+    if name == "items":  # the reading can be worked out again, so many of its records may share a line's fate
+        pairs = list(records.items())
+        for start in range(0, len(pairs), _ITEMS_A_LINE):
+            yield _deflated_line({name: dict(pairs[start : start + _ITEMS_A_LINE])})
+    elif name in ("depths", "groups", "options"):
+        yield from [record_line({name: records})] if records else []
+    else:
+        yield from (record_line({name: {key: record}}) for key, record in records.items())
 
 
 def whole_file(sketch: Sketch) -> bytes:
     """A line for each record, and no trace of anything erased."""
-    lines = [record_line(_encoded(table, {key: record})) for table, key, record in _records(sketch)]
-    first = record_line({"next": sketch.next_id, **_encoded("facts", sketch.facts), "lines": len(lines)})
-    return b"".join([HEADER, first, *lines])
+    lines = [line for name, records in _saved_tables(sketch).items() for line in _lines_of(name, records)]
+    first = {"version": VERSION, "next": sketch.next_id, **_encoded("facts", sketch.facts), "lines": len(lines)}
+    return b"".join([HEADER, record_line(first), *lines])
 
 
 def blanked(data: bytes, sketch: Sketch) -> bytes:
@@ -115,30 +156,33 @@ def blanked(data: bytes, sketch: Sketch) -> bytes:
 
     Its length is unchanged, so it can be written over the file where there is no room for a second one.
     """
-    current = {(table, str(key)): record for table, key, record in _records(sketch)}
+    current = json.loads(_json(_saved_tables(sketch)))
 
-    def kept(table: str, key: str, value: Json | None) -> Json | None:
-        if not value or not (record := current.get((table, key))):
+    def kept(table: str, key: str, value: Any) -> Any:
+        """None if the record must go."""
+        if value is None or (record := current[table].get(key)) is None:
             return None
         if table == "strokes":
             return value
-        stored = DECODERS[table](value)
-        if table != "notes":
-            stored = _without_erased(sketch, stored)
-        if stored != record:
+        stored = TABLES[table].decode(TABLES[table].key(key), value)
+        stored = _without_erased(sketch, stored) if table == "corrections" else stored
+        now = TABLES[table].encode(TABLES[table].decode(TABLES[table].key(key), record))
+        if stored is None or TABLES[table].encode(stored) != now:
             return None
-        return value if table != "corrections" else json.loads(json.dumps(ENCODERS[table](record)))
+        return record if table == "corrections" else value
 
     lines = data.splitlines(keepends=True)
     for at, line in enumerate(lines):
         if record := record_in(line):
             left = dict(record)
-            for table in record.keys() & ENCODERS.keys() - {"facts"}:
+            for table in record.keys() & TABLES.keys() - {"facts"}:
                 values = {key: kept(table, key, value) for key, value in left.pop(table).items()}
-                if any(values.values()):
-                    left[table] = {key: value for key, value in values.items() if value}
-            if left != record and len(shorter := record_line(left) if left else b"") <= len(line):
-                lines[at] = shorter.ljust(len(line), b"\n")
+                if values := {key: value for key, value in values.items() if value is not None}:
+                    left[table] = values
+            if left != record:
+                shorter = min(record_line(left), _deflated_line(left), key=len) if left else b""
+                if len(shorter) <= len(line) or left.keys() == {"items"}:
+                    lines[at] = (shorter if len(shorter) <= len(line) else b"").ljust(len(line), b"\n")
     return b"".join(lines)
 
 
@@ -157,12 +201,14 @@ def check_version(header: Any, format_name: str, newest: int) -> None:
 
 
 def _is_sound_header(line: bytes, first: Json) -> bool:
-    """The header has no checksum, so a later version repeats its number in the first record, which has one."""
+    """The header has no checksum, so from version 2 the first record, which has one, repeats its number."""
     try:
         check_version(json.loads(line), FORMAT, VERSION)
     except NewerVersionError:
-        difference = int.from_bytes(line) ^ int.from_bytes(HEADER.rstrip())
-        if difference.bit_count() == 1 and "next" in first and "version" not in first:
+        stated = first.get("version", 1)
+        sound = json.dumps({"format": FORMAT, "version": stated}).encode()
+        difference = int.from_bytes(line) ^ int.from_bytes(sound)
+        if difference.bit_count() == 1 and "next" in first and stated in range(1, VERSION + 1):
             return False
         raise
     except _MALFORMED:
@@ -173,16 +219,17 @@ def _is_sound_header(line: bytes, first: Json) -> bool:
 
 
 def _replay(sketch: Sketch, record: Json) -> None:
-    tables: dict[str, dict[Any, Any]] = {}
-    for table in record.keys() & DECODERS.keys():
-        tables[table] = {
-            key if table == "facts" else int(key): None if value is None else DECODERS[table](value)
-            for key, value in record[table].items()
+    tables: dict[str, Any] = {}
+    for name in record.keys() & TABLES.keys() - {"strokes"}:
+        table = TABLES[name]
+        tables[name] = {
+            table.key(key): None if value is None else table.decode(table.key(key), value)
+            for key, value in record[name].items()
         }
     tables["strokes"] = {
         int(key): value and decode_stroke(int(key), value, sketch.strokes.get(int(key)))
         for key, value in record.get("strokes", {}).items()
-        if value is None or "xy" in value or int(key) in sketch.strokes  # its ink may have been on a damaged line
+        if value is None or has_ink(value) or int(key) in sketch.strokes  # its ink may have been on a damaged line
     }
     items = tables.pop("items", {})
     sketch.apply(Edit("Open", **tables))
@@ -190,6 +237,19 @@ def _replay(sketch: Sketch, record: Json) -> None:
     sketch.reading.apply(
         Change([key for key, item in items.items() if item is None], [item for item in items.values() if item])
     )
+    _keep_unknown(sketch, record)
+
+
+def _keep_unknown(sketch: Sketch, record: Json) -> None:
+    """Whole records of tables that this version lacks, and the fields that it lacks in the rest."""
+    for name in record.keys() - _BOOKKEEPING - {"items"}:
+        for key, value in record[name].items() if isinstance(record[name], dict) else ():
+            if name not in TABLES and value is None:
+                sketch.unknown.get(name, {}).pop(key, None)
+            elif name not in TABLES:
+                sketch.unknown.setdefault(name, {})[key] = value
+            elif isinstance(value, dict) and TABLES[name].fields and (extra := value.keys() - TABLES[name].fields):
+                sketch.unknown.setdefault(name, {})[key] = {field: value[field] for field in sorted(extra)}
 
 
 def _salvaged(line: bytes) -> list[Json]:
@@ -216,14 +276,14 @@ def parse_sketch(data: bytes) -> Opened:
     if data[:1] in (b"\xef", b"\xff", b"\xfe"):  # saved again by a text editor
         data = text_of(data).encode()
     header, *lines = data.splitlines()
-    sound = int(_is_sound_header(header, _first_record(data)))
+    sound, migration = int(_is_sound_header(header, _first_record(data))), Migration()
     sketch, damaged = Sketch(), int(not lines and not data.endswith(b"\n"))
     for line in filter(None, lines if sound else [header, *lines]):
         record = record_in(line)
         damaged += record is None
         for each in _salvaged(line) if record is None else [record]:
             try:
-                _replay(sketch, each)
+                _replay(sketch, migration.upgraded(sketch, each))
                 sound += 1
             except _MALFORMED:
                 damaged += 1
@@ -231,7 +291,15 @@ def parse_sketch(data: bytes) -> Opened:
         raise SketchError("it is not a sketch, or nothing in it can be read")
     orphans = [item.key for item in sketch.reading if not all(stroke in sketch.strokes for stroke in item.strokes)]
     sketch.reading.apply(Change(orphans, []))
+    if not is_current(data):
+        migration.finish(sketch)
     return Opened(sketch, damaged or int(_is_cut_short(data)))
+
+
+def is_current(data: bytes) -> bool:
+    """Whether the file is in this version of the format, so that lines may be added to it."""
+    first = _first_record(data)
+    return first.get("version") == VERSION if first else data.startswith(HEADER.rstrip())
 
 
 def has_added_lines(data: bytes) -> bool:

@@ -23,7 +23,7 @@ from sketchapp.locations import home
 
 MOST_BYTES = 256 * 2**20  # of all sketches' journals together
 _JOURNAL_BYTES = 4 * 2**20  # that are added to a journal before the next begins, so that old ones can go
-_CONTENT = ("strokes", "notes")
+_CONTENT = ("strokes", "notes", "images", "pages")
 
 
 @dataclass
@@ -33,6 +33,7 @@ class Version:
     time: float
     strokes: int
     notes: int
+    pictures: int = 0
     erased_next: int = 0  # strokes and notes that were erased or retyped before anything new was added
 
     def sketch(self) -> Sketch:
@@ -41,8 +42,8 @@ class Version:
 
     @property
     def summary(self) -> str:
-        counts = ((self.strokes, "stroke"), (self.notes, "typed text"))
-        held = " and ".join(f"{count:,} {name}{'s' * (count > 1)}" for count, name in counts if count)
+        counts = ((self.strokes, "stroke"), (self.notes, "typed text"), (self.pictures, "picture"))
+        held = " and ".join(f"{count:,} {name}{'s' * (count > 1)}" for count, name in counts if count) or "pages"
         return f"{held}, then {self.erased_next:,} erased" if self.erased_next else held
 
 
@@ -195,7 +196,7 @@ def _versions_in(journal: Path) -> list[Version]:
 
     def keep(length: int) -> None:
         if any(held.values()):
-            versions.append(Version(journal, length, when, len(held["strokes"]), len(held["notes"])))
+            versions.append(Version(journal, length, when, *(len(held[table]) for table in _CONTENT[:3])))
 
     for step in _steps(data):
         changes = [

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from sketchapp.beautify.tidy import tidy
 from sketchapp.document.sketch_file import whole_file
+from sketchapp.editing.tidy import tidy
 from sketchapp.engine import notes
 from sketchapp.engine.loading import LoadedPack
 from sketchapp.engine.meaning import meaning_of
@@ -85,7 +85,9 @@ def exported(
         return found.written_as(suffix, attachments).encode()
     diagram = loaded.diagram(page.sketch, best_guess) if view == CLEAN else None
     if diagram and (best_guess if tidied is None else tidied):
-        tidy(diagram)
+        page = replace(page, sketch=page.sketch.copy())
+        page.sketch.apply(tidy(diagram, loaded.pack.name))
+        diagram = loaded.diagram(page.sketch, best_guess)
     return PICTURES[suffix](Picture(page.sketch, diagram))
 
 
@@ -93,7 +95,7 @@ def read_for_export(page: Page, loaded: LoadedPack, suffix: str, view: str) -> P
     """Labels that came with the ink are passed on to formats that hold labels; otherwise the ink is recognised."""
     sketch = page.sketch.copy()
     if sketch.pack not in (None, loaded.pack.name):
-        sketch.reading, sketch.tweaks = Reading(), {}
+        sketch.reading = Reading()
     if suffix in (".jsonl", ".inkml") and len(page.labels) and not len(page.sketch.reading):
         sketch.reading = page.labels
     else:

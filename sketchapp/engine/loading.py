@@ -9,6 +9,7 @@ import numpy as np
 
 from sketchapp.beautify.diagram import Diagram
 from sketchapp.document.sketch import Sketch
+from sketchapp.editing.drafts import standing
 from sketchapp.files import error_context
 from sketchapp.formats.ink_pages import stroke_from
 from sketchapp.ink.stroke import Stroke
@@ -64,9 +65,9 @@ class LoadedPack:
         return self.read_sketch(Sketch(as_strokes(strokes)))
 
     def read_sketch(self, sketch: Sketch) -> Reading:
-        """The sketch's corrections hold, and what it has read already stands."""
-        recogniser = Recogniser(self.knowledge)
-        recogniser.restore(sketch.in_order(), sketch.reading, sketch.corrections.values())
+        """The sketch's corrections and elements hold, and what it has read already stands."""
+        recogniser, accepted = Recogniser(self.knowledge), standing(sketch, sketch.elements.values(), self.pack.name)
+        recogniser.restore(sketch.in_order(), sketch.reading, sketch.corrections.values(), accepted)
         recogniser.read_text()
         return recogniser.reading
 
@@ -122,7 +123,7 @@ class LoadedPack:
 
     def diagram(self, sketch: Sketch, best_guess: bool = False) -> Diagram:
         """The clean geometry of a sketch that has been read."""
-        return self.pack.diagram(sketch.strokes, sketch.reading, self.pack.vocabulary, sketch.tweaks, best_guess)
+        return self.pack.diagram(sketch.strokes, sketch.reading, self.pack.vocabulary, sketch, best_guess)
 
 
 def _reader(language: str | None) -> Reader:

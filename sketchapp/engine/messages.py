@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from sketchapp.document.sketch import Edit
+from sketchapp.editing.drafts import Draft
 from sketchapp.errors import SketchError
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Stroke
@@ -33,6 +34,13 @@ class Piece(NamedTuple):
     box: Box
 
 
+class Looks(NamedTuple):
+    """How some items are now shown, and what each would be as an element."""
+
+    pieces: list[Piece]
+    drafts: list[Draft]
+
+
 class Suggestion(NamedTuple):
     pack: str
 
@@ -44,4 +52,4 @@ class PackInUse(NamedTuple):
     wanted: str  # the sketch's own, which may be missing
 
 
-Report = Change | list[Piece] | Suggestion | PackInUse | SketchError
+Report = Change | Looks | Suggestion | PackInUse | SketchError

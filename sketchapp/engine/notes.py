@@ -8,7 +8,6 @@ from sketchapp.formats.notes_text import Drawn, Markdown, PlainText, TextWithLat
 from sketchapp.notes.blocks import Figure, Table
 from sketchapp.notes.structure import blocks_of
 from sketchapp.packs.doubts import Computed
-from sketchapp.recognition.reading import Reading
 from sketchapp.render.scene import Group
 
 SUFFIXES = (".md", ".txt", ".csv")
@@ -25,9 +24,7 @@ class Notes:
         if not figure.is_graph or not export or isinstance(export, Computed):
             return None
         try:
-            return export(
-                self._pack.diagram(diagram.strokes, Reading(figure.items), diagram.vocabulary, best_guess=True)
-            )
+            return export(diagram.restricted_to(figure.items, best_guess=True))
         except SketchError:  # it is no diagram of the pack's kind, and its picture will do
             return None
 

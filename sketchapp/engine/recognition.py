@@ -1,17 +1,19 @@
 """What the recogniser thread knows of a sketch: its reading and its clean looks, kept in step with its edits."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from sketchapp.document.elements import Element
 from sketchapp.document.sketch import Edit, Sketch
+from sketchapp.editing.drafts import draft_of, standing
 from sketchapp.engine.loading import LoadedPack, load_pack
-from sketchapp.engine.messages import PackInUse, Piece, Report, Suggestion
+from sketchapp.engine.messages import Looks, PackInUse, Piece, Report, Suggestion
 from sketchapp.errors import SketchError
 from sketchapp.log import explained
 from sketchapp.packs import DEFAULT
 from sketchapp.packs.choosing import pack_chances
-from sketchapp.recognition.reading import Change, Item
+from sketchapp.recognition.reading import Change, Correction, Item
 from sketchapp.recognition.recogniser import Recogniser
 from sketchapp.render.scene import extent
 
@@ -44,10 +46,15 @@ class Recognition:
         self._suggested = True
         self.loaded = self._load()
         self.recogniser = Recogniser(self.loaded.knowledge)
-        items = self.recogniser.restore(sketch.in_order(), sketch.reading, sketch.corrections.values()).items
+        corrections = sketch.corrections.values()
+        items = self.recogniser.restore(sketch.in_order(), sketch.reading, corrections, self._standing()).items
         dropped = sketch.reading.items.keys() - self.recogniser.reading.items.keys()
         changed = [item for item in items if sketch.reading.items.get(item.key) != item]
         self._begin_diagram(Change(sorted(dropped), changed))
+
+    def _standing(self, elements: Iterable[Element] | None = None) -> Iterator[Item | Correction]:
+        sketch = self._sketch
+        return standing(sketch, sketch.elements.values() if elements is None else elements, self.loaded.pack.name)
 
     def _load(self) -> LoadedPack:
         name = self._sketch.pack or DEFAULT
@@ -61,7 +68,7 @@ class Recognition:
         """Reads everything again, with the sketch's pack and this language."""
         self._language = language
         self.loaded = self._load()
-        self._begin_diagram(self.recogniser.reread(self.loaded.knowledge, False))
+        self._begin_diagram(self.recogniser.reread(self.loaded.knowledge, False, self._standing()))
 
     def take_learnt(self, loaded: LoadedPack) -> None:
         """Goes on with a pack that has learnt more. What has been read still stands."""
@@ -70,7 +77,7 @@ class Recognition:
         else:
             self._report(PackInUse(loaded, self._sketch.pack or DEFAULT))
         self.loaded = loaded
-        change = self.recogniser.reread(loaded.knowledge, True)
+        change = self.recogniser.reread(loaded.knowledge, True, self._standing())
         if self.diagram.vocabulary is loaded.pack.vocabulary:
             self._publish(change)
         else:
@@ -82,16 +89,28 @@ class Recognition:
         added = [stroke for stroke in edit.strokes.values() if stroke]
         removed = [key for key, stroke in edit.strokes.items() if not stroke]
         corrected, withdrawn = (filter(None, each.corrections.values()) for each in (edit, reverse))
-        self._publish(self.recogniser.update(added, removed, corrected, withdrawn))
-        self._restyle(self.diagram.refresh(self.diagram.retweak(edit.tweaks)))
+        accepted = self._accepted(edit, reverse)
+        change = self.recogniser.update(added, removed, corrected, withdrawn, accepted, edit.keeps_reading)
+        self._report_change(change)
+        self._restyle(self.diagram.refresh(change, edit, reverse))
         if "pack" in edit.facts:
             self.reload(self._language)
+        elif edit.options:
+            self._begin_diagram(Change([], []))
+
+    def _accepted(self, edit: Edit, reverse: Edit) -> dict[int, Item | Correction | None]:
+        """What now stands for each stroke whose element the edit may have changed, broken or made whole again."""
+        stored = {each.id: each for key in edit.strokes if (each := self._sketch.element_of(key))}
+        stored |= {key: each for key, each in edit.elements.items() if each}
+        changed = (*stored.values(), *filter(None, reverse.elements.values()))
+        freed = dict.fromkeys(stroke for each in changed for stroke in each.strokes if stroke not in self._sketch.notes)
+        return freed | {stroke: each for each in self._standing(stored.values()) for stroke in each.strokes}
 
     def _begin_diagram(self, change: Change) -> None:
         pack, reading = self.loaded.pack, self.recogniser.reading
-        self.diagram = pack.diagram(self.recogniser.strokes, reading, pack.vocabulary, self._sketch.tweaks)
+        self.diagram = pack.diagram(self.recogniser.strokes, reading, pack.vocabulary, self._sketch)
         self._report_change(change)
-        self._stale = dict.fromkeys(sorted(reading.items))
+        self._stale = dict.fromkeys(sorted(self.diagram.reading.items))
 
     def _report_change(self, change: Change) -> None:
         self._sketch.reading.apply(change)
@@ -114,18 +133,21 @@ class Recognition:
         return bool(self._stale)
 
     def make_pieces(self) -> None:
-        pieces = []
+        diagram, looks = self.diagram, Looks([], [])
         for key in list(itertools.islice(reversed(self._stale), _PIECES_AT_ONCE)):
             del self._stale[key]
-            if item := self.recogniser.reading.items.get(key):
+            if item := diagram.reading.items.get(key):
+                marks = None
                 try:
-                    marks = self.diagram.marks(item)
+                    marks = diagram.marks(item)
+                    if not item.accepted and (draft := draft_of(diagram, item, self.loaded.pack.name)):
+                        looks.drafts.append(draft)
                 except Exception as error:  # one figure's trouble leaves that figure as ink
-                    marks = None
                     self._report(SketchError(explained("making an item clean", error)))
-                ink = tuple(self.diagram.ink(item))
-                pieces.append(Piece(item, ink, marks, extent((*ink, *(marks or ())))))
-        self._report(pieces)
+                if not diagram.is_typed(item):
+                    ink = tuple(diagram.ink(item))
+                    looks.pieces.append(Piece(item, ink, marks, extent((*ink, *(marks or ())))))
+        self._report(looks)
 
     @property
     def has_work_for_a_pause(self) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from sketchapp.beautify.arrange import arrange
-from sketchapp.beautify.tidy import tidy
 from sketchapp.document.sketch import Edit
+from sketchapp.editing.arrange import arrange
+from sketchapp.editing.tidy import tidy
 from sketchapp.ink.stroke import Stroke
 from sketchapp.packs.doubts import Computed
 from sketchapp.packs.pack import Inputs, Insight, Problem
@@ -46,10 +46,7 @@ class Explain:
 @dataclass(frozen=True)
 class Tidy:
     def answer(self, recognition: "Recognition") -> Edit:
-        pack, live = recognition.loaded.pack, recognition.diagram
-        tweaks = tidy(pack.diagram(live.strokes, live.reading, pack.vocabulary))
-        changed = (key for key in {*tweaks, *live.tweaks} if tweaks.get(key) != live.tweaks.get(key))
-        return Edit("Tidy", tweaks={key: tweaks.get(key) for key in changed})
+        return tidy(recognition.diagram, recognition.loaded.pack.name)
 
 
 @dataclass(frozen=True)
@@ -57,9 +54,7 @@ class Arrange:
     layout: str
 
     def answer(self, recognition: "Recognition") -> Edit:
-        diagram = recognition.diagram
-        strokes = {stroke.id: stroke for stroke in arrange(diagram, self.layout)}
-        return Edit("Arrange", strokes, tweaks=dict.fromkeys(strokes.keys() & diagram.tweaks.keys()))
+        return arrange(recognition.diagram, recognition.loaded.pack.name, self.layout)
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,9 @@ import unicodedata
 from typing import NamedTuple
 
 from sketchapp.document.sketch import Sketch
-from sketchapp.formats.picture import note_marks
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import box_around
 from sketchapp.notation import flattened, has_maths, plain
-from sketchapp.render.scene import extent
 
 
 class Hit(NamedTuple):
@@ -34,9 +32,7 @@ def search(sketch: Sketch, query: str) -> list[Hit]:
     wanted = _plain(query)
     if not wanted:
         return []
-    found = [
-        (0, Hit(note.text, extent(note_marks(note)))) for note in sketch.notes.values() if wanted in _plain(note.text)
-    ]
+    found = [(0, Hit(note.text, note.box)) for note in sketch.notes.values() if wanted in _plain(note.text)]
     for item in sketch.reading:
         readings = [item.text, *(text for text, _ in item.alternatives)] if item.text else []
         rank = next((at for at, text in enumerate(readings) if _says(text, wanted)), None)

@@ -14,7 +14,8 @@ from sketchapp.document.autosave import Autosave
 from sketchapp.document.opening import Opening, open_sketch
 from sketchapp.document.sketch import Edit, History, Sketch
 from sketchapp.document.sketch_file import SUFFIX
-from sketchapp.engine.messages import PackInUse, Piece, Report, Suggestion, UseLanguage, UseLearnt
+from sketchapp.editing.drafts import Elements
+from sketchapp.engine.messages import Looks, PackInUse, Piece, Report, Suggestion, UseLanguage, UseLearnt
 from sketchapp.engine.requests import Request
 from sketchapp.engine.worker import Worker
 from sketchapp.errors import SketchError
@@ -45,6 +46,7 @@ def opening(path: Path) -> Opening:
         pages = list(read_pages(path))
         with error_context(path):
             page, mode = stacked(pages), mode_of(path)
+        page.sketch.strokes = {key: stroke.rounded() for key, stroke in page.sketch.strokes.items()}
         left_out = f" Left out: {describe_left_out(page.left_out)}." if page.left_out else ""
         remark = f"Imported {path.name} as a new sketch.{left_out}"
         found = Opening(page.sketch, library.new_path(path.stem), eager=True, remark=remark, mode=mode)
@@ -65,6 +67,7 @@ class Session:
         self.state = State.OPEN
         self.sketch, self.history, self.language = opened.sketch, History(opened.sketch), language
         self.pack: Pack = installed_packs().get(self.pack_name, installed_packs()[DEFAULT])
+        self.elements = Elements(self.sketch, self.pack.name, self.pack.vocabulary)
         self.loaded: LoadedPack | None = None  # the pack's models, once the recogniser thread has them
         self.reading_listeners: list[Callable[[list[Item]], None]] = []
         self.on_pieces: Callable[[list[Piece]], None] = lambda pieces: None
@@ -159,6 +162,7 @@ class Session:
         if self.autosave:
             self.autosave.record(edit)
         self.worker.post(edit)
+        self.elements.follow_edit(edit, reverse)
         erased = [key for key, stroke in edit.strokes.items() if stroke is None]
         self._take(Change([item.key for item in self.sketch.reading.items_of(erased)], []))
         for name, reading in self._set_aside.items():
@@ -181,10 +185,14 @@ class Session:
         if self.autosave and self.loaded and missing != self._missing:
             self.autosave.record((self._set_aside[missing] if missing else self.sketch.reading).copy())
         self.loaded, self.pack, self._missing = news.loaded, news.loaded.pack, missing
+        if self.elements.pack != self.pack.name:
+            self.elements = Elements(self.sketch, self.pack.name, self.pack.vocabulary)
+        self.elements.vocabulary = self.pack.vocabulary
 
     def _take(self, change: Change) -> None:
         if change.removed or change.items:
             self.sketch.reading.apply(change)
+            self.elements.follow_reading(change)
             if self.autosave and not self._missing:
                 self.autosave.record(change)
             for listener in self.reading_listeners:
@@ -212,8 +220,11 @@ class Session:
         if isinstance(news, Change):
             current = [item for item in news.items if all(stroke in strokes for stroke in item.strokes)]
             self._take(Change(news.removed, current))
-        elif isinstance(news, list):
-            self.on_pieces([piece for piece in news if all(strokes.get(stroke.id) is stroke for stroke in piece.ink)])
+        elif isinstance(news, Looks):
+            self.elements.take(news.drafts)
+            self.on_pieces(
+                [each for each in news.pieces if all(strokes.get(stroke.id) is stroke for stroke in each.ink)]
+            )
         elif isinstance(news, PackInUse):
             self._use_pack(news)
         elif isinstance(news, Suggestion):

@@ -20,6 +20,11 @@ T = TypeVar("T")
 PAUSE_SECONDS = 0.3  # without an edit, before handwriting is read
 
 
+def _kind(order: Order) -> tuple[bool, bool]:
+    """Edits of one kind that come together are followed as one."""
+    return (True, order.keeps_reading) if isinstance(order, Edit) else (False, False)
+
+
 class Worker(Service[Order]):
     """After an error nothing that it has worked out is trusted: the next edit or request starts again from the ink."""
 
@@ -53,7 +58,7 @@ class Worker(Service[Order]):
         self._report(SketchError(f"{explained('recognition', error)}. It will start again at the next stroke."))
 
     def _take(self, messages: list[Order]) -> None:
-        for are_edits, run in itertools.groupby(messages, lambda order: isinstance(order, Edit)):
+        for (are_edits, _), run in itertools.groupby(messages, _kind):
             orders = list(run)
             for order in [Edit.merged(orders)] if are_edits else orders:  # type: ignore[arg-type]
                 with self._surviving():

@@ -11,6 +11,7 @@ import numpy as np
 
 from sketchapp import notation
 from sketchapp.beautify.connectors import CURVED, ELBOWED
+from sketchapp.errors import SketchError
 from sketchapp.formats.editable import Caption, Join, Shape, objects_of
 from sketchapp.formats.markup import DECLARATION, quoted, short
 from sketchapp.formats.picture import Picture
@@ -18,7 +19,7 @@ from sketchapp.ink.geometry import Box, Points, points_at, simplify
 from sketchapp.ink.stroke import Stroke
 from sketchapp.render import curves
 from sketchapp.render.palette import HIGHLIGHTER_OPACITY, PRINT, ink_colour, visible
-from sketchapp.render.scene import SOLID, Line, Mark, Text
+from sketchapp.render.scene import SOLID, Line, Mark, Photo, Text
 
 _NATIVE = {
     "rectangle": "rounded=0;",
@@ -154,6 +155,8 @@ def _loose(name: str, mark: Mark) -> str:
             + "fontStyle=1;" * mark.bold
         )
         return _vertex(name, style, Box.at(mark.box.centre, mark.length, 1.2 * mark.size), notation.plain(mark.text))
+    if isinstance(mark, Photo):
+        raise SketchError("this format is not written with pictures")
     box = mark.box.grown(0.5)
     if isinstance(mark, Stroke):
         looks = (

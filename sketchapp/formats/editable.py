@@ -7,7 +7,7 @@ import numpy as np
 from sketchapp import notation
 from sketchapp.beautify.connectors import Connector
 from sketchapp.beautify.forms import Form
-from sketchapp.formats.picture import Picture, note_marks
+from sketchapp.formats.picture import Picture
 from sketchapp.ink.geometry import Points
 from sketchapp.recognition.handwriting.lines import rows_of
 from sketchapp.recognition.reading import Item
@@ -68,9 +68,8 @@ def _caption(texts: list[Text]) -> Caption | None:
 def objects_of(picture: Picture) -> Objects:
     diagram, shapes, joins = picture.diagram, dict[int, Shape](), list[Join]()
     loose: list[Mark] = [
-        mark for group in picture.scene if group.name in ("highlighter", "ink") for mark in group.marks
+        mark for group in picture.scene if group.name in ("highlighter", "ink", "typed") for mark in group.marks
     ]
-    loose += [mark for note in picture.sketch.notes.values() for mark in note_marks(note)]
     if not diagram:
         return Objects([], [], loose)
     used: set[int] = set()

@@ -23,7 +23,7 @@ from sketchapp.ink.stroke import Stroke, Style
 from sketchapp.render import curves
 from sketchapp.render.fonts import text_width
 from sketchapp.render.palette import HIGHLIGHTER_OPACITY, PRINT, ink_colour, parse_colour, visible
-from sketchapp.render.scene import SOLID, Line, Mark, Text
+from sketchapp.render.scene import SOLID, Line, Mark, Photo, Text
 
 Json = dict[str, Any]
 _FREEHAND = 2.2  # how much wider than its strokeWidth Excalidraw draws freehand
@@ -183,6 +183,8 @@ def _text(name: str, caption: Caption, container: Json | None = None, turn: comp
 def _loose(name: str, mark: Mark) -> Json:
     if isinstance(mark, Text):
         return _text(name, Caption(notation.plain(mark.text), mark.size, mark.colour, mark.box.centre), turn=mark.turn)
+    if isinstance(mark, Photo):
+        raise SketchError("this format is not written with pictures")
     if isinstance(mark, Line):
         return _linear(
             name, "line", curves.flattened(mark.curve), visible(mark.colour, PRINT), mark.width, **_looks(mark)

@@ -1,5 +1,6 @@
 """What every reader gives: pages of ink, with any labels that came with them."""
 
+import itertools
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -7,9 +8,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from sketchapp.document.sketch import Sketch
+from sketchapp.editing.selection import paste
 from sketchapp.ink.geometry import Box
-from sketchapp.ink.stroke import Placement, Stroke, Style
-from sketchapp.recognition.reading import Item, Reading, Word
+from sketchapp.ink.stroke import Stroke, Style
+from sketchapp.recognition.reading import Reading
 
 _PAGE_GAP = 160.0
 _EVERYDAY_STROKE = (14.0, 160.0)  # pixels: the median size of strokes as people see them while drawing
@@ -43,19 +45,6 @@ def as_seen(strokes: list[Stroke]) -> list[Stroke]:
     ]
 
 
-def renumbered(item: Item, new_id: dict[int, int]) -> Item:
-    def ids(strokes: Sequence[int]) -> tuple[int, ...]:
-        return tuple(new_id[stroke] for stroke in strokes if stroke in new_id)
-
-    source, target, of = (
-        None if anchor is None else new_id.get(anchor) for anchor in (item.source, item.target, item.of)
-    )
-    words = tuple(Word(word.text, ids(word.strokes)) for word in item.words)
-    return replace(
-        item, strokes=ids(item.strokes), source=source, target=target, of=of, links=ids(item.links), words=words
-    )
-
-
 def stacked(pages: Sequence[Page]) -> Page:
     """One page on which these run down the canvas."""
     if len(pages) == 1:
@@ -64,16 +53,13 @@ def stacked(pages: Sequence[Page]) -> Page:
     sketch, labels, top = whole.sketch, [], None
     for page in pages:
         own = page.sketch
-        boxes = [stroke.box for stroke in own.strokes.values()] + [
-            Box.at(note.corner, 0, 2.6 * note.size * (1 + note.text.count("\n"))) for note in own.notes.values()
-        ]
+        boxes = [content.box for content in own.all_content().values()]
         box = Box.union(boxes + [page.sheet] * (page.sheet is not None) or [Box(0, 0, 0, 0)])  # type: ignore[list-item]
-        move = Placement(1, 0j if top is None else 1j * (top - box.top))
-        top = box.bottom + move.shift.imag + _PAGE_GAP
-        new_id = {key: sketch.new_id() for key in sorted(own.strokes)}
-        sketch.strokes |= {new: replace(own.strokes[key], id=new).moved(move).checked() for key, new in new_id.items()}
-        sketch.notes |= {sketch.new_id(): note.moved(move) for note in own.notes.values()}
-        labels += [renumbered(item, new_id) for item in page.labels]
+        shift = 0j if top is None else 1j * (top - box.top)
+        top = box.bottom + shift.imag + _PAGE_GAP
+        new_id = dict(zip(sorted(own.all_content()), itertools.count(sketch.next_id)))
+        sketch.apply(paste(sketch, own, shift))
+        labels += [item.renumbered(new_id) for item in page.labels]
     whole.labels = Reading(labels)
     if packs := Counter(page.sketch.pack for page in pages if page.sketch.pack):
         sketch.facts["pack"] = packs.most_common(1)[0][0]

@@ -1,25 +1,25 @@
 """A sketch as it is to be exported: in ink, or clean."""
 
+import itertools
 from dataclasses import dataclass
 from functools import cached_property
 
 from sketchapp.beautify.diagram import Diagram
-from sketchapp.document.records import Note
+from sketchapp.beautify.graph import note_id
+from sketchapp.document.records import Content, Note
 from sketchapp.document.sketch import Sketch
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Stroke, box_around
 from sketchapp.notation import literal, plain
 from sketchapp.recognition.reading import Item, Word
-from sketchapp.render.fonts import LINE_HEIGHT
+from sketchapp.render.order import Layer, back_to_front
 from sketchapp.render.scene import Group, Text, page_box
 
 
-def note_marks(note: Note) -> tuple[Text, ...]:
-    lines = enumerate(note.text.split("\n"))
-    return tuple(
-        Text(literal(line), note.corner + 1j * note.size * (0.95 + row * LINE_HEIGHT), note.size, note.colour)
-        for row, line in lines
-    )
+def _kind(content: Content) -> str:
+    if isinstance(content, Stroke):
+        return "highlighter" if content.style.highlighter else "ink"
+    return "typed" if isinstance(content, Note) else "picture"
 
 
 @dataclass
@@ -34,19 +34,21 @@ class Picture:
 
     @cached_property
     def scene(self) -> list[Group]:
-        """From back to front: highlighter, clean shapes, ink, then text."""
+        """From back to front. Strokes that follow each other are one group."""
         sketch, diagram = self.sketch, self.diagram
-        replaced = {stroke for item in self.clean_items for stroke in item.strokes}
-        ink = [stroke for stroke in sketch.in_order() if stroke.id not in replaced]
-        clean = [Group(item.label or "text", diagram.marks(item) or ()) for item in self.clean_items] if diagram else []
-        groups = [
-            Group("highlighter", tuple(stroke for stroke in ink if stroke.style.highlighter)),
-            *(group for group in clean if group.name != "text"),
-            Group("ink", tuple(stroke for stroke in ink if not stroke.style.highlighter)),
-            *(group for group in clean if group.name == "text"),
-            *(Group("typed", note_marks(note)) for note in sketch.notes.values()),
-        ]
-        return [group for group in groups if group.marks]
+        replaced = {note_id(stroke) for item in self.clean_items for stroke in item.strokes}
+        shown = [(key, _kind(each), each.marks) for key, each in sketch.all_content().items() if key not in replaced]
+        if diagram:
+            shown += [(note_id(item.key), item.label or "text", diagram.marks(item) or ()) for item in self.clean_items]
+        layers = back_to_front(
+            Layer(name, marks, sketch.depth(key), key in sketch.depths) for key, name, marks in shown
+        )
+        groups = []
+        for name, run in itertools.groupby(layers, lambda layer: layer.thing):
+            marks = [layer.marks for layer in run]
+            is_ink = name in ("ink", "highlighter")
+            groups += [Group(name, each) for each in ([tuple(itertools.chain(*marks))] if is_ink else marks)]
+        return groups
 
     @cached_property
     def box(self) -> Box:

@@ -6,6 +6,7 @@ import math
 
 import numpy as np
 
+from sketchapp.errors import SketchError
 from sketchapp.formats.markup import DECLARATION, escaped, quoted, short
 from sketchapp.formats.picture import Picture
 from sketchapp.ink.geometry import Box, Points, as_xy, simplify
@@ -13,7 +14,7 @@ from sketchapp.ink.stroke import Stroke
 from sketchapp.notation import has_maths, plain
 from sketchapp.render import curves, fonts, nib
 from sketchapp.render.palette import HIGHLIGHTER_OPACITY, PRINT, channels, ink_colour, visible
-from sketchapp.render.scene import DASHES, SOLID, Group, Line, Mark, Text, page_box
+from sketchapp.render.scene import DASHES, SOLID, Group, Line, Mark, Photo, Text, page_box
 
 
 def _steps(points: Points, pixel: float) -> str:
@@ -83,6 +84,8 @@ def _text(text: Text) -> str:
 
 
 def element(mark: Mark) -> str:
+    if isinstance(mark, Photo):
+        raise SketchError("this format is not written with pictures")
     return _ink(mark) if isinstance(mark, Stroke) else _text(mark) if isinstance(mark, Text) else _line(mark)
 
 

@@ -17,13 +17,13 @@ from sketchapp.errors import SketchError
 from sketchapp.files import error_context
 from sketchapp.formats.markup import DECLARATION, escaped, number, numbers, short
 from sketchapp.formats.page import Page, as_seen
-from sketchapp.formats.picture import Picture, note_marks
+from sketchapp.formats.picture import Picture
 from sketchapp.ink.cutting import remains_of
 from sketchapp.ink.geometry import Box, Points, as_line, as_xy
 from sketchapp.ink.stroke import Stroke, Style, checked_colour
 from sketchapp.render import curves, nib
 from sketchapp.render.palette import PRINT, channels, ink_colour, visible
-from sketchapp.render.scene import SOLID, Mark, Text
+from sketchapp.render.scene import SOLID, Mark, Photo, Text
 
 _PIXELS = 4 / 3  # to a point
 _NAMED = {
@@ -76,7 +76,7 @@ def _not_under(white_out: Stroke, strokes: list[Stroke]) -> list[Stroke]:
 
 
 def _touches(white_out: Stroke, note: Note) -> bool:
-    ground = shapely.box(*Box.union(line.box for line in note_marks(note)))
+    ground = shapely.box(*note.box)
     return bool(as_line(white_out.points).intersects(ground))
 
 
@@ -125,6 +125,8 @@ def _element(mark: Mark, corner: complex) -> str:
             if mark.text.strip()
             else ""
         )
+    if isinstance(mark, Photo):
+        raise SketchError("this format is not written with pictures")
     if isinstance(mark, Stroke):
         pressures = mark.at_points(mark.pressures)
         varying = (

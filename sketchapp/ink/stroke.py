@@ -13,6 +13,8 @@ from sketchapp.ink.geometry import Box, Floats, Points
 
 MAX_COORDINATE = 1e7
 MAX_POINTS = 1_000_000
+# The steps to which ink is kept: in a pixel as the writer saw it, in a millisecond, and in full pressure.
+PIXEL_STEPS, TIME_STEPS, PRESSURE_STEPS = 20, 10, 200
 Numbers = Sequence[float] | Floats
 
 
@@ -22,11 +24,19 @@ def checked_colour(colour: object) -> str | None:
     return colour and colour.lower()
 
 
+def checked_fill(fill: object) -> str | None:
+    if fill is not None and not (isinstance(fill, str) and re.fullmatch("#[0-9a-fA-F]{8}", fill)):
+        raise SketchError(f"the fill {str(fill)[:20]!r} is not of the form #rrggbbaa")
+    return fill and fill.lower()
+
+
 @dataclass(frozen=True)
 class Style:
     colour: str | None = None  # "#rrggbb"; None is the theme's ink
     width: float = 2.2
     highlighter: bool = False
+    dashed: bool = False
+    fill: str | None = None  # "#rrggbbaa", for the area that the stroke goes round
 
 
 class Placement(NamedTuple):
@@ -53,7 +63,7 @@ class Stroke:
     style: Style = field(default_factory=Style)
     zoom: float = 1.0  # screen pixels to a world unit while it was drawn
     placement: Placement = field(default_factory=Placement)
-    bent: Points | None = None  # where a connector's ink runs now that its nodes have moved
+    bent: Points | None = None  # where the ink runs now that its element has been stretched or rerouted
 
     @classmethod
     def from_xy(
@@ -102,6 +112,10 @@ class Stroke:
         return Box.around(self.points)
 
     @property
+    def marks(self) -> tuple["Stroke"]:
+        return (self,)
+
+    @property
     def pixel(self) -> float:
         """The world size of one screen pixel as the writer saw this stroke: recognition's yardstick."""
         return self.placement.scale / self.zoom
@@ -120,7 +134,23 @@ class Stroke:
         return moved
 
     def bent_to(self, points: Points) -> "Stroke":
-        return replace(self, bent=(points - self.placement.shift) / self.placement.scale)
+        unplaced = (points - self.placement.shift) / self.placement.scale
+        return replace(self, bent=_rounded(unplaced, PIXEL_STEPS * self.zoom))
+
+    def rounded(self) -> "Stroke":
+        """As it will be saved, so that a sketch is exactly the same when it is opened again."""
+        return replace(
+            self,
+            drawn=_rounded(self.drawn, PIXEL_STEPS * self.zoom),
+            times=None if self.times is None else _rounded(self.times, TIME_STEPS),
+            pressures=None if self.pressures is None else _rounded(self.pressures, PRESSURE_STEPS),
+        )
+
+
+def _rounded(values: Floats, steps: float) -> Floats:
+    if np.iscomplexobj(values):
+        return _rounded(values.real, steps) + 1j * _rounded(values.imag, steps)
+    return np.rint(values * steps) / steps
 
 
 def box_around(strokes: Iterable[Stroke]) -> Box:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sketchapp.document.sketch import Sketch
 from sketchapp.files import error_context, write_whole
-from sketchapp.formats.page import Page, renumbered
+from sketchapp.formats.page import Page
 from sketchapp.ink.stroke import Placement, Stroke, box_around
 from sketchapp.learning.pack_file import PackFile, pack_path, read_pack
 from sketchapp.packs.demo_pen import DemoPen
@@ -44,7 +44,7 @@ def _shareable_page(page: Page, number: int) -> Page:
             new_id[stroke.id] = filled[item.key][0]
 
     def bare(item: Item) -> Item:
-        moved = renumbered(item, new_id)
+        moved = item.renumbered(new_id)
         own = filled.get(item.key, moved.strokes)
         return Item(
             item.kind, own, item.label, source=moved.source, target=moved.target, of=moved.of, links=moved.links

@@ -77,6 +77,16 @@ class Mender:
         seeds, self._postponed = self._postponed, set()
         return self._published(self._mend_around(seeds, len(self._strokes)), set())
 
+    def drawings_of(self, strokes: Iterable[int]) -> set[int]:
+        """All the strokes that are mended together with these."""
+        found = self._raw.items_of(strokes)
+        keys = {item.key for item in found}
+        for item in found:
+            new = set(self._touching(item)) - keys if len(keys) < MOST_MENDED else set()
+            keys |= new
+            found += (self._raw.items[key] for key in new)
+        return {stroke for item in found for stroke in item.strokes}
+
     def _reach(self, item: Item) -> Box:
         ink = [self._strokes[stroke] for stroke in item.strokes]
         return box_around(ink).grown(self._grammar.reach * ink[0].pixel / 2)
@@ -114,7 +124,8 @@ class Mender:
             return items
         # A saved reading was mended before it was saved, and stands until there is something new in its drawing.
         is_unchanged = all(item.key in saved or item.pinned for item in items)
-        held, taught = saved if is_unchanged else (), {item.key for item in items if self._is_taught(item)}
+        held = saved if is_unchanged else {item.key for item in items if item.accepted}
+        taught = {item.key for item in items if self._is_taught(item)}
         drawing = Drawing(items, self._strokes, self._vocabulary, self._opinion, held, taught - saved)
         try:
             self._grammar.mend(drawing)

@@ -1,7 +1,7 @@
 """What the ink says: which strokes form which text or symbol, and how those connect."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sketchapp.recognition.vocabulary import TEXT
@@ -36,6 +36,7 @@ class Item:
     keep_ink: bool = False
     word_confidences: tuple[float, ...] = ()  # one for each of `words`, or none
     type_anyway: bool = False  # the user wants it typed, sure or not
+    accepted: bool = False  # it is an element, so nothing may read it differently
 
     @property
     def key(self) -> int:
@@ -48,6 +49,20 @@ class Item:
     @property
     def anchors(self) -> tuple[int, ...]:
         return (*(anchor for anchor in (self.source, self.target, self.of) if anchor is not None), *self.links)
+
+    def renumbered(self, new_id: Mapping[int, int]) -> "Item":
+        """With other ids for its strokes and its anchors. Any that has none is left out."""
+
+        def ids(strokes: Iterable[int]) -> tuple[int, ...]:
+            return tuple(new_id[stroke] for stroke in strokes if stroke in new_id)
+
+        source, target, of = (
+            None if each is None else new_id.get(each) for each in (self.source, self.target, self.of)
+        )
+        words = tuple(Word(word.text, ids(word.strokes)) for word in self.words)
+        return replace(
+            self, strokes=ids(self.strokes), source=source, target=target, of=of, links=ids(self.links), words=words
+        )
 
     def other_readings(self, at: int) -> list[Alternative]:
         """What else the line's word at this place may be, the likeliest first."""

@@ -51,6 +51,7 @@ class Recogniser:
         self.reading = Reading()
         self._corrections: dict[int, Correction] = {}  # by stroke
         self._inherited: dict[int, Item] = {}  # by stroke
+        self._accepted: dict[int, Item | Correction] = {}  # by stroke
         self._clusters: dict[int, tuple[int, ...]] = {}  # by stroke
         self._learn(knowledge)
 
@@ -63,8 +64,12 @@ class Recogniser:
         grammar = knowledge.vocabulary.grammar
         self._mender = Mender(grammar, self.strokes, knowledge.vocabulary, self, self._fixed) if grammar else None
 
-    def reread(self, knowledge: Knowledge, keep: bool = False) -> Change:
+    def reread(
+        self, knowledge: Knowledge, keep: bool = False, accepted: Iterable[Item | Correction] | None = None
+    ) -> Change:
         """Go on with other knowledge. With `keep`, the saved reading and the text read so far still stand."""
+        if accepted is not None:
+            self._accepted = {stroke: each for each in accepted for stroke in each.strokes}
         earlier = self.transcriber
         self._learn(knowledge)
         if keep:
@@ -74,8 +79,15 @@ class Recogniser:
         self._scores.refresh(self.network.graph.row_of.values())
         return self._regroup(set(self.strokes), set() if keep else set(self.strokes))
 
-    def restore(self, strokes: Iterable[Stroke], items: Iterable[Item], corrections: Iterable[Correction]) -> Change:
-        """Start from a saved reading, which stands until the ink round it changes."""
+    def restore(
+        self,
+        strokes: Iterable[Stroke],
+        items: Iterable[Item],
+        corrections: Iterable[Correction],
+        accepted: Iterable[Item | Correction] = (),
+    ) -> Change:
+        """Start from a saved reading, which stands until the ink round it changes. `accepted` stand for good."""
+        self._accepted = {stroke: each for each in accepted for stroke in each.strokes}
         unread = {stroke.id: stroke for stroke in strokes}
         labels = (None, *self.knowledge.vocabulary.symbols)
         whole = [item for item in items if item.label in labels and all(stroke in unread for stroke in item.strokes)]
@@ -83,7 +95,7 @@ class Recogniser:
         self._corrections = {stroke: correction for correction in corrections for stroke in correction.strokes}
         self._scores.refresh(self.network.update(read)[1])
         for item in whole:
-            if not item.pinned:
+            if not (item.pinned or item.accepted) and self._corrections.keys().isdisjoint(item.strokes):
                 self._inherited.update(dict.fromkeys(item.strokes, item))
             self.transcriber.remember(item)
         self._regroup(set(self.strokes), set())
@@ -96,8 +108,14 @@ class Recogniser:
         removed: Iterable[int] = (),
         corrected: Iterable[Correction] = (),
         withdrawn: Iterable[Correction] = (),
+        accepted: Mapping[int, Item | Correction | None] | None = None,
+        keep: bool = False,
     ) -> Change:
-        """Divide, group, label and connect. A stroke added under a known id replaces the old one."""
+        """Divide, group, label and connect. A stroke added under a known id replaces the old one.
+
+        `accepted` says by stroke what is to stand from now on, or with None that the stroke is free again. With `keep`,
+        ink has only been moved, and what has been read of it and of the ink around it stands until more is drawn there.
+        """
         graph = self.network.graph
         gone = {stroke for stroke in (*removed, *(stroke.id for stroke in added)) if stroke in self.strokes}
         added = [stroke for stroke in added if not stroke.style.highlighter]
@@ -111,11 +129,31 @@ class Recogniser:
             self._corrections.update(dict.fromkeys(correction.strokes, correction))
         rewired, reached = self.network.update(added, sorted(gone))
         self._scores.refresh(reached)
-        if self._inherited:
-            for stroke in touched.union(graph.ids[list(rewired)].tolist()):
-                for released in self._inherited[stroke].strokes if stroke in self._inherited else ():
-                    del self._inherited[released]
-        return self._regroup(touched.union(graph.ids[list(reached)].tolist()), gone)
+        affected = touched.union(graph.ids[list(reached)].tolist(), accepted or ())
+        if keep:
+            affected |= self._mender.drawings_of(affected) if self._mender else set()
+            self._hold(affected)
+            self._release(touched - gone)
+        elif self._inherited:
+            self._release(touched.union(graph.ids[list(rewired)].tolist()))
+        for stroke, standing in (accepted or {}).items():
+            self._accepted.pop(stroke, None)
+            if standing:
+                self._accepted[stroke] = standing
+        return self._regroup(affected, gone)
+
+    def _hold(self, strokes: set[int]) -> None:
+        """What these strokes, and any that they might be grouped with, are read as now is to stand."""
+        clusters = {self._clusters[stroke][0]: self._clusters[stroke] for stroke in strokes & self._clusters.keys()}
+        for item in self.reading.items_of(strokes.union(*clusters.values())):
+            if not item.accepted:
+                self._release(item.strokes)
+                self._inherited.update(dict.fromkeys(item.strokes, item))
+
+    def _release(self, strokes: Iterable[int]) -> None:
+        for stroke in strokes:
+            for released in self._inherited[stroke].strokes if stroke in self._inherited else ():
+                del self._inherited[released]
 
     def read_text(self, most: int | None = None) -> Change:
         """Read the lines that have changed since they were last read, or up to `most` of them."""
@@ -179,7 +217,7 @@ class Recogniser:
         return tuple(sorted(graph.ids[reachable(graph.row_of[stroke], joined_to)].tolist()))
 
     def _fixed(self, stroke: int) -> Correction | Item | None:
-        return self._corrections.get(stroke) or self._inherited.get(stroke)
+        return self._accepted.get(stroke) or self._inherited.get(stroke) or self._corrections.get(stroke)
 
     def _rows(self, strokes: Iterable[int]) -> Ints:
         return np.array([self.network.graph.row_of[stroke] for stroke in strokes])

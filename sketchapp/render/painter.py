@@ -13,8 +13,8 @@ from sketchapp.ink.stroke import Stroke
 from sketchapp.notation import has_maths
 from sketchapp.recognition.vocabulary import OVERBAR
 from sketchapp.render import curves, fonts, nib
-from sketchapp.render.palette import HIGHLIGHTER_OPACITY, Palette, channels, ink_colour, visible
-from sketchapp.render.scene import DASHES, SOLID, Line, Mark, Text
+from sketchapp.render.palette import HIGHLIGHTER_OPACITY, Palette, channels, ink_colour, tint_on, visible
+from sketchapp.render.scene import DASHES, SOLID, Line, Mark, Photo, Text
 
 _BARRED = re.compile(f"(?:.{OVERBAR})+")
 _CORNER = 5.0  # pixels over which ink rounds a turn
@@ -90,6 +90,11 @@ def paint_ink(
     colour = tint if tint and style.colour is None else ink_colour(style, palette)
     opacity *= HIGHLIGHTER_OPACITY if style.highlighter else 1
     paint = skia.Paint(_ink_pen(colour, opacity, stroke.pixel)) if stroke.box.diagonal else pen(colour, 1, opacity)
+    if style.fill:
+        canvas.drawPath(path_through(stroke.points), fill(tint_on(palette, style.fill), opacity))
+    if style.dashed:
+        canvas.drawPath(path_through(stroke.points), pen(colour, stroke.width, opacity, dashed=True))
+        return
     for path, width in _ink_paths(stroke) if cache else _ink_paths.__wrapped__(stroke):
         paint.setStrokeWidth(width)
         canvas.drawPath(path, paint)
@@ -130,8 +135,12 @@ def paint_marks(canvas: skia.Canvas, marks: Iterable[Mark], palette: Palette, op
             paint_ink(canvas, mark, palette, opacity)
         elif isinstance(mark, Text):
             paint_text(canvas, mark, visible(mark.colour, palette), opacity)
+        elif isinstance(mark, Photo):
+            canvas.drawRect(rect(mark.box), fill(palette.rules, opacity))
         else:
-            _paint_line(canvas, mark, visible(mark.colour, palette), opacity)
+            is_tinted = mark.fill not in (None, SOLID)
+            shown = mark._replace(fill=tint_on(palette, str(mark.fill))) if is_tinted else mark
+            _paint_line(canvas, shown, visible(mark.colour, palette), opacity)
 
 
 def _paint_line(canvas: skia.Canvas, line: Line, colour: str, opacity: float) -> None:

@@ -45,6 +45,16 @@ def visible(colour: str | None, palette: Palette) -> str:
     return "#" + bytes(round(255 * value) for value in colorsys.hls_to_rgb(hue, flipped, saturation)).hex()
 
 
+@cache
+def tint_on(palette: Palette, fill: str) -> str:
+    """A pale fill is as dark on dark paper, so that the type on it can still be read."""
+    hue, lightness, saturation = colorsys.rgb_to_hls(*(value / 255 for value in channels(fill)[:3]))
+    if not palette.dark or lightness < 0.5:
+        return fill
+    darker = colorsys.hls_to_rgb(hue, 0.14 + 0.6 * (1 - lightness), 0.5 * saturation)
+    return "#" + bytes(round(255 * value) for value in darker).hex() + fill[7:]
+
+
 def ink_colour(style: Style, palette: Palette) -> str:
     return style.colour or "#ffd60a" if style.highlighter else visible(style.colour, palette)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchapp.ink.geometry import Box, Points
-from sketchapp.ink.stroke import Stroke
+from sketchapp.ink.stroke import Placement, Stroke
 from sketchapp.notation import has_maths, literal
 from sketchapp.render import curves
 from sketchapp.render.fonts import CAP_HEIGHT, text_width, typeset
@@ -26,6 +26,9 @@ class Line(NamedTuple):
     @property
     def box(self) -> Box:
         return Box.around(self.curve)
+
+    def moved(self, by: Placement) -> "Line":
+        return self._replace(curve=self.curve * by.scale + by.shift, width=self.width * by.scale)
 
 
 class Text(NamedTuple):
@@ -69,6 +72,9 @@ class Text(NamedTuple):
         level = Box(0, -ascent * self.size, self.length, descent * self.size)
         return Box.around(self.origin + level.places(np.array([0, 1, 1j, 1 + 1j])) * self.turn)
 
+    def moved(self, by: Placement) -> "Text":
+        return self._replace(origin=self.origin * by.scale + by.shift, size=self.size * by.scale)
+
     def typeset(self) -> list["Text | Line"]:
         """A line that has maths in it, as plain runs of type and the rules among them."""
         setting, scale = typeset(self.text, self.bold), self.size * self.turn
@@ -81,7 +87,17 @@ class Text(NamedTuple):
         return [*runs, *(Line(rule, RULE_WIDTH * self.size, self.colour) for rule in rules)]
 
 
-Mark = Line | Text | Stroke
+class Photo(NamedTuple):
+    """A picture, stretched over a box."""
+
+    blob: str  # the name of its file among the sketch's blobs
+    box: Box
+
+    def moved(self, by: Placement) -> "Photo":
+        return self._replace(box=self.box.moved(by.shift, by.scale))
+
+
+Mark = Line | Text | Stroke | Photo
 
 
 class Group(NamedTuple):
@@ -93,7 +109,14 @@ class Group(NamedTuple):
 
 def extent(marks: Iterable[Mark]) -> Box:
     """All that painting these marks may touch."""
-    return Box.union(mark.box.grown(0.2 * mark.size if isinstance(mark, Text) else mark.width) for mark in marks)
+    boxes = [mark.box.grown(_overhang(mark)) for mark in marks]
+    return boxes[0] if len(boxes) == 1 else Box.union(boxes)
+
+
+def _overhang(mark: Mark) -> float:
+    if isinstance(mark, Photo):
+        return 0.0
+    return 0.2 * mark.size if isinstance(mark, Text) else mark.width
 
 
 def page_box(scene: list[Group], margin: float = 24) -> Box:

@@ -1,15 +1,17 @@
 """The canvas: a session seen through a viewport."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 
 import numpy as np
 import skia
 
 from sketchapp.document.sketch import Edit
-from sketchapp.engine.editing import Selection
+from sketchapp.editing import moving
+from sketchapp.editing.drafts import Elements
+from sketchapp.editing.editor import Editor
+from sketchapp.editing.selection import Selection, box_of, shown_box, within
 from sketchapp.engine.session import Session
-from sketchapp.formats.picture import note_marks
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Placement
 from sketchapp.render import painter
@@ -21,6 +23,7 @@ from sketchapp.ui.tiles import Tiles
 from sketchapp.ui.viewport import Viewport
 
 _RULING = 32.0  # world units between the paper's dots or lines
+_OVERHANG = 40.0  # pixels by which a wide pen may paint outside its stroke's box
 _ZOOM_REST = 0.1  # seconds after a zoom before tiles are painted at the new size
 
 
@@ -31,7 +34,8 @@ class Board:
         self.tiles = Tiles(self._paint_region)
         self.stage = Stage(self.sketch, self.tiles.invalidate)
         self.stage.plain = plain
-        self.selection, self.selection_box = Selection(), Box(0, 0, 0, 0)
+        self.selection = Selection()
+        self._selection_box: Box | None = None
         self.drag = Placement()  # of the lifted selection
         self._sprite: Tiles | None = None
         self._zoom = view.scale, -_ZOOM_REST
@@ -43,10 +47,28 @@ class Board:
     def restyle(self) -> None:
         self.stage.palette = DARK if self.settings.theme == "dark" else LIGHT
         self.stage.view = "ink" if self.stage.plain else self.settings.view
+        self._selection_box = None
         self.tiles.invalidate()
 
-    def do(self, edit: Edit, joined: bool = False) -> None:
+    @property
+    def elements(self) -> Elements:
+        return self.session.elements
+
+    def do(self, edit: Edit, joined: bool = False, carried: Mapping[int, Placement] | None = None) -> None:
+        """`carried` has the elements that only move, whose looks can simply go with them."""
         self.session.history.do(edit, joined)
+        if edit.elements:
+            self.stage.anticipate(edit, carried or {}, self.session.pack.diagram.own_looks)
+
+    def edit(self, name: str, change: Callable[[Editor], object], joined: bool = False) -> bool:
+        """Makes a change to elements, and all that follows from it. Returns whether anything changed."""
+        change(editor := Editor(self.elements))
+        return self.finish(editor, name, joined)
+
+    def finish(self, editor: Editor, name: str, joined: bool = False) -> bool:
+        moving.settle(editor)
+        self.do(edit := editor.edit(name), joined, editor.carried)
+        return bool(edit)
 
     def undoing_last(self) -> Callable[[], None]:
         """A way to take back the latest edit that still works after later ones, and does nothing if it is undone."""
@@ -61,33 +83,52 @@ class Board:
 
         return undo
 
-    def select(self, selection: Selection) -> None:
-        self.selection = selection
-        if selection:
-            self.selection_box = selection.box(self.sketch)
+    def select(self, selection: Iterable[int]) -> None:
+        self.selection, self._selection_box = Selection(selection), None
+
+    @property
+    def selection_box(self) -> Box:
+        """Round the selection as it is shown."""
+        if not self.selection:
+            return Box(0, 0, 0, 0)
+        if not self._selection_box:
+            is_ink = self.stage.view == "ink"
+            self._selection_box = (
+                box_of(self.sketch, self.selection) if is_ink else shown_box(self.elements, self.selection)
+            )
+        return self._selection_box
 
     def bounds(self) -> Box | None:
-        boxes = [
-            *filter(None, [self.sketch.index.bounds()]),
-            *(extent(note_marks(note)) for note in self.sketch.notes.values()),
-        ]
-        return Box.union(boxes) if boxes else None
+        return self.sketch.index.bounds()
 
-    def lift(self) -> None:
-        self.stage.lifted, self.drag = self.selection, Placement()
+    def lift(self, content: Set[int]) -> None:
+        """This content is painted apart, at `drag`, until it is dropped."""
+        self.stage.lifted, self.drag = content, Placement()
         self._sprite = Tiles(lambda canvas, box, _: self.stage.paint_region(canvas, box, lifted=True), opaque=False)
-        self.tiles.invalidate(self.selection_box.grown(40 / self.view.zoom))
+        self._repaint(content)
+
+    def withhold(self, content: Set[int]) -> None:
+        """This content is not painted, until `drop`."""
+        self._repaint(content ^ self.stage.withheld, sprite_too=True)
+        self.stage.withheld = content
 
     def drop(self) -> None:
-        self.stage.lifted, self.drag, self._sprite = Selection(), Placement(), None
-        self.tiles.invalidate(self.selection_box.grown(40 / self.view.zoom))
+        self._repaint(self.stage.lifted | self.stage.withheld)
+        self.stage.lifted = self.stage.withheld = frozenset()
+        self.drag, self._sprite = Placement(), None
+
+    def _repaint(self, content: Set[int], sprite_too: bool = False) -> None:
+        boxes = [each.box for key in content if (each := self.stage.piece_of(key) or self.sketch.content(key))]
+        for tiles in (self.tiles, self._sprite if sprite_too else None) if boxes else ():
+            if tiles:
+                tiles.invalidate(Box.union(boxes).grown(_OVERHANG / self.view.zoom))
 
     def _edited(self, edit: Edit, reverse: Edit) -> None:
         self.stage.edited(edit, reverse, self.now)
         for stroke in filter(None, edit.strokes.values()) if edit.name == "Draw" else ():
             self.tiles.stamp(extent([stroke]), lambda canvas: self.stage.paint_stroke(canvas, stroke))  # noqa: B023 - called at once
         if self.selection:
-            self.select(self.selection.within(self.sketch))
+            self.select(within(self.sketch, self.selection))
 
     def _dragged_view(self) -> Viewport:
         view, (scale, shift) = self.view, self.drag

@@ -3,20 +3,19 @@
 from collections.abc import Sequence
 from functools import partial
 
-from sketchapp.engine import editing
 from sketchapp.ink.geometry import Box
 from sketchapp.render.fonts import text_width
 from sketchapp.render.palette import visible
-from sketchapp.settings import CHOICES, COLOURS
+from sketchapp.settings import CHOICES
 from sketchapp.ui.commands import COMMANDS, TOOLS
+from sketchapp.ui.layout import TARGET, box_at, columns, row
 from sketchapp.ui.notices import Notice
-from sketchapp.ui.panels.preferences import COLOUR_NAMES, Nibs
+from sketchapp.ui.panels.preferences import Nibs
 from sketchapp.ui.shell import Panel, Shell
-from sketchapp.ui.tools.lasso import frame_of
-from sketchapp.ui.widgets import TARGET, Action, Widgets, box_at, columns, wrapped
+from sketchapp.ui.widgets import Action, Widgets, wrapped
 
 EDGE = 14.0  # between a bar and the window's side
-_BAR = TARGET + 10
+BAR = TARGET + 10
 _MENU = (
     "new",
     "library",
@@ -28,6 +27,7 @@ _MENU = (
     "layered",
     "tree",
     "radial",
+    "theme",
     "type anyway",
     "handwriting",
     "teach",
@@ -42,7 +42,7 @@ _GESTURES = (
     ("Scribble over writing", "Erases it. The pen's other end and its button erase anything."),
     ("Hold at a stroke's end", "Snaps it at once."),
     ("Long-press, tap with a finger or right-click", "Corrects an item, and the app learns from it."),
-    ("Lasso", "Moves, resizes and copies; merges or splits items."),
+    ("Tap something clean, or lasso it", "Selects it, to drag, resize or restyle. Tap again for its text."),
     ("Fingers, or the wheel", "Pan. Pinch, or hold Ctrl, to zoom."),
     ("There is no Save", "Every stroke is kept as you draw it."),
 )
@@ -60,11 +60,9 @@ def command_button(ui: Widgets, app: Shell, box: Box, name: str, chosen: bool = 
     )
 
 
-def _bar(ui: Widgets, corner: complex, widths: Sequence[float]) -> list[Box]:
-    ui.card(box_at(corner.real, corner.imag, sum(widths) + 10, _BAR))
-    return [
-        box_at(corner.real + 5 + sum(widths[:at]), corner.imag + 5, width, TARGET) for at, width in enumerate(widths)
-    ]
+def bar(ui: Widgets, corner: complex, widths: Sequence[float]) -> list[Box]:
+    ui.card(box_at(corner.real, corner.imag, sum(widths) + 10, BAR))
+    return row(box_at(corner.real + 5, corner.imag + 5, sum(widths), TARGET), widths)
 
 
 def beside(ui: Widgets, app: Shell, width: float, far: bool) -> float:
@@ -77,10 +75,10 @@ def beside(ui: Widgets, app: Shell, width: float, far: bool) -> float:
 def paint_tools(ui: Widgets, app: Shell, tools: Sequence[str] = tuple(TOOLS)) -> None:
     step = min(TARGET + 2, (ui.screen.height - 100) / (len(tools) + 3))
     height = step * (len(tools) + 3) + 18
-    bar = box_at(beside(ui, app, _BAR, far=False), max(ui.screen.centre.imag - height / 2, 76), _BAR, height)
-    ui.card(bar)
+    strip = box_at(beside(ui, app, BAR, far=False), max(ui.screen.centre.imag - height / 2, 76), BAR, height)
+    ui.card(strip)
     slots = [
-        box_at(bar.left + 5, bar.top + 5 + step * at + 10 * (at > len(tools)), TARGET, step - 2)
+        box_at(strip.left + 5, strip.top + 5 + step * at + 10 * (at > len(tools)), TARGET, step - 2)
         for at in range(len(tools) + 3)
     ]
     for slot, tool in zip(slots, tools, strict=False):
@@ -103,15 +101,15 @@ def paint_tools(ui: Widgets, app: Shell, tools: Sequence[str] = tuple(TOOLS)) ->
     ui.swatch(
         slots[-3], colour, partial(app.show, Nibs(app, slots[-3])), "Colour and width", radius=6 + app.settings.width
     )
-    ui.fill(box_at(bar.left + 12, slots[-2].top - 6, _BAR - 24, 1), ui.theme.edge, 0)
+    ui.fill(box_at(strip.left + 12, slots[-2].top - 6, BAR - 24, 1), ui.theme.edge, 0)
     command_button(ui, app, slots[-2], "undo")
     command_button(ui, app, slots[-1], "redo")
 
 
 def paint_zoom(ui: Widgets, app: Shell) -> None:
     widths = (TARGET, 60, TARGET, TARGET)
-    out, level, closer, fit = _bar(
-        ui, complex(beside(ui, app, sum(widths) + 10, far=False), ui.screen.bottom - EDGE - _BAR), widths
+    out, level, closer, fit = bar(
+        ui, complex(beside(ui, app, sum(widths) + 10, far=False), ui.screen.bottom - EDGE - BAR), widths
     )
     ui.button(level, COMMANDS["actual size"].bound(app), f"{app.board.view.zoom:.0%}", tip="Actual size", flat=True)
     for box, name in ((out, "zoom out"), (closer, "zoom in"), (fit, "fit")):
@@ -121,11 +119,11 @@ def paint_zoom(ui: Widgets, app: Shell) -> None:
 def paint_top(ui: Widgets, app: Shell) -> None:
     title = app.board.session.pack.title
     widths = (TARGET, min(text_width(title, 15), 150) + 62)
-    menu, pack = _bar(ui, complex(beside(ui, app, sum(widths) + 10, far=False), EDGE), widths)
+    menu, pack = bar(ui, complex(beside(ui, app, sum(widths) + 10, far=False), EDGE), widths)
     ui.button(menu, partial(app.show, Menu(app)), icon="menu", tip="Menu", flat=True)
     ui.button(pack, COMMANDS["packs"].bound(app), title, "shapes", "Packs", flat=True)
     sizes = (58, 58, 62, 8, *[TARGET] * 5)
-    slots = _bar(ui, complex(beside(ui, app, sum(sizes) + 10, far=True), EDGE), sizes)
+    slots = bar(ui, complex(beside(ui, app, sum(sizes) + 10, far=True), EDGE), sizes)
     for slot, view in zip(slots, CHOICES["view"], strict=False):
         ui.button(slot, partial(app.change, view=view), view.capitalize(), chosen=app.settings.view == view, flat=True)
     ui.fill(Box.at(slots[3].centre + 1, 1, 24), ui.theme.edge, 0)
@@ -134,50 +132,12 @@ def paint_top(ui: Widgets, app: Shell) -> None:
     ui.button(slots[-1], partial(app.show, Help(app)), icon="circle-help", tip="Help  (F1)", flat=True)
 
 
-def paint_selection(ui: Widgets, app: Shell, editable: bool = True) -> None:
-    board = app.board
-    frame = board.view.logical(frame_of(board))
-    near = ui.screen.grown(50)
-    ui.outline(
-        Box(
-            max(frame.left, near.left),
-            max(frame.top, near.top),
-            min(frame.right, near.right),
-            min(frame.bottom, near.bottom),
-        ),
-        ui.theme.accent,
-        6,
-        1.5,
-        dashed=True,
-    )
-    if not editable:
-        return
-    ui.fill(Box.at(complex(frame.right, frame.bottom), 14, 14), ui.theme.accent, 7)
-    if board.stage.lifted:
-        return
-    names = ("duplicate", "copy", "text", "picture", "export selection", "type anyway", "group", "delete")
-    widths = [TARGET] * len(names) + [34] * len(COLOURS)
-    place = ui.kept_on_screen(
-        Box.at(
-            complex(frame.centre.real, frame.top - 38 if frame.top > 146 else frame.bottom + 44), sum(widths) + 10, _BAR
-        )
-    )
-    slots = _bar(ui, place.corner, widths)
-    for slot, name in zip(slots, names, strict=False):
-        command_button(ui, app, slot, name)
-    for slot, colour in zip(slots[len(names) :], COLOURS, strict=True):
-        recolour = partial(
-            lambda chosen: board.do(editing.recolour(board.sketch, board.selection, chosen or None)), colour
-        )
-        ui.swatch(slot, visible(colour or None, board.stage.palette), recolour, COLOUR_NAMES[colour], radius=9)
-
-
 def paint_notice(ui: Widgets, notice: Notice, bottom: float, dismiss: Action = lambda: None) -> float:
     """Returns its top. `dismiss` is called when its offer is taken."""
     offer = text_width(notice.offer[0], 15) + 32 if notice.offer else 0
     lines = wrapped(notice.text, 15, min(620, ui.screen.width - 120 - offer))
     inset = 48 if notice.warning else 18
-    width, height = max(text_width(line, 15) for line in lines) + inset + 20 + offer, max(_BAR, 22.5 * len(lines) + 24)
+    width, height = max(text_width(line, 15) for line in lines) + inset + 20 + offer, max(BAR, 22.5 * len(lines) + 24)
     box = box_at(ui.screen.centre.real - width / 2, bottom - height, width, height)
     ui.card(box)
     if notice.warning:
@@ -213,16 +173,16 @@ class Menu(Panel):
         across = 1 if ui.screen.height > TARGET * len(_MENU) + 100 else 2
         rows = -(-len(_MENU) // across)
         room = self.popup(
-            ui, box_at(beside(ui, self.app, 290 * across, far=False), EDGE + _BAR + 6, 290 * across, TARGET * rows + 16)
+            ui, box_at(beside(ui, self.app, 290 * across, far=False), EDGE + BAR + 6, 290 * across, TARGET * rows + 16)
         )
         for at, command in enumerate(COMMANDS[name] for name in _MENU):
-            row, action = (
+            line, action = (
                 columns(box_at(room.left, room.top + TARGET * (at % rows), room.width, TARGET), across)[at // rows],
                 command.bound(self.app),
             )
-            ui.button(row, action and self.then_close(action), command.title, command.icon, flat=True)
+            ui.button(line, action and self.then_close(action), command.title, command.icon, flat=True)
             ui.label(
-                row._replace(left=row.right - 12 - text_width(command.shortcut, 12)),
+                line._replace(left=line.right - 12 - text_width(command.shortcut, 12)),
                 command.shortcut,
                 12,
                 ui.theme.quiet,

@@ -11,7 +11,8 @@ from sketchapp.ink.geometry import Box
 from sketchapp.settings import Settings
 from sketchapp.ui import chrome
 from sketchapp.ui.app import App
-from sketchapp.ui.widgets import TARGET, Region, Widgets, box_at, wrapped
+from sketchapp.ui.layout import TARGET, box_at
+from sketchapp.ui.widgets import Region, Widgets, wrapped
 from sketchapp.workbench.project import Drawing, Project
 
 _TOOLS = ("pen", "eraser", "pan")

@@ -5,13 +5,12 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from sketchapp.document.opening import new_sketch
-from sketchapp.document.sketch import Edit, Sketch
-from sketchapp.engine import editing, wording
-from sketchapp.engine.editing import Selection
+from sketchapp.document.sketch import Edit
+from sketchapp.engine import wording
 from sketchapp.engine.requests import Arrange, Request, Tidy
 from sketchapp.ink.stroke import box_around
-from sketchapp.recognition.reading import Correction
 from sketchapp.settings import CHOICES
+from sketchapp.ui import selection_commands as chosen
 from sketchapp.ui.clipboard import copy_png, copy_text
 from sketchapp.ui.panels.export import Export, ExportJob
 from sketchapp.ui.panels.files import OpenFile
@@ -22,6 +21,7 @@ from sketchapp.ui.panels.library import Library
 from sketchapp.ui.panels.packs import Packs
 from sketchapp.ui.panels.preferences import Diagnostics, Preferences
 from sketchapp.ui.panels.search import Search
+from sketchapp.ui.panels.style import Style, Themes
 from sketchapp.ui.panels.versions import Versions
 from sketchapp.ui.shell import Shell
 from sketchapp.ui.stage import is_doubtful
@@ -44,7 +44,7 @@ class Command(NamedTuple):
 
 def _use(tool: str, app: Shell) -> None:
     app.tool = tool
-    app.board.select(Selection())
+    app.board.select(())
 
 
 def _zoom(factor: float | None, app: Shell) -> None:
@@ -57,47 +57,16 @@ def _fit(app: Shell) -> None:
         app.board.view.show(box)
 
 
-def _selected(app: Shell) -> Sketch:
-    return editing.extracted(app.board.sketch, app.board.selection)
-
-
 def _has_selection(app: Shell) -> bool:
     return bool(app.board.selection)
 
 
-def _paste(app: Shell, part: Sketch | None = None) -> None:
-    """A duplicate lands beside its original, and a paste in the middle of the window."""
-    board, source = app.board, part or app.clipboard
-    if source:
-        box = Selection(frozenset(source.strokes), frozenset(source.notes)).box(source)
-        edit = editing.paste(
-            board.sketch, source, box.width + 30 / board.view.zoom if part else board.view.box.centre - box.centre
-        )
-        board.do(edit)
-        board.select(Selection(frozenset(edit.strokes), frozenset(edit.notes)))
+def _on_selection(title: str, icon: str, keys: tuple[str, ...], run: Callable[[Shell], object]) -> Command:
+    return Command(title, icon, keys, run, _has_selection)
 
 
 def _copy(app: Shell) -> None:
-    app.clipboard = _selected(app)
-
-
-def _delete(app: Shell) -> None:
-    app.board.do(editing.erase(app.board.selection.strokes, app.board.selection.notes))
-
-
-def _cut(app: Shell) -> None:
-    _copy(app)
-    _delete(app)
-
-
-def _group(app: Shell) -> None:
-    """Merges several items, or splits strokes off from one."""
-    board = app.board
-    if strokes := tuple(
-        key for key in sorted(board.selection.strokes) if not board.sketch.strokes[key].style.highlighter
-    ):
-        board.do(editing.correct(board.sketch, Correction(strokes)))
-    board.select(Selection())
+    app.clipboard = chosen.copied(app)
 
 
 def _from_diagram(app: Shell, request: Request[Edit], otherwise: str) -> None:
@@ -144,25 +113,23 @@ def _show(panel: Any, app: Shell) -> None:
 
 def _copy_picture(app: Shell) -> None:
     view = "ink" if app.settings.view == "ink" else "clean"
-    ExportJob(app, app.board.selection, ".png", view, copy_png, "Copied as a picture").start()
+    ExportJob(app, chosen.with_followers(app), ".png", view, copy_png, "Copied as a picture").start()
 
 
 def _type_anyway(app: Shell) -> None:
     """The selection, or with none the whole sketch."""
     board = app.board
     reading = board.sketch.reading
-    if edit := wording.type_anyway(
-        board.sketch, reading.items_of(board.selection.strokes) if board.selection else reading
-    ):
+    if edit := wording.type_anyway(board.sketch, reading.items_of(board.selection) if board.selection else reading):
         board.do(edit)
-        board.select(Selection())
+        board.select(())
         app.say("Doubtful words are underlined. Tap one for its other readings.")
     else:
         app.say("There is no unsure writing to type")
 
 
 def _copy_text(app: Shell) -> None:
-    if text := wording.selected_text(app.board.sketch, app.board.selection):
+    if text := wording.selected_text(app.board.sketch, chosen.with_followers(app)):
         copy_text(text)
     app.say("Copied as text" if text else "There is no text in the selection")
 
@@ -183,6 +150,14 @@ TOOLS = {
     "lasso": "lasso",
     "type": "type",
     "pan": "hand",
+}
+_ALIGNING_ICONS = {
+    "left": "start-vertical",
+    "centre": "center-vertical",
+    "right": "end-vertical",
+    "top": "start-horizontal",
+    "middle": "center-horizontal",
+    "bottom": "end-horizontal",
 }
 COMMANDS = {
     **{
@@ -214,30 +189,53 @@ COMMANDS = {
     "zoom in": Command("Zoom in", "plus", ("ctrl+=", "=", "ctrl+shift+="), partial(_zoom, 1.25)),
     "actual size": Command("Actual size", "", ("ctrl+0",), partial(_zoom, None)),
     "fit": Command("Zoom to fit", "maximize", ("f",), _fit),
-    "all": Command(
-        "Select all",
-        "lasso",
-        ("ctrl+a",),
-        lambda app: app.board.select(Selection(frozenset(app.board.sketch.strokes), frozenset(app.board.sketch.notes))),
+    "all": Command("Select all", "lasso", ("ctrl+a",), lambda app: app.board.select(app.board.sketch.all_content())),
+    "next": Command("Select the next item", "", ("tab",), partial(chosen.select_next, False)),
+    "previous": Command("Select the previous", "", ("shift+tab",), partial(chosen.select_next, True)),
+    "edit text": Command("Edit text", "text-cursor-input", ("return", "f2"), chosen.edit_text, chosen.selected_passage),
+    "style": _on_selection("Style", "paintbrush", ("s",), partial(_show, Style)),
+    "theme": Command("Diagram theme", "swatch-book", (), partial(_show, Themes)),
+    "insert node": Command(
+        "Add a box in the middle", "square-plus", ("n",), chosen.insert_node, chosen.is_connector_selected
     ),
-    "duplicate": Command(
-        "Duplicate", "copy-plus", ("ctrl+d",), lambda app: _paste(app, _selected(app)), _has_selection
+    **{
+        f"align {side}": _on_selection(f"Align {side}", f"align-{icon}", (), partial(chosen.align, side))
+        for side, icon in _ALIGNING_ICONS.items()
+    },
+    "distribute across": _on_selection(
+        "Distribute across", "align-horizontal-distribute-center", (), partial(chosen.distribute, True)
     ),
-    "copy": Command("Copy", "copy", ("ctrl+c",), _copy, _has_selection),
-    "cut": Command("Cut", "scissors", ("ctrl+x",), _cut, _has_selection),
-    "paste": Command("Paste", "clipboard-paste", ("ctrl+v",), _paste, lambda app: app.clipboard),
+    "distribute down": _on_selection(
+        "Distribute down", "align-vertical-distribute-center", (), partial(chosen.distribute, False)
+    ),
+    "front": _on_selection("Bring to front", "bring-to-front", ("ctrl+]",), partial(chosen.reorder, True)),
+    "back": _on_selection("Send to back", "send-to-back", ("ctrl+[",), partial(chosen.reorder, False)),
+    "group": _on_selection("Group", "group", ("g",), partial(chosen.group, True)),
+    "ungroup": Command("Ungroup", "ungroup", ("shift+g",), partial(chosen.group, False), chosen.is_grouped),
+    "duplicate": _on_selection(
+        "Duplicate", "copy-plus", ("ctrl+d",), lambda app: chosen.put_down(app, chosen.copied(app), True)
+    ),
+    "copy": _on_selection("Copy", "copy", ("ctrl+c",), _copy),
+    "cut": _on_selection("Cut", "scissors", ("ctrl+x",), chosen.cut),
+    "paste": Command(
+        "Paste",
+        "clipboard-paste",
+        ("ctrl+v",),
+        chosen.paste_copied,
+        lambda app: app.clipboard,
+    ),
     "picture": Command("Copy as a picture", "image", ("ctrl+shift+c",), _copy_picture, _has_selection),
     "text": Command("Copy as text", "keyboard", ("ctrl+shift+x",), _copy_text, _has_selection),
     "type anyway": Command("Type it anyway", "sparkles", ("ctrl+shift+t",), _type_anyway),
-    "group": Command("These are one item", "merge", ("ctrl+g",), _group, _has_selection),
+    "one item": _on_selection("These are one item", "merge", ("ctrl+g",), chosen.make_one_item),
     "export selection": Command(
         "Export selection",
         "download",
         (),
-        lambda app: app.show(Export(app, app.board.selection)),
+        lambda app: app.show(Export(app, chosen.with_followers(app))),
         _has_selection,
     ),
-    "delete": Command("Delete", "trash-2", ("delete", "backspace"), _delete, _has_selection),
+    "delete": Command("Delete", "trash-2", ("delete", "backspace"), chosen.delete, _has_selection),
     "new": Command("New sketch", "file-plus", ("ctrl+n",), lambda app: app.open(new_sketch)),
     "library": Command("Sketches", "library", ("ctrl+l",), partial(_show, Library)),
     "open": Command("Open or import", "folder-open", ("ctrl+o",), partial(_show, OpenFile)),

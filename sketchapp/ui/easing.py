@@ -7,7 +7,7 @@ import numpy as np
 import skia
 
 from sketchapp.ink.geometry import nearest_on, resample
-from sketchapp.ink.stroke import Placement, Stroke
+from sketchapp.ink.stroke import Stroke
 from sketchapp.render import curves, painter
 from sketchapp.render.palette import Palette
 from sketchapp.render.scene import Line, Mark, Text
@@ -15,16 +15,6 @@ from sketchapp.render.scene import Line, Mark, Text
 SECONDS = 0.28
 _POINTS = 48
 _UNSEEN = 0.01  # world units: a smaller difference is rounding
-
-
-def moved(mark: Mark, by: Placement) -> Mark:
-    if isinstance(mark, Line):
-        return mark._replace(curve=mark.curve * by.scale + by.shift, width=mark.width * by.scale)
-    return (
-        mark._replace(origin=mark.origin * by.scale + by.shift, size=mark.size * by.scale)
-        if isinstance(mark, Text)
-        else mark.moved(by)
-    )
 
 
 def _alike(first: Mark, second: Mark) -> bool:

@@ -8,17 +8,18 @@ import skia
 
 from sketchapp.document.opening import Opening
 from sketchapp.document.sketch import Sketch
-from sketchapp.engine.editing import Selection
+from sketchapp.editing.selection import Selection
 from sketchapp.engine.requests import ReadInk
 from sketchapp.ink.stroke import box_around
 from sketchapp.recognition.reading import Item, Reading
 from sketchapp.render import painter
-from sketchapp.ui import chrome
+from sketchapp.ui import chrome, selection_bar
 from sketchapp.ui.collecting import StudyApp
 from sketchapp.ui.input.contacts import Intent, Press
+from sketchapp.ui.layout import TARGET, box_at, columns
 from sketchapp.ui.tools.lasso import Lasso
 from sketchapp.ui.tools.tool import Gesture, Pan
-from sketchapp.ui.widgets import TARGET, Widgets, box_at, columns
+from sketchapp.ui.widgets import Widgets
 from sketchapp.workbench.project import Drawing, Group, leaf
 
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#9333ea", "#7c5e10", "#dc2626")
@@ -75,7 +76,7 @@ class LabellingApp(StudyApp):
 
     def label(self, path: str) -> None:
         """The selected strokes become one symbol with this label."""
-        chosen, before = self.board.selection.strokes, self.groups or []
+        chosen, before = self.board.selection, self.groups or []
         rest = (
             Group(group.label, tuple(stroke for stroke in group.strokes if stroke not in chosen)) for group in before
         )
@@ -129,7 +130,7 @@ class LabellingApp(StudyApp):
         drawing, tree = self.drawing, self.drawing.template.tree()
         chrome.paint_zoom(ui, self)
         if self.board.selection:
-            chrome.paint_selection(ui, self, editable=False)
+            selection_bar.paint_frame(ui, self)
         card = box_at(
             chrome.beside(ui, self, _WIDTH, far=True),
             chrome.EDGE,

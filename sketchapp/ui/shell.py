@@ -11,7 +11,8 @@ from sketchapp.ink.geometry import Box
 from sketchapp.settings import Settings
 from sketchapp.ui.board import Board
 from sketchapp.ui.input.events import Key, Sample, Typed
-from sketchapp.ui.widgets import TARGET, Action, Region, Widgets, box_at
+from sketchapp.ui.layout import TARGET, box_at
+from sketchapp.ui.widgets import Action, Region, Widgets
 
 
 class Shell(Protocol):

@@ -1,21 +1,22 @@
 """What the canvas shows. The reading may change at every stroke; the stage changes only once the pen has moved on."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 
 import skia
 
 from sketchapp.beautify.diagram import is_sure
+from sketchapp.document.elements import marks_of
+from sketchapp.document.records import Content
 from sketchapp.document.sketch import Edit, Sketch
-from sketchapp.engine.editing import Selection
 from sketchapp.engine.messages import Piece
-from sketchapp.formats.picture import note_marks
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.index import SpatialIndex
 from sketchapp.ink.stroke import Placement, Stroke
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import OTHER
 from sketchapp.render import curves, painter
+from sketchapp.render.order import Layer, back_to_front
 from sketchapp.render.palette import DOUBT, LIGHT
 from sketchapp.render.scene import Line, Mark, extent
 from sketchapp.ui import easing
@@ -25,6 +26,8 @@ SETTLE_SECONDS = 0.5  # that a reading must stand before it shows
 REST_SECONDS = 1.6  # after which a lifted, still pen counts as having moved on
 _NEAR = 70.0  # pixels from the pen within which nothing changes
 _MOST_EASINGS, _MOST_A_FRAME = 80, 60
+_MOST_GLIDING = 400  # strokes
+_MOST_REGIONS = 40  # that are repainted one by one, rather than as the one region round them
 _FAINT = 0.28
 
 
@@ -36,12 +39,12 @@ class Stage:
     def __init__(self, sketch: Sketch, invalidate: Callable[[Box | None], None]) -> None:
         self.sketch, self._invalidate = sketch, invalidate
         self.palette, self.view, self.plain = LIGHT, "clean", False  # `plain` shows no sign of recognition
-        self.lifted = Selection()  # being dragged, and so painted apart
+        self.lifted: Set[int] = frozenset()  # content that is being dragged, and so is painted apart
+        self.withheld: Set[int] = frozenset()  # content that a gesture is changing, and paints itself
         self.shown: dict[int, Piece] = {}
         self.easings: dict[int, tuple[Easing, Box]] = {}  # by a piece's key, or by -1 minus a stroke's id
         self._key_of: dict[int, int] = {}
         self._index = SpatialIndex()
-        self._note_boxes = {key: extent(note_marks(note)) for key, note in sketch.notes.items()}
         self._waiting: dict[int, tuple[Piece, float]] = {}
         self._fresh: set[int] = set()  # strokes just drawn, whose first clean look is worth easing into
         self._hurried: set[int] = set()
@@ -54,8 +57,10 @@ class Stage:
     def pieces_in(self, box: Box) -> list[Piece]:
         return [self.shown[key] for key in sorted(self._index.meeting(box))]
 
-    def notes_in(self, box: Box) -> list[int]:
-        return sorted(key for key, own in self._note_boxes.items() if own.meets(box))
+    def others_in(self, box: Box) -> list[int]:
+        """The typed text and the pictures here, from the front."""
+        keys = (key for key in self.sketch.index.meeting(box) if key not in self.sketch.strokes)
+        return sorted(keys, key=self.sketch.depth, reverse=True)
 
     def is_clean(self, stroke: int) -> bool:
         return self.view != "ink" and bool((piece := self.piece_of(stroke)) and piece.marks)
@@ -75,42 +80,46 @@ class Stage:
     def edited(self, edit: Edit, reverse: Edit, now: float) -> None:
         """Erased ink takes its clean look with it. Changed ink keeps its look until the new one comes."""
         self._hide({self._key_of[key] for key, stroke in edit.strokes.items() if not stroke and key in self._key_of})
-        if len(edit.strokes) > 400:
+        old, new = ([each for each in side.content.values() if each] for side in (reverse, edit))
+        drawn = [stroke for stroke in edit.strokes.values() if stroke] if edit.name == "Draw" else []
+        if drawn and not old and not drawn[0].style.highlighter:  # the board stamps it on the tiles
+            self._fresh.update(edit.strokes)
+            return
+        self._pen = None if edit.name != "Draw" else self._pen
+        self.repaint([*old, *new])
+        if edit.depths:
             self._invalidate(None)
         for key, stroke in edit.strokes.items():
-            before = reverse.strokes[key]
             self.easings.pop(-1 - key, None)  # or it would be left out of the tiles where it has now gone
-            if edit.name == "Draw" and stroke and not stroke.style.highlighter:
-                self._fresh.add(key)
-                continue
-            for each in filter(None, (before, stroke)) if len(edit.strokes) <= 400 else ():
-                self._invalidate(extent([each]))
-            if before and stroke and edit.name == "Arrange" and len(edit.strokes) <= 400 and not self.is_clean(key):
+            before, is_few = reverse.strokes[key], len(edit.strokes) <= _MOST_GLIDING
+            if before and stroke and edit.name == "Arrange" and is_few and not self.is_clean(key):
                 self.easings[-1 - key] = Easing([before], [stroke], now), extent([stroke])
-        if edit.name != "Draw":
-            self._pen = None
-        for key, note in edit.notes.items():
-            self._invalidate(self._note_boxes.pop(key, Box(0, 0, 0, 0)))
-            if note:
-                self._note_boxes[key] = extent(note_marks(note))
-                self._invalidate(self._note_boxes[key])
 
-    def carry(self, selection: Selection, by: Placement) -> None:
-        """The clean looks of dragged ink go with it at once."""
-        pieces = [
-            self.shown[key] for key in {self._key_of[stroke] for stroke in selection.strokes if stroke in self._key_of}
-        ]
-        self._hide({piece.item.key for piece in pieces})
-        self._show(
-            [
-                piece._replace(
-                    marks=piece.marks and tuple(easing.moved(mark, by) for mark in piece.marks),
-                    box=piece.box.moved(by.shift, by.scale),
-                )
-                for piece in pieces
-                if selection.strokes.issuperset(piece.item.strokes)
-            ]
-        )
+    def repaint(self, changed: Collection[Content]) -> None:
+        boxes = [extent(content.marks) for content in changed]
+        for box in boxes if len(boxes) <= _MOST_REGIONS else [Box.union(boxes)]:
+            self._invalidate(box)
+
+    def anticipate(self, edit: Edit, carried: Mapping[int, Placement], own_looks: Collection[str]) -> None:
+        """Shows an edit's clean looks at once, as far as they are known before the recogniser's thread has seen it."""
+        pieces = []
+        for element in filter(None, edit.elements.values()):
+            ink = tuple(self.sketch.strokes[key] for key in element.strokes if key in self.sketch.strokes)
+            old, by = self.shown.get(element.key), carried.get(element.key)
+            if (
+                not ink
+                or not any(stroke.id in edit.strokes for stroke in ink)
+                and old
+                and old.item.strokes == element.strokes
+            ):
+                continue
+            if old and by and old.item.strokes == element.strokes:
+                marks = old.marks and tuple(mark.moved(by) for mark in old.marks)
+                pieces.append(Piece(element.item, ink, marks, old.box.moved(by.shift, by.scale)))
+            elif element.item.label not in own_looks and (marks := marks_of(element, ink[0])):
+                pieces.append(Piece(element.item, ink, marks, extent((*ink, *marks))))
+        self._hide({self._key_of[key] for piece in pieces for key in piece.item.strokes if key in self._key_of})
+        self._show(pieces)
 
     def read(self, items: list[Item]) -> None:
         for item in items:
@@ -221,8 +230,10 @@ class Stage:
 
     def _repaint(self, pieces: list[Piece]) -> None:
         """Ink that a piece hides or gives back may have moved since the piece was made."""
-        if len(pieces) > 200:
-            self._invalidate(None)
+        if len(pieces) > _MOST_REGIONS:
+            ink = (now for piece in pieces for then in piece.ink if (now := self.sketch.strokes.get(then.id)))
+            whole = Box.union([*(piece.box for piece in pieces), *(stroke.box for stroke in ink)])
+            self._invalidate(whole.grown(8 * max(piece.ink[0].pixel for piece in pieces)))
             return
         for piece in pieces:
             moved = [now for then in piece.ink if (now := self.sketch.strokes.get(then.id)) and now is not then]
@@ -243,33 +254,38 @@ class Stage:
 
     def paint_region(self, canvas: skia.Canvas, box: Box, lifted: bool) -> Iterator[None]:
         """Paints either what is lifted or all the rest."""
-        strokes = (self.sketch.strokes.get(key) for key in sorted(self.sketch.index.meeting(box)))
-        ink = []
-        for count, stroke in enumerate(strokes):
-            if stroke and (stroke.id in self.lifted.strokes) == lifted and -1 - stroke.id not in self.easings:
-                if stroke.style.highlighter:
-                    self.paint_stroke(canvas, stroke)
-                elif self.view == "both" or not self.is_clean(stroke.id):
-                    ink.append(stroke)
-            if count % 200 == 199:
+        sketch, layers = self.sketch, list[Layer[None]]()
+
+        def add(key: int, marks: tuple[Mark, ...]) -> None:
+            layers.append(Layer(None, marks, sketch.depth(key), key in sketch.depths))
+
+        for count, key in enumerate(sorted(sketch.index.meeting(box)), 1):
+            is_shown = self.view == "both" or not self.is_clean(key)
+            if (
+                is_shown
+                and self._is_in(key, lifted)
+                and -1 - key not in self.easings
+                and (content := sketch.content(key))
+            ):
+                add(key, content.marks)
+            if count % 200 == 0:
                 yield
-        for stroke in ink:
-            self.paint_stroke(canvas, stroke)
-            yield
         for piece in [] if self.plain else self.pieces_in(box):
-            if (piece.item.key in self.lifted.strokes) == lifted and piece.item.key not in self.easings:
-                painter.paint_marks(
-                    canvas, piece.marks if piece.marks and self.view != "ink" else self._doubt(piece), self.palette
-                )
-                yield
-        for key in self.notes_in(box):
-            if (key in self.lifted.notes) == lifted and (note := self.sketch.notes.get(key)):
-                painter.paint_marks(canvas, note_marks(note), self.palette)
-                yield
+            if self._is_in(piece.item.key, lifted) and piece.item.key not in self.easings:
+                add(piece.item.key, piece.marks if piece.marks and self.view != "ink" else self._doubt(piece))
+        for layer in back_to_front(layers):
+            if len(layer.marks) == 1 and isinstance(layer.marks[0], Stroke):
+                self.paint_stroke(canvas, layer.marks[0])
+            else:
+                painter.paint_marks(canvas, layer.marks, self.palette)
+            yield
+
+    def _is_in(self, key: int, lifted: bool) -> bool:
+        return (key in self.lifted) == lifted and key not in self.withheld
 
     @staticmethod
-    def _doubt(piece: Piece) -> list[Mark]:
+    def _doubt(piece: Piece) -> tuple[Mark, ...]:
         """A small ring at the corner of whatever is unsure."""
         pixel = piece.ink[0].pixel
         corner = complex(piece.box.right, piece.box.top) + (2 - 2j) * pixel
-        return [Line(curves.disc(corner, 2.6 * pixel), 1.2 * pixel, DOUBT)] if is_doubtful(piece.item) else []
+        return (Line(curves.disc(corner, 2.6 * pixel), 1.2 * pixel, DOUBT),) if is_doubtful(piece.item) else ()

@@ -15,8 +15,8 @@ from sketchapp.render import fonts, painter
 from sketchapp.render.fonts import CAP_HEIGHT, text_width
 from sketchapp.render.scene import Text
 from sketchapp.ui.input.contacts import Phase, Press
+from sketchapp.ui.layout import box_at, columns
 
-TARGET = 44.0  # a finger's worth
 Action = Callable[[], object]
 
 
@@ -45,15 +45,6 @@ class Region(NamedTuple):
     tip: bool = False
     raw: Callable[[Press, complex], None] | None = None  # takes every sample, with its place
     scrolls: str | None = None
-
-
-def box_at(x: float, y: float, width: float, height: float) -> Box:
-    return Box(x, y, x + width, y + height)
-
-
-def columns(box: Box, count: int, gap: float = 8) -> list[Box]:
-    width = (box.width - gap * (count - 1)) / max(count, 1)
-    return [box_at(box.left + at * (width + gap), box.top, width, box.height) for at in range(count)]
 
 
 @cache

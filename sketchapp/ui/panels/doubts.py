@@ -4,15 +4,16 @@ from functools import partial
 
 import skia
 
-from sketchapp.engine import editing
+from sketchapp.editing import correcting
 from sketchapp.ink.geometry import Box
 from sketchapp.packs.doubts import Doubt
 from sketchapp.recognition.reading import Correction
 from sketchapp.recognition.vocabulary import OTHER, TEXT
 from sketchapp.render import painter
+from sketchapp.ui.layout import TARGET, box_at, columns
 from sketchapp.ui.panels.prompt import Prompt
 from sketchapp.ui.shell import Panel, Shell
-from sketchapp.ui.widgets import TARGET, Action, Region, Widgets, box_at, columns
+from sketchapp.ui.widgets import Action, Region, Widgets
 
 _WIDTH, _ACROSS, _ROW = 620, 4, 48
 _HEAD = 64  # the height of the question
@@ -55,7 +56,7 @@ class Doubts(Panel):
     def _answer(self, correction: Correction) -> None:
         board = self.app.board
         if board.sketch.strokes.keys() >= set(correction.strokes):
-            board.do(editing.correct(board.sketch, correction))
+            board.do(correcting.correct(board.elements, correction))
         self.go_on()
 
     def _say_text(self, text: str) -> None:
@@ -64,7 +65,7 @@ class Doubts(Panel):
             self._answer(Correction(item.strokes, TEXT, text=text, keep_ink=item.keep_ink))
 
     def _say_label(self, label: str) -> None:
-        self._answer(editing.labelled(self.app.board.session.pack, self.doubt.item, label))
+        self._answer(correcting.labelled(self.app.board.session.pack, self.doubt.item, label))
 
     def _choices(self) -> list[tuple[str, Action]]:
         """The best guess comes first."""

@@ -6,16 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sketchapp.engine import editing
-from sketchapp.engine.editing import Selection
+from sketchapp.editing.selection import Selection, extracted
 from sketchapp.formats.attachments import Attachments
 from sketchapp.formats.page import Page
 from sketchapp.ink.geometry import Box
 from sketchapp.packs.doubts import Computed, Doubt
+from sketchapp.ui.layout import TARGET, box_at, columns
 from sketchapp.ui.panels.doubts import Doubts
 from sketchapp.ui.panels.files import SaveAs, sketch_name
 from sketchapp.ui.shell import Shell
-from sketchapp.ui.widgets import TARGET, Widgets, box_at, columns
+from sketchapp.ui.widgets import Widgets
 
 if TYPE_CHECKING:  # this brings in onnxruntime, which the window must not wait for
     from sketchapp.engine.loading import LoadedPack
@@ -41,7 +41,7 @@ class ExportJob:
         session = self.app.board.session
         sketch = session.as_saved()
         if self.selection:
-            sketch = editing.extracted(sketch, self.selection.within(sketch))
+            sketch = extracted(sketch, self.selection)
         work = partial(
             self._write, Page(sketch_name(self.app), sketch), session.pack_name, session.language, session.loaded
         )

@@ -11,9 +11,10 @@ from sketchapp.files import unused_name
 from sketchapp.formats.importing import format_of
 from sketchapp.ink.geometry import Box
 from sketchapp.learning import pack_file
+from sketchapp.ui.layout import TARGET, box_at, columns
 from sketchapp.ui.panels.prompt import Confirm, Prompt
 from sketchapp.ui.shell import Panel, Shell
-from sketchapp.ui.widgets import TARGET, Widgets, box_at, columns
+from sketchapp.ui.widgets import Widgets
 
 
 class Browser(Panel):

@@ -8,9 +8,10 @@ from sketchapp.learning import examples
 from sketchapp.packs import DEFAULT
 from sketchapp.recognition.reading import Item, Reading
 from sketchapp.recognition.vocabulary import TEXT
+from sketchapp.ui.layout import TARGET, box_at, columns
 from sketchapp.ui.panels.pad import Pad
 from sketchapp.ui.shell import Panel, Shell
-from sketchapp.ui.widgets import TARGET, Widgets, box_at, columns
+from sketchapp.ui.widgets import Widgets
 
 # Every letter in both cases, the digits, and a little code, maths and accents: about two minutes' writing.
 LINES = (

@@ -10,10 +10,11 @@ from sketchapp.render.palette import visible
 from sketchapp.render.wrapping import Block, TextBlock, block_box
 from sketchapp.ui.input.contacts import Press
 from sketchapp.ui.input.events import Device, Key, Typed
+from sketchapp.ui.layout import TARGET, box_at
 from sketchapp.ui.panels.prompt import ENTRY_HEIGHT, TextPanel
 from sketchapp.ui.shell import Shell
 from sketchapp.ui.text.field import TextField
-from sketchapp.ui.widgets import TARGET, Region, Widgets, box_at
+from sketchapp.ui.widgets import Region, Widgets
 
 _ENTRY_WIDTH = 616.0
 _MARGIN = 12.0  # of the card at the foot of the window

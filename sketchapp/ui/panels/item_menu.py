@@ -4,15 +4,16 @@ from dataclasses import replace
 from functools import partial
 
 from sketchapp.beautify.diagram import doubtful_words
-from sketchapp.engine import editing
+from sketchapp.editing import correcting, erasing
 from sketchapp.ink.stroke import box_around
 from sketchapp.notation import split_words
 from sketchapp.recognition.reading import Correction, Item
 from sketchapp.recognition.vocabulary import CONNECTORS, SHAPE, TEXT, Role
 from sketchapp.ui import hits
+from sketchapp.ui.layout import TARGET, box_at, columns
 from sketchapp.ui.panels.prompt import Prompt
 from sketchapp.ui.shell import Panel, Shell
-from sketchapp.ui.widgets import TARGET, Action, Widgets, box_at, columns
+from sketchapp.ui.widgets import Action, Widgets
 
 _WIDTH, _ROW = 440, 48
 _MOST_WORDS, _MOST_READINGS = 4, 3  # that are offered at once, and for each
@@ -55,10 +56,10 @@ class ItemMenu(Panel):
     def _apply(self, correction: Correction) -> None:
         board = self.app.board
         if all(stroke in board.sketch.strokes for stroke in correction.strokes):
-            board.do(editing.correct(board.sketch, correction))
+            board.do(correcting.correct(board.elements, correction))
 
     def _said(self) -> Correction:
-        return editing.as_said(self.app.board.sketch, self.app.board.session.pack, self.item)
+        return correcting.as_said(self.app.board.sketch, self.app.board.session.pack, self.item)
 
     def _set_text(self, text: str) -> None:
         if text.strip():
@@ -103,7 +104,7 @@ class ItemMenu(Panel):
             else dict.fromkeys([str(item.label), *(label for label, _ in item.alternatives)])
         )
         return [
-            (label.replace("-", " "), label == item.label, partial(self._apply, editing.labelled(pack, item, label)))
+            (label.replace("-", " "), label == item.label, partial(self._apply, correcting.labelled(pack, item, label)))
             for label in labels
         ]
 
@@ -146,9 +147,15 @@ class ItemMenu(Panel):
             )
         )
         actions += [
-            ("Forget correction", "rotate-ccw", close(lambda: app.board.do(editing.uncorrect(app.board.sketch, item))))
+            (
+                "Forget correction",
+                "rotate-ccw",
+                close(lambda: app.board.do(correcting.uncorrect(app.board.sketch, item))),
+            )
         ] * item.pinned
-        actions.append(("Delete", "trash-2", close(lambda: app.board.do(editing.erase(item.strokes)))))
+        actions.append(
+            ("Delete", "trash-2", close(lambda: app.board.do(erasing.erase(app.board.elements, item.strokes))))
+        )
         return actions + ([("Next unsure", "chevron-right", self._next)] if self._next else [])
 
     def paint(self, ui: Widgets) -> None:

@@ -14,11 +14,12 @@ from sketchapp.learning.pack_file import PackFile, checked_name, pack_path, read
 from sketchapp.packs import DEFAULT, installed_packs
 from sketchapp.recognition.reading import Item, Reading
 from sketchapp.recognition.vocabulary import OTHER, SHAPE, TEXT
+from sketchapp.ui.layout import TARGET, box_at, columns
 from sketchapp.ui.panels.packs import switch_pack
 from sketchapp.ui.panels.pad import Pad, paint_fitted
 from sketchapp.ui.panels.prompt import Confirm, Prompt
 from sketchapp.ui.shell import Panel, Shell
-from sketchapp.ui.widgets import TARGET, Widgets, box_at, columns
+from sketchapp.ui.widgets import Widgets
 
 if TYPE_CHECKING:
     from sketchapp.learning.teaching import Taught

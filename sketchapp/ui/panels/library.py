@@ -18,9 +18,10 @@ from sketchapp.formats.picture import Picture
 from sketchapp.ink.geometry import Box
 from sketchapp.render import painter
 from sketchapp.render.palette import Palette
+from sketchapp.ui.layout import TARGET, box_at, columns
 from sketchapp.ui.panels.prompt import Confirm, Prompt
 from sketchapp.ui.shell import Panel, Shell
-from sketchapp.ui.widgets import TARGET, Region, Widgets, box_at, columns
+from sketchapp.ui.widgets import Region, Widgets
 
 _CARD_HEIGHT = 216
 _THUMBNAIL_STROKES = 1500

@@ -12,10 +12,11 @@ from sketchapp.notation import literal
 from sketchapp.packs.pack import Buttons, Choice, Control, Field, Insight, Problem, Settings
 from sketchapp.render import painter
 from sketchapp.render.scene import Mark, extent
+from sketchapp.ui.layout import TARGET, box_at, columns
 from sketchapp.ui.panels.pad import paint_fitted
 from sketchapp.ui.panels.prompt import Prompt
 from sketchapp.ui.shell import Shell
-from sketchapp.ui.widgets import TARGET, Region, Widgets, box_at, columns, wrapped
+from sketchapp.ui.widgets import Region, Widgets, wrapped
 
 WIDTH = 320
 _INNER = WIDTH - 32

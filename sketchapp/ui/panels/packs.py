@@ -15,10 +15,11 @@ from sketchapp.packs import installed_packs
 from sketchapp.packs.demo_pen import DemoPen
 from sketchapp.packs.pack import OWN
 from sketchapp.render.scene import Line
+from sketchapp.ui.layout import TARGET, box_at, columns
 from sketchapp.ui.panels.files import SaveAs
 from sketchapp.ui.panels.pad import paint_fitted
 from sketchapp.ui.shell import Panel, Shell
-from sketchapp.ui.widgets import TARGET, Widgets, box_at, columns
+from sketchapp.ui.widgets import Widgets
 
 _LIST_WIDTH, _HEADING = 330, 34
 

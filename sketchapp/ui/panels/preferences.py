@@ -7,9 +7,10 @@ from sketchapp.ink.geometry import Box
 from sketchapp.render.palette import visible
 from sketchapp.settings import CHOICES, COLOURS, MARKERS
 from sketchapp.ui.input.events import Device
+from sketchapp.ui.layout import TARGET, box_at, columns
 from sketchapp.ui.panels.pad import Pad
 from sketchapp.ui.shell import Panel, Shell
-from sketchapp.ui.widgets import TARGET, Widgets, box_at, columns
+from sketchapp.ui.widgets import Widgets
 
 COLOUR_NAMES = dict(
     zip(

@@ -10,10 +10,11 @@ from sketchapp.ink.geometry import Box
 from sketchapp.render import painter
 from sketchapp.render.wrapping import TextBlock
 from sketchapp.ui.input.events import Key, Typed
+from sketchapp.ui.layout import TARGET, box_at, columns
 from sketchapp.ui.panels.pad import Pad
 from sketchapp.ui.shell import Panel, Shell
 from sketchapp.ui.text.field import TextField
-from sketchapp.ui.widgets import TARGET, Action, Region, Widgets, box_at, columns, wrapped
+from sketchapp.ui.widgets import Action, Region, Widgets, wrapped
 
 _KEYS = (
     ("1234567890-=", "qwertyuiop[]", "asdfghjkl;'\\", "zxcvbnm,./`"),
@@ -158,14 +159,6 @@ class Prompt(TextPanel):
         room = self.sheet(ui, self.title, 660, 388)
         self.paint_field(ui, room._replace(bottom=room.top + 48))
         self.paint_entry(ui, room)
-
-
-class NotePrompt(Prompt):
-    """For text that belongs in the sketch, and is not to be lost by quitting before it is accepted."""
-
-    def keep_work(self) -> None:
-        if self.text.strip():
-            self.accept()
 
 
 class Confirm(Panel):

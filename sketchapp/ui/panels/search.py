@@ -3,9 +3,10 @@
 from functools import partial
 
 from sketchapp.engine.search import Hit, search
+from sketchapp.ui.layout import TARGET, box_at
 from sketchapp.ui.panels.prompt import Prompt
 from sketchapp.ui.shell import Shell
-from sketchapp.ui.widgets import TARGET, Widgets, box_at
+from sketchapp.ui.widgets import Widgets
 
 
 class Search(Prompt):

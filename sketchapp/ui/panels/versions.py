@@ -12,10 +12,11 @@ from sketchapp.document.versions import Version
 from sketchapp.errors import SketchError
 from sketchapp.ink.geometry import Box
 from sketchapp.render.palette import Palette
+from sketchapp.ui.layout import TARGET, box_at
 from sketchapp.ui.panels.library import paint_thumbnail, thumbnail_of
 from sketchapp.ui.panels.prompt import Confirm
 from sketchapp.ui.shell import Panel, Shell
-from sketchapp.ui.widgets import TARGET, Widgets, box_at
+from sketchapp.ui.widgets import Widgets
 
 _ROW, _PICTURE_WIDTH = 104, 170
 

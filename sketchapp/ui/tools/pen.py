@@ -1,21 +1,36 @@
 """Drawing, with its three gestures: scratch out, hold to snap, and long press to open."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import skia
 
 from sketchapp.document.sketch import Edit
-from sketchapp.engine import editing
+from sketchapp.editing import erasing
+from sketchapp.editing.editor import Editor
+from sketchapp.editing.words import gather_ink
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import MAX_POINTS, Stroke, Style
-from sketchapp.recognition.scratch_out import scratched_out
+from sketchapp.recognition.scratch_out import is_scribble, scratched_out
 from sketchapp.render import painter
+from sketchapp.ui import hits
 from sketchapp.ui.board import Board
 from sketchapp.ui.input.events import Sample
+from sketchapp.ui.tools.eraser import TypedWords
 from sketchapp.ui.tools.tool import HOLD_SECONDS, STILL, Gesture
 
 _SMALLEST_SNAP = 40.0  # pixels: a pause within a letter is no request to snap
+_COVERED = 0.6  # of a typed word's length: how much of it a scribble must run over
+
+
+def _covers(scribble: Stroke, word: Box) -> bool:
+    box = scribble.box
+    shared = min(box.right, word.right) - max(box.left, word.left)
+    return (
+        box.top <= word.centre.imag <= box.bottom and box.height < 3 * word.height and shared >= _COVERED * word.width
+    )
 
 
 class WetInk:
@@ -112,17 +127,37 @@ class Draw(Gesture):
     def _finish(self) -> Stroke | None:
         if not self._ink:
             return None
-        board, stroke, self._ink = self.board, self._ink.stroke(self.board.sketch.new_id()), None
-        board.do(Edit("Draw", {stroke.id: stroke}))
-        if self._may_hold and board.settings.scratch_out:
-            victims = scratched_out(
-                stroke, lambda box: [other for other in board.sketch.strokes_in(box) if other is not stroke]
-            )
-            if victims:  # a step of its own, so that one undo gives back both the ink and the scribble
-                board.do(editing.erase([stroke.id, *(victim.id for victim in victims)]))
-                self._scratched(len(victims))
-                return None
-        return stroke
+        board, drawn, self._ink = self.board, self._ink.stroke(-1).rounded(), None
+        lines = board.elements.among(item.key for item in hits.lines_acted_on(board.stage, drawn))
+        editor = Editor(board.elements)
+        for line in lines:
+            gather_ink(editor, line)
+        has_gathered = bool(editor.content) and board.finish(editor, "Gather")
+        stroke = replace(drawn, id=board.sketch.new_id())
+        board.do(Edit("Draw", {stroke.id: stroke}), joined=has_gathered)
+        return None if self._may_hold and board.settings.scratch_out and self._scratch_out(stroke) else stroke
+
+    def _scratch_out(self, scribble: Stroke) -> bool:
+        """It is a step of its own, so that one undo gives back both the ink and the scribble."""
+        board = self.board
+        if not is_scribble(scribble.points, scribble.pixel):
+            return False
+        under = scratched_out(
+            scribble, lambda box: [each for each in board.sketch.strokes_in(box) if each is not scribble]
+        )
+        victims = {stroke.id for stroke in under}
+        for piece in {piece.item.key: piece for key in victims if (piece := board.stage.piece_of(key))}.values():
+            if piece.item.is_text and board.stage.is_clean(piece.item.key):  # a typed word goes whole or stays whole
+                victims.difference_update(piece.item.strokes)
+                covered = (
+                    strokes for ground, strokes in hits.parts_of(piece) if _covers(scribble, Box(*ground.bounds))
+                )
+                victims.update(*covered)
+        typed = TypedWords(board).erase(scribble.box, partial(_covers, scribble))
+        if victims or typed:
+            board.do(Edit.merged([erasing.erase(board.elements, [scribble.id, *victims]), typed]))
+            self._scratched(len(victims))
+        return bool(victims or typed)
 
     def paint(self, canvas: skia.Canvas) -> None:
         if self._ink:

@@ -9,6 +9,7 @@ from sketchapp.ui.input.events import Sample
 
 HOLD_SECONDS = 0.55
 STILL = 4.0  # pixels that a held pen may wander
+TAP_REACH = 12.0  # pixels by which a tap may miss a line
 
 
 class Gesture:
@@ -17,6 +18,11 @@ class Gesture:
     def __init__(self, board: Board, sample: Sample, now: float) -> None:
         self.board = board
         self.start = board.view.world(sample.place)
+
+    @property
+    def hides_selection(self) -> bool:
+        """Whether the selection's frame and buttons would be in its way."""
+        return False
 
     def move(self, sample: Sample, now: float) -> None:
         pass

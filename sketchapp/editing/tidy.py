@@ -1,24 +1,21 @@
-"""Makes near-equal sizes equal, near-aligned nodes aligned and near-even gaps even, keeping the author's layout.
-
-It always starts from the ink, so doing it twice changes nothing.
-"""
+"""Makes near-equal sizes equal, near-aligned nodes aligned and near-even gaps even, keeping the author's layout."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from statistics import fmean, median
+from statistics import fmean
 
 import numpy as np
 import shapely
 
 from sketchapp.beautify.diagram import Diagram
-from sketchapp.beautify.typesetting import stepped
-from sketchapp.document.records import Tweak
+from sketchapp.document.sketch import Edit
+from sketchapp.editing import moving
+from sketchapp.editing.drafts import Elements
+from sketchapp.editing.editor import Editor
 from sketchapp.ink.clusters import components
-from sketchapp.ink.geometry import Box, as_line, hull_of, nearest_on
+from sketchapp.ink.geometry import Box, as_line, hull_of
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import CONNECTORS, Role
-from sketchapp.render import curves
 
 _SAME_SIZE = 1.4  # the largest ratio of sizes that were meant to be equal
 _ALIGNED = 0.33  # of the nodes' size
@@ -128,76 +125,29 @@ def contacts(diagram: Diagram, as_drawn: bool = False) -> set[tuple[int, int, st
     }
 
 
-def _text_tweaks(diagram: Diagram, texts: list[Item]) -> dict[int, Tweak]:
-    """Sizes near the usual one become it."""
-    lines = {text.key: line for text in texts if (line := diagram.writing(text))}
-    usual = median([line.size for line in lines.values()] or [0])
-    tweaks = {}
-    for text in texts:
-        if (line := lines.get(text.key)) and 0.55 * usual < line.size < 1.8 * usual:
-            tweaks[text.key] = Tweak(text.strokes, text_size=stepped(usual, line.pixel, down=True) / line.pixel)
-    return tweaks
-
-
-def tidy(diagram: Diagram) -> dict[int, Tweak]:
-    """Tidies the diagram, and returns its tweaks for the sketch to keep."""
-    reading = diagram.reading
-    diagram.refresh(diagram.retweak(dict.fromkeys(diagram.tweaks)))
-    allowed = contacts(diagram)
+def tidy(diagram: Diagram, pack: str) -> Edit:
+    """A node whose tidy frame would touch something new stays as it is."""
+    reading, editor = diagram.reading, Editor(Elements.of(diagram, pack))
 
     def company(key: int) -> list[int]:
         item = reading.items[key]
         reach = min(diagram.box(item).diagonal, 80 * diagram.pixel(item))
-        return [
-            other.key
-            for other in (
-                *diagram.near(diagram.box(item).grown(reach)),
-                *reading.referrers(item),
-                *reading.items_of(item.anchors),
-            )
-        ]
+        around = (*diagram.near(diagram.box(item).grown(reach)), *reading.referrers(item))
+        return [other.key for other in (*around, *reading.items_of(item.anchors))]
 
-    tweaks: dict[int, Tweak] = {}
     done: set[int] = set()
     for keys in components(sorted(reading.items), lambda key: [other for other in company(key) if other not in done]):
         done.update(keys)
-        items = [reading.items[key] for key in sorted(keys)]
-        tweaks |= _text_tweaks(diagram, [item for item in items if item.is_text])
-        forms = {
-            item.key: form
-            for item in items
-            if not item.is_text and _is_movable(diagram, item) and (form := diagram.fitted(item))
-        }
+        nodes = [item for item in reading.items_of(keys) if not item.is_text and _is_movable(diagram, item)]
+        drawn = {item.key: editor.frame(editor[item.key]) for item in nodes}
         kinds: dict[int, object] = {
-            key: (reading.items[key].label, form.box.width == form.box.height) for key, form in forms.items()
+            key: (reading.items[key].label, box.width == box.height) for key, box in drawn.items()
         }
-        for key, box in _tidy_boxes({key: form.box for key, form in forms.items()}, kinds).items() if forms else ():
-            first, last = diagram.box(reading.items[key]).shares(box.places([0, 1 + 1j])).round(5).tolist()
-            tweaks[key] = Tweak(reading.items[key].strokes, (first, last))
-    diagram.refresh(diagram.retweak(tweaks))
-    diagram.refresh(diagram.retweak(_following_labels(diagram)))
-    # Whatever has come to touch something new goes back to where it was drawn.
-    while clashing := {key for contact in contacts(diagram) - allowed for key in contact[:2]}:
-        undone = clashing.union(text.key for key in clashing for text in reading.texts_of(reading.items[key])) & set(
-            diagram.tweaks
-        )
-        if not undone:
-            break
-        diagram.refresh(diagram.retweak(dict.fromkeys(undone)))
-    return dict(diagram.tweaks)
-
-
-def _following_labels(diagram: Diagram) -> dict[int, Tweak]:
-    """Text beside a connector or a node keeps its distance as that moves."""
-    tweaks = {}
-    for text in diagram.reading:
-        named = diagram.reading.item_of(text.of)
-        if named and not diagram.owner(text) and (line := diagram.writing(text)):
-            centre = np.array([line.centre])
-            shift = diagram.displacement(named, line.centre)
-            if connector := diagram.connector(named):
-                drawn = nearest_on(diagram.traced(named).shaft, centre)
-                shift = complex((nearest_on(curves.flattened(connector.course.curve), drawn) - drawn)[0])
-            kept = diagram.tweak(text) or Tweak(text.strokes)
-            tweaks[text.key] = replace(kept, shift=complex(np.round(shift / line.pixel, 2)))
-    return tweaks
+        for key, box in _tidy_boxes(drawn, kinds).items() if drawn else ():
+            others = (each for each in editor.near(box) if each.key != key and each.parent != key)
+            grounds = [editor.box(each) for each in others if not editor.is_join(each)]
+            is_new = not np.allclose(box, drawn[key], 0, diagram.pixel(reading.items[key]))
+            if is_new and not any(box.meets(ground) and not drawn[key].meets(ground) for ground in grounds):
+                moving.place(editor, key, box)
+    moving.settle(editor)
+    return editor.edit("Tidy")

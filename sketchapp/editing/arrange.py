@@ -7,10 +7,13 @@ from collections.abc import Callable
 from statistics import fmean, median
 
 from sketchapp.beautify.diagram import Diagram
-from sketchapp.beautify.rerouting import Rerouter
+from sketchapp.document.sketch import Edit
+from sketchapp.editing import moving
+from sketchapp.editing.drafts import Elements
+from sketchapp.editing.editor import Editor
 from sketchapp.ink.clusters import components, reachable
 from sketchapp.ink.geometry import Box
-from sketchapp.ink.stroke import Placement, Stroke
+from sketchapp.ink.stroke import Placement
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import CONNECTORS
 
@@ -153,8 +156,8 @@ def _outermost(diagram: Diagram, item: Item) -> Item:
     return item
 
 
-def arrange(diagram: Diagram, layout: str) -> list[Stroke]:
-    """The moved ink. Graphs stand side by side from the top left of where they were; none if they are there already.
+def arrange(diagram: Diagram, pack: str, layout: str) -> Edit:
+    """Graphs stand side by side from the top left of where they were. The edit is empty if they are there already.
 
     A container moves as one node, with all that it holds.
     """
@@ -166,7 +169,7 @@ def arrange(diagram: Diagram, layout: str) -> list[Stroke]:
     joined = _both_ways(edges)
     boxes = {key: diagram.box(diagram.reading.items[key]) for key in sorted(joined)}
     if not boxes:
-        return []
+        return Edit("Arrange")
     pixel = diagram.pixel(diagram.reading.items[min(boxes)])
     corner, shifts = Box.union(boxes.values()).corner, dict[int, complex]()
     for graph in components(list(boxes), joined.__getitem__):
@@ -176,7 +179,9 @@ def arrange(diagram: Diagram, layout: str) -> list[Stroke]:
         shifts |= {key: places[key] - whole.corner + corner - boxes[key].centre for key in graph}
         corner += whole.width + 2 * _GAP * pixel
     if max(map(abs, shifts.values())) < pixel:
-        return []
-    for key, box in boxes.items():
-        shifts |= {held.key: shifts[key] for held in diagram.near(box) if box.encloses(diagram.box(held))}
-    return Rerouter(diagram, {key: Placement(1, shift) for key, shift in shifts.items()}).moved_ink(afresh=True)
+        return Edit("Arrange")
+    editor = Editor(Elements.of(diagram, pack))
+    for key, shift in shifts.items():
+        moving.move(editor, diagram.reading.items[key].strokes, Placement(1, shift))
+    moving.settle(editor)
+    return editor.edit("Arrange")

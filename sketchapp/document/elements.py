@@ -1,0 +1,101 @@
+"""Elements: items that the user has accepted by touching them. They are stored, and never read again."""
+
+from dataclasses import dataclass, replace
+
+from sketchapp.beautify.connectors import Connector, connector_marks
+from sketchapp.beautify.forms import Form
+from sketchapp.ink.geometry import Points
+from sketchapp.ink.stroke import Placement, Stroke
+from sketchapp.recognition.reading import Item
+from sketchapp.render.scene import Line, Mark, Text
+
+DRAFT = -1  # the id of an element that is not stored: an item as it would be if it were accepted now
+UNFITTED = ""  # the figure of a form of which only the box is known; the rest is fitted to the ink
+# Where text stands with regard to what it names.
+BESIDE, INSIDE, CENTRED = "beside", "inside", "centred"
+_CLEAN_WIDTH = 0.9  # of the pen's
+
+Ports = tuple[complex | None, complex | None]
+
+
+@dataclass(frozen=True)
+class Element:
+    """What an item means and how it is shown. Like an item, it names another by any one of that one's strokes.
+
+    Typed text has an element too once it is bound to something, and then its one "stroke" is the text's id.
+    Geometry that is left out is worked out from the ink, as for any item.
+    """
+
+    item: Item
+    pack: str  # that gave the label; in another pack the figure stands for it
+    figure: str | None = None
+    id: int = DRAFT
+    parent: int | None = None  # the node that contains it
+    as_ink: bool = False
+    # A node's
+    form: Form | None = None
+    fill: str | None = None  # "#rrggbbaa"
+    dashed: bool | None = None
+    # A connector's
+    connector: Connector | None = None  # from its source to its target
+    ports: Ports = (None, None)  # where each end is fixed, in shares of its node's box; None lets it slide round
+    # A text's
+    type: tuple[Text, ...] = ()
+    stands: str = BESIDE
+    size: float | None = None  # chosen by the user, in place of the handwriting's
+    bold: bool = False
+
+    @property
+    def key(self) -> int:
+        return self.item.key
+
+    @property
+    def strokes(self) -> tuple[int, ...]:
+        return self.item.strokes
+
+    @property
+    def has_geometry(self) -> bool:
+        return bool(self.form or self.connector or self.type)
+
+    def with_item(self, **changes: object) -> "Element":
+        return replace(self, item=replace(self.item, **changes))  # type: ignore[arg-type]
+
+    def moved(self, by: Placement) -> "Element":
+        return replace(
+            self,
+            form=self.form and replace(self.form, box=self.form.box.moved(by.shift, by.scale)),
+            connector=self.connector and self.connector.along(self.connector.course.points * by.scale + by.shift),
+            type=tuple(piece.moved(by) for piece in self.type),
+            size=self.size and self.size * by.scale,
+        )
+
+
+def pen_of(stroke: Stroke, curve: Points) -> Line:
+    """A clean line in the pen that this stroke was drawn with."""
+    return Line(curve, _CLEAN_WIDTH * stroke.width, stroke.style.colour)
+
+
+def marks_of(element: Element, first: Stroke) -> tuple[Mark, ...]:
+    """As far as they are known without the pack, in the pen of its first stroke. Empty if it has no geometry."""
+    if element.as_ink:
+        return ()
+    if element.connector:
+        pen = pen_of(first, first.points)
+        return connector_marks(element.connector, pen.width, pen.colour, first.pixel)
+    if element.form:
+        return styled(tuple(pen_of(first, curve) for curve in element.form.curves), element, element.form)
+    return element.type
+
+
+def styled(marks: tuple[Mark, ...], element: Element, form: Form | None) -> tuple[Mark, ...]:
+    """A node's marks with its element's dashes and fill."""
+    if element.dashed is not None:
+        marks = tuple(
+            mark._replace(dashed=element.dashed) if isinstance(mark, Line) and not mark.fill else mark for mark in marks
+        )
+    if not element.fill or not form or not form.encloses:
+        return marks
+    first = marks[0]
+    if isinstance(first, Line) and first.curve is form.curve:
+        return (first._replace(fill=element.fill), *marks[1:])
+    return (Line(form.curve, 0, fill=element.fill), *marks)

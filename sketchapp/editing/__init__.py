@@ -1,0 +1,1 @@
+"""Turns what the user does to a diagram into edits that keep its meaning."""

@@ -1,0 +1,164 @@
+"""Every item as an element: the stored one if it has been accepted, and otherwise a draft of how it is shown."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import fields, replace
+from typing import NamedTuple
+
+from sketchapp.beautify.connectors import Connector, course_of
+from sketchapp.beautify.diagram import Diagram
+from sketchapp.beautify.forms import Form
+from sketchapp.beautify.graph import ROW_STEP
+from sketchapp.document.elements import BESIDE, CENTRED, DRAFT, INSIDE, Element
+from sketchapp.document.records import Content
+from sketchapp.document.sketch import Edit, Sketch
+from sketchapp.ink.geometry import Box
+from sketchapp.recognition.reading import Change, Correction, Item, Reading
+from sketchapp.recognition.vocabulary import CONNECTORS, SHAPE, Vocabulary
+from sketchapp.render.scene import Line, Text
+
+
+class Draft(NamedTuple):
+    """With the content that it was made from, by which a stale one is known."""
+
+    element: Element
+    content: tuple[Content | None, ...]
+
+
+def stands(element: Element, pack: str) -> bool:
+    """Whether a stored element settles what its item means. A symbol of one pack may mean something else in another."""
+    return element.item.accepted and (element.pack == pack or element.item.is_text)
+
+
+def standing(sketch: Sketch, elements: Iterable[Element], pack: str) -> Iterator[Item | Correction]:
+    """What the recogniser must hold to, of these elements."""
+    for element in elements:
+        item = element.item
+        if item.accepted and all(stroke in sketch.strokes for stroke in item.strokes):
+            as_figure = Correction(item.strokes, SHAPE, None, element.figure, None, item.source, item.target)
+            yield item if stands(element, pack) else as_figure
+
+
+def draft_of(diagram: Diagram, item: Item, pack: str) -> Draft | None:
+    """None for writing that has yet to be read, and for the later lines of typed text, which go with the first."""
+    draft: Draft | None = diagram.memory.recall(item.key, draft_of, lambda: _draft_of(diagram, item, pack))
+    return draft
+
+
+def _draft_of(diagram: Diagram, item: Item, pack: str) -> Draft | None:
+    if item.key >= ROW_STEP or (item.is_text and item.text is None):
+        return None
+    container, stored = diagram.container(item), diagram.element(item)
+    element = replace(
+        stored or Element(item, pack),
+        item=item,
+        pack=pack,
+        figure=None if item.is_text else next(iter(diagram.symbol(item).figures), None),
+        parent=container.key if container else None,
+        as_ink=not diagram.marks(item),
+    )
+    if item.is_text:
+        element = _as_text(diagram, element)
+    elif diagram.symbol(item).role in CONNECTORS:
+        element = _as_connector(diagram, element)
+    else:
+        layout = diagram.layout(item)
+        plain = layout and Form(**{field.name: getattr(layout.form, field.name) for field in fields(Form)})
+        figure = plain.figure if plain and plain.figure in diagram.symbol(item).figures else element.figure
+        is_dashed = any(isinstance(mark, Line) and mark.dashed for mark in diagram.marks(item) or ())
+        dashed = True if is_dashed and item.label not in diagram.own_looks else element.dashed
+        element = replace(element, form=plain, figure=figure, dashed=dashed)
+    return Draft(element, tuple(map(diagram.sketch.content, item.strokes)))
+
+
+def _as_text(diagram: Diagram, element: Element) -> Element:
+    item, owner = element.item, diagram.owner(element.item)
+    layout = diagram.layout(owner) if owner and owner.label not in diagram.own_looks else None
+    is_centred = bool(layout and item.key in layout.texts and not layout.form.cells)
+    pieces = tuple(mark for mark in diagram.marks(item) or () if isinstance(mark, Text))
+    return replace(
+        element.with_item(text=None) if diagram.is_typed(item) else element,  # its note says that
+        type=pieces if diagram.is_clean(item) and not diagram.is_typed(item) else (),
+        stands=CENTRED if is_centred else INSIDE if owner else BESIDE,
+    )
+
+
+def _as_connector(diagram: Diagram, element: Element) -> Element:
+    item = element.item
+    source, target = (end and end.key for end in diagram.ends(item))
+    if not (connector := diagram.connector(item)):
+        traced = diagram.traced(item)
+        connector = Connector(course_of(traced.shaft, diagram.pixel(item)), traced.heads, traced.dashed)
+    return replace(element.with_item(source=source, target=target), connector=connector)
+
+
+class Elements:
+    """What editing needs to know of a sketch. It is kept on the thread that edits, so that an edit never waits."""
+
+    def __init__(self, sketch: Sketch, pack: str, vocabulary: Vocabulary) -> None:
+        self.sketch, self.pack, self.vocabulary = sketch, pack, vocabulary
+        self.reading = Reading()
+        self._by_key: dict[int, Element] = {}
+        self._put(element for element in sketch.elements.values() if self._is_settled(element))
+
+    @classmethod
+    def of(cls, diagram: Diagram, pack: str) -> "Elements":
+        elements = cls(diagram.sketch, pack, diagram.vocabulary)
+        elements.take(filter(None, (draft_of(diagram, item, pack) for item in diagram.reading)))
+        return elements
+
+    def __iter__(self) -> Iterator[Element]:
+        return (self._by_key[item.key] for item in self.reading)
+
+    def get(self, stroke: int | None) -> Element | None:
+        item = self.reading.item_of(stroke)
+        return self._by_key[item.key] if item else None
+
+    def among(self, content: Iterable[int]) -> list[Element]:
+        return [self._by_key[item.key] for item in self.reading.items_of(content)]
+
+    def near(self, box: Box) -> list[Element]:
+        return self.among(self.sketch.index.meeting(box))
+
+    def referrers(self, element: Element) -> list[Element]:
+        return [self._by_key[item.key] for item in self.reading.referrers(element.item)]
+
+    def _is_settled(self, element: Element) -> bool:
+        return stands(element, self.pack) and self.sketch.is_whole(element)
+
+    def _put(self, elements: Iterable[Element]) -> None:
+        for element in elements:
+            self._drop(element.strokes)
+            self.reading.apply(Change([], [element.item]))
+            self._by_key[element.key] = element
+
+    def _drop(self, strokes: Iterable[int]) -> None:
+        keys = [item.key for item in self.reading.items_of(strokes)]
+        self.reading.apply(Change(keys, []))
+        for key in keys:
+            del self._by_key[key]
+
+    def _has_stored(self, strokes: Iterable[int]) -> bool:
+        return any(self._is_settled(each) and each.id != DRAFT for each in self.among(strokes))
+
+    def take(self, drafts: Iterable[Draft]) -> None:
+        """Drafts of ink that has changed since they were made are dropped."""
+        for element, content in drafts:
+            is_current = all(
+                self.sketch.content(key) is then for key, then in zip(element.strokes, content, strict=True)
+            )
+            if is_current and not element.item.accepted and not self._has_stored(element.strokes):
+                self._put([element])
+
+    def follow_reading(self, change: Change) -> None:
+        """Drafts of items that have been regrouped no longer hold."""
+        regrouped = [item for item in change.items if not (own := self.get(item.key)) or own.strokes != item.strokes]
+        stale = self.among([*change.removed, *(stroke for item in regrouped for stroke in item.strokes)])
+        self._drop(element.key for element in stale if not self._is_settled(element))
+
+    def follow_edit(self, edit: Edit, reverse: Edit) -> None:
+        changed = self.among(key for key in edit.content if reverse.content[key])
+        self._drop(element.key for element in changed if not self._is_settled(element))
+        self._drop(element.key for element in reverse.elements.values() if element)
+        restored = filter(None, map(self.sketch.element_of, edit.content)) if not edit.keeps_reading else ()
+        stored = {element.id: element for element in (*restored, *edit.elements.values()) if element}
+        self._put(filter(self._is_settled, stored.values()))

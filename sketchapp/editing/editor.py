@@ -1,0 +1,226 @@
+"""Gathers changes to elements, and works out all that must follow from them, as one edit."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import shapely
+
+from sketchapp.beautify.forms import RECTANGLE, Form
+from sketchapp.beautify.typed_text import REACH
+from sketchapp.document.elements import BESIDE, DRAFT, Element
+from sketchapp.document.records import Content, Note
+from sketchapp.document.sketch import Edit
+from sketchapp.editing.drafts import Elements
+from sketchapp.ink.geometry import Box, from_xy, hull_of
+from sketchapp.ink.stroke import Placement, Stroke
+from sketchapp.recognition.vocabulary import CONNECTORS, Role, Symbol
+from sketchapp.render import curves
+
+_TEXT_MARGIN = 0.3  # of the type size, between bare text and a connector that ends on it
+_SURROUNDINGS = 40.0  # pixels round an element within which typed text might come to name it
+
+
+class Editor:
+    """Nothing changes in the sketch until its edit is made. An element is named by its key, which is its first stroke.
+
+    Whatever is changed is accepted: it is stored with the meaning that it has now, and is never read again.
+    """
+
+    def __init__(self, elements: Elements) -> None:
+        self.before, self.sketch, self.vocabulary = elements, elements.sketch, elements.vocabulary
+        self.changed: dict[int, Element] = {}
+        self.content: dict[int, Content | None] = {}
+        self.tables: dict[str, dict[Any, Any]] = {"depths": {}, "groups": {}, "corrections": {}, "elements": {}}
+        self._removed: set[int] = set()
+        self.routed: set[int] = set()  # connectors and nets that are where they should be already
+        self.reshaped: set[int] = set()  # nodes that have another outline in the same frame
+        self.carried: dict[int, Placement] = {}  # what has moved without changing shape
+
+    # Looking
+
+    def get(self, anchor: int | None) -> Element | None:
+        """The element that a stroke belongs to, as it now is."""
+        if anchor is None or anchor in self.changed:
+            return None if anchor is None else self.changed[anchor]
+        element = self.before.get(anchor)
+        return None if not element or element.key in self._removed else self.changed.get(element.key, element)
+
+    def __getitem__(self, key: int) -> Element:
+        element = self.get(key)
+        assert element, "there is no such element"
+        return element
+
+    def near(self, box: Box) -> list[Element]:
+        """Elements as they now are, that were in this box or have been changed."""
+        there = {each.key: each for each in self.before.near(box) if each.key not in self._removed}
+        return list((there | self.changed).values())
+
+    def referrers(self, element: Element) -> list[Element]:
+        return [now for other in self.before.referrers(element) if (now := self.get(other.key))]
+
+    def texts_of(self, element: Element) -> list[Element]:
+        found = {other.key: other for other in self.referrers(element)} | self.changed
+        return [other for other in found.values() if other.item.is_text and other.item.of in element.strokes]
+
+    def children(self, element: Element) -> list[Element]:
+        """What a node contains directly, its own text included."""
+        if not self.is_node(element):
+            return []
+        was = self.before.get(element.key)
+        inside = self.near(self.box(was, before=True) if was else self.box(element))
+        return [other for other in inside if other.parent in element.strokes]
+
+    def symbol(self, element: Element) -> Symbol:
+        return self.vocabulary.symbol(element.item.label)
+
+    def is_node(self, element: Element) -> bool:
+        return not element.item.is_text and self.symbol(element).role is Role.NODE
+
+    def is_join(self, element: Element) -> bool:
+        return not element.item.is_text and self.symbol(element).role in (*CONNECTORS, Role.NET)
+
+    def content_of(self, key: int, before: bool = False) -> Content | None:
+        return self.sketch.content(key) if before or key not in self.content else self.content[key]
+
+    def ink(self, element: Element, before: bool = False) -> list[Stroke]:
+        return [each for key in element.strokes if isinstance(each := self.content_of(key, before), Stroke)]
+
+    def note(self, element: Element) -> Note | None:
+        """What it says, if it is typed text."""
+        return content if isinstance(content := self.content_of(element.key), Note) else None
+
+    def pixel(self, element: Element) -> float:
+        first = self.content_of(element.key)
+        return first.pixel if isinstance(first, Stroke) else first.size / Note.size if isinstance(first, Note) else 1.0
+
+    def box(self, element: Element, before: bool = False) -> Box:
+        """Round what is shown of it. With `before`, its content is taken as it was."""
+        if element.form:
+            return element.form.box if element.form.turn == 1 else element.form.bounds
+        if element.type:
+            return Box.union(piece.box for piece in element.type)
+        if element.connector and not element.as_ink:
+            return Box.around(element.connector.course.points)
+        return Box.union(each.box for key in element.strokes if (each := self.content_of(key, before)))
+
+    def frame(self, element: Element, before: bool = False) -> Box:
+        """The box that resizing changes, and in whose shares a port is given."""
+        return element.form.box if element.form else self.box(element, before)
+
+    def outline(self, element: Element, before: bool = False) -> Form | None:
+        """What a connector stops at. None for something that has no inside, such as another line."""
+        if element.form or self.is_join(element):
+            return element.form
+        box = self.box(element, before)
+        if element.item.is_text:
+            return Form("text", box.grown(_TEXT_MARGIN * min(box.height, box.width)), rounding=0.4)
+        hull = hull_of(*(stroke.points for stroke in self.ink(element, before)))
+        corners = box.shares(from_xy(shapely.get_coordinates(hull))) if hull.area else np.array(RECTANGLE)
+        return Form("ink", box, curves.polygon(corners))
+
+    # Changing
+
+    def put(self, element: Element) -> None:
+        self.changed[element.key] = element
+        self._removed.discard(element.key)
+
+    def accept(self, elements: Iterable[Element]) -> None:
+        for element in elements:
+            self.changed.setdefault(element.key, element)
+
+    def remove(self, element: Element) -> None:
+        """It is an element no more, and whatever is left of its ink is read again."""
+        self.changed.pop(element.key, None)
+        self._removed.add(element.key)
+        if element.id != DRAFT:
+            self.tables["elements"][element.id] = None
+
+    def carry(self, elements: Iterable[Element], by: Placement, loose: Iterable[int] = ()) -> None:
+        """Moves just these, and this `loose` content, as they are."""
+        moving = list(elements)
+        for element in moving:
+            self.put(element.moved(by))
+            self.carried[element.key] = self.carried.get(element.key, Placement()).then(by)
+        for key in {*loose, *(stroke for element in moving for stroke in element.strokes)}:
+            if content := self.content_of(key):
+                moved = content.moved(by)
+                self.content[key] = moved.checked() if isinstance(moved, Stroke) else moved
+
+    def set_ink(self, strokes: Iterable[Stroke]) -> None:
+        self.content |= {stroke.id: stroke.checked() for stroke in strokes}
+
+    # Finishing
+
+    def _has_moved(self, element: Element) -> bool:
+        return any(key in self.content for key in element.strokes)
+
+    def _bystanders(self) -> Iterator[Element]:
+        """What would come to mean something else, merely because of where the changed elements now are.
+
+        That is whatever is round one or inside one, and anything that typed text might be taken to name or end.
+        """
+        moved = [element for element in self.changed.values() if self._has_moved(element)]
+        boxes = [self.box(element) for element in moved]
+        reaches = [box.grown(_SURROUNDINGS * self.pixel(each)) for each, box in zip(moved, boxes, strict=True)]
+        if len(self.changed) == len(self.before.reading) or not moved:
+            return
+        found = self.before.near(Box.union(reaches))
+        others = [other for other in found if other.key not in self.changed and other.key not in self._removed]
+        if not (others := [each for each in others if all(map(self.content_of, each.strokes))]):
+            return
+        tree = shapely.STRtree(shapely.box(*np.array(reaches).T))
+        grounds = [self.box(other) for other in others]
+        for at, near in tree.query(shapely.box(*np.array(grounds).T)).T.tolist():
+            other, element = others[at], moved[near]
+            if self._might_be_misread(other, grounds[at], element, boxes[near]):
+                yield other
+
+    def _might_be_misread(self, other: Element, ground: Box, element: Element, box: Box) -> bool:
+        if other.item.accepted:
+            return False
+        slack = _SURROUNDINGS / 4 * self.pixel(element)  # containment is judged on ink, which strays from its form
+        holds = self.is_node(other) and ground.grown(slack).encloses(box)
+        is_held = self.is_node(element) and box.grown(slack).encloses(ground)
+        note = self.note(element)
+        may_end_on = note is not None and self.is_join(other) and ground.meets(note.box.grown(REACH * note.size))
+        return holds or is_held or may_end_on or self.note(other) is not None
+
+    def _adopt(self) -> None:
+        """A node that was drawn round elements holds them only by where it is, until it is accepted too."""
+        for node in [each for each in self.changed.values() if not each.item.accepted and self.is_node(each)]:
+            if not (was := self.before.get(node.key)):
+                continue
+            ground = Box.union(stroke.box for stroke in self.ink(was, before=True))
+            for held in self.before.near(ground):
+                is_sibling = held.item.accepted and self.before.get(held.parent) is self.before.get(was.parent)
+                now = self.get(held.key)
+                if is_sibling and now and now.parent == held.parent and ground.encloses(self.box(held, before=True)):
+                    self.put(replace(now, parent=node.key))
+
+    def _accept_what_holds(self) -> None:
+        """An element's container and owner are accepted with it, since it names them from now on."""
+        waiting = list(self.changed.values())
+        while waiting:
+            element = waiting.pop()
+            owner = element.item.of if element.stands != BESIDE else None
+            for holder in filter(None, (self.get(element.parent), self.get(owner))):
+                if holder.key not in self.changed and not holder.item.accepted:
+                    self.put(holder)
+                    waiting.append(holder)
+
+    def edit(self, name: str, keeps_reading: bool = True) -> Edit:
+        """Without `keeps_reading`, the ink around is read again, as it should be after drawing or erasing."""
+        if self.content:
+            self.accept(list(self._bystanders()))
+        self._accept_what_holds()
+        if self.sketch.elements:
+            self._adopt()
+        tables: Mapping[str, dict[Any, Any]] = {table: dict(changes) for table, changes in self.tables.items()}
+        for element in self.changed.values():
+            key = self.sketch.new_id() if element.id == DRAFT else element.id
+            item = element.item if element.item.accepted else replace(element.item, accepted=True)
+            if element is not self.sketch.elements.get(key) or item is not element.item:
+                tables["elements"][key] = replace(element, id=key, item=item)
+        return Edit.of_content(name, self.sketch, self.content, **tables, keeps_reading=keeps_reading)

@@ -1,0 +1,185 @@
+"""Keeps connectors and nets on what they join, with their ink and their labels."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sketchapp.beautify.connectors import ELBOWED, Course
+from sketchapp.document.elements import Element
+from sketchapp.editing import bending, courses
+from sketchapp.editing.courses import End
+from sketchapp.editing.editor import Editor
+from sketchapp.ink.geometry import Box, Points, distances_along, heading, nearest_on, path_length, points_at, resample
+from sketchapp.ink.stroke import Placement
+from sketchapp.render import curves
+
+_LABEL_GAP = 5.0  # pixels between a connector and a label beside it
+_ON_THE_LINE = 0.25  # of a label's height: one this near its connector was written on it
+_MOST_OBSTACLES = 24  # the nearest; a route's cost grows with the square of their number
+
+
+def met_by(editor: Editor, join: Element) -> list[Element]:
+    """What a connector ends on, or what a net meets."""
+    if join.connector:
+        met = [editor.get(join.item.source), editor.get(join.item.target)]
+    else:
+        backwards = (other for other in editor.referrers(join) if not set(other.item.links).isdisjoint(join.strokes))
+        met = [*map(editor.get, join.item.links), *backwards]
+    return list({other.key: other for other in met if other}.values())
+
+
+def shaft_of(join: Element) -> Points:
+    assert join.connector
+    return curves.flattened(join.connector.course.curve)
+
+
+def ends_of(editor: Editor, join: Element) -> tuple[tuple[complex, complex], tuple[End, End]]:
+    """Where each end aimed before the edit, and the ends as they are to be."""
+    was = editor.before.get(join.key)
+    was = was if was and was.connector else join
+    shaft, pixel, by = shaft_of(was), editor.pixel(join), editor.carried.get(join.key, Placement())
+    aims, ends = [], []
+    for at, (anchor, path) in enumerate(((join.item.source, shaft), (join.item.target, shaft[::-1]))):
+        tip, node, port = complex(path[0]), editor.get(anchor), join.ports[at]
+        if not node:
+            aims.append(tip)
+            ends.append(End.at(tip * by.scale + by.shift))
+            continue
+        earlier = editor.before.get(node.key)
+        old, new, outline = editor.frame(earlier or node, bool(earlier)), editor.frame(node), editor.outline(node)
+        before = next((point for point in path.tolist() if abs(point - tip) > pixel), tip)
+        was_met = editor.outline(earlier or node, bool(earlier))
+        aims.append(tip if port is not None else courses.aim_of(tip, before, complex(path[-1]), was_met, pixel))
+        new_tip, new_aim = new.places(old.shares(np.array([tip, aims[-1]])) if port is None else [port, port]).tolist()
+        ends.append(End(new_tip, new_aim, outline))
+    return (aims[0], aims[1]), (ends[0], ends[1])
+
+
+def surroundings(editor: Editor, join: Element, ends: tuple[End, End]) -> tuple[list[Box], list[Points]]:
+    """The nodes that a square route between these ends should go round, and the routes that it should keep off."""
+    span = Box.around(np.array([end.tip for end in ends]))
+    region, met = span.grown(6 * courses.MARGIN * editor.pixel(join)), {other.key for other in met_by(editor, join)}
+    others = [other for other in editor.near(region) if other.key not in met and other.key != join.key]
+    boxes = [editor.box(other) for other in others if editor.is_node(other)]
+    boxes = [box for box in boxes if box.meets(region) and not any(box.holds(end.aim) for end in ends)]
+    siblings = (other for other in others if other.connector and met & {end.key for end in met_by(editor, other)})
+    taken = [shaft_of(other) for other in siblings if other.key in editor.routed or other.key not in editor.changed]
+    return sorted(boxes, key=lambda box: abs(box.centre - span.centre))[:_MOST_OBSTACLES], taken
+
+
+def set_course(editor: Editor, join: Element, course: Course, with_ink: bool = True) -> None:
+    """Its ink is laid along the new course, and its labels keep their places beside it."""
+    assert join.connector
+    moved = replace(join, connector=join.connector._replace(course=course))
+    old, new, pixel = shaft_of(join), shaft_of(moved), editor.pixel(join)
+    editor.put(moved)
+    editor.routed.add(join.key)
+    editor.carried.pop(join.key, None)
+    if with_ink or join.as_ink:
+        editor.set_ink(stroke.bent_to(bending.bend(stroke.points, old, new, pixel)) for stroke in editor.ink(join))
+    for text in editor.texts_of(join):
+        editor.carry([text], Placement(1, _label_shift(editor.box(text), old, new, pixel)))
+
+
+def end_on(editor: Editor, node: Element | None, place: complex, port: complex | None = None) -> End:
+    """An end that is let go at this place: on this node, at this port or sliding round it, or else in the open."""
+    outline = editor.outline(node) if node else None
+    if node and port is not None:
+        return End.at(complex(editor.frame(node).places([port])[0]), outline)
+    if node and node.connector:
+        return End.at(complex(nearest_on(shaft_of(node), np.array([place]))[0]))
+    return End.aimed_at(outline) if outline else End.at(place)
+
+
+def route_afresh(editor: Editor, join: Element, ends: tuple[End, End], style: str, with_ink: bool = True) -> None:
+    source, target = editor.get(join.item.source), editor.get(join.item.target)
+    if source and target and source.key == target.key and (outline := editor.outline(source)):
+        course = courses.loop_on(outline, editor.pixel(join))
+    else:
+        obstacles, taken = surroundings(editor, join, ends) if style == ELBOWED else ([], [])
+        course = courses.afresh(style, ends, obstacles, editor.pixel(join), taken)
+    set_course(editor, join, course, with_ink)
+
+
+def rejoin(editor: Editor, join: Element, source: int | None, target: int | None) -> None:
+    """Makes a connector run from one element to another. None leaves that end as it is."""
+    assert join.connector
+    old = [editor.get(join.item.source), editor.get(join.item.target)]
+    new = [editor.get(said) or was for said, was in zip((source, target), old, strict=True)]
+    if new == old:
+        return
+    joined = join.with_item(source=new[0] and new[0].key, target=new[1] and new[1].key)
+    if new == old[::-1]:  # it keeps its course, and its heads change ends
+        connector = join.connector.along(join.connector.course.points[::-1])
+        editor.put(replace(joined, connector=connector, ports=join.ports[::-1], as_ink=False))
+        editor.routed.add(join.key)
+        return
+    first, last = (
+        end if node is was else end_on(editor, node, end.tip)
+        for end, node, was in zip(ends_of(editor, join)[1], new, old, strict=True)
+    )
+    ports = [port if node is was else None for port, node, was in zip(join.ports, new, old, strict=True)]
+    route_afresh(editor, replace(joined, ports=(ports[0], ports[1])), (first, last), join.connector.course.style)
+
+
+def _label_shift(box: Box, old: Points, new: Points, pixel: float) -> complex:
+    old, new_length = resample(old, 2 * pixel, most=400), path_length(new) + 1e-9
+    at, old_along = int(np.abs(old - box.centre).argmin()), distances_along(old)
+    along = float(bending.carried_along(old_along[at], old_along[-1], new_length, pixel))
+    before, place, after = points_at(new, np.array([along - pixel, along, along + pixel]) / new_length).tolist()
+    old_way, new_way = heading(old[min(at + 1, len(old) - 1)] - old[max(at - 1, 0)]), heading(after - before)
+    offset = box.centre - complex(nearest_on(old, np.array([box.centre]))[0])
+    if abs(offset) < _ON_THE_LINE * box.height or abs(new_way - old_way) < 0.05:
+        return place + offset - box.centre
+    aside = 1j * new_way * (1 if (offset / old_way).imag >= 0 else -1)
+    reach = abs(aside.real) * box.width / 2 + abs(aside.imag) * box.height / 2 + _LABEL_GAP * pixel
+    return complex(place + aside * reach - box.centre)
+
+
+def _follow(editor: Editor, join: Element, with_ink: bool) -> None:
+    met = met_by(editor, join)
+    moves = {editor.carried.get(other.key) for other in met}
+    if moves <= {editor.carried.get(join.key)} and join.key in editor.carried:
+        return
+    if len(moves) == 1 and (by := moves.pop()) and len(met) > 1 and join.key not in editor.carried:
+        editor.carry([join, *(text for text in editor.texts_of(join) if text.key not in editor.carried)], by)
+        return
+    was = editor.before.get(join.key)
+    if not join.connector or not was or not was.connector:
+        _stretch(editor, join, met)
+        return
+    old_aims, ends = ends_of(editor, join)
+    course = was.connector.course
+    if len(met) == 1 and None not in (join.item.source, join.item.target):  # a loop stretches with its node
+        old = editor.frame(editor.before.get(met[0].key) or met[0], before=True)
+        course = course._replace(points=editor.frame(met[0]).places(old.shares(course.points)))
+    else:
+        obstacles, taken = surroundings(editor, join, ends)
+        course = courses.rerouted(course, old_aims, ends, obstacles, editor.pixel(join), taken)
+    set_course(editor, join, course, with_ink)
+
+
+def _stretch(editor: Editor, net: Element, met: list[Element]) -> None:
+    frames = [(editor.frame(editor.before.get(each.key) or each, before=True), editor.frame(each)) for each in met]
+    ink = editor.ink(net, before=True)
+    if frames and ink:
+        paths = bending.stretch([stroke.points for stroke in ink], frames, ink[0].pixel)
+        editor.set_ink(stroke.bent_to(path) for stroke, path in zip(ink, paths, strict=True))
+    editor.put(net)
+    editor.carried.pop(net.key, None)
+
+
+def follow_ends(editor: Editor, with_ink: bool = True) -> None:
+    """Brings every connector and net to what it joins. Some end on others, so it goes on until none is left."""
+    seen: set[int] = set()
+    while waiting := [editor[key] for key in editor.changed.keys() - seen]:
+        seen.update(element.key for element in waiting)
+        joins = {element.key for element in waiting if editor.is_join(element) and element.key in editor.carried}
+        for element in waiting:
+            was = editor.before.get(element.key)
+            if was and (element.key in editor.reshaped or editor.frame(was, before=True) != editor.frame(element)):
+                others = (*editor.before.referrers(was), *editor.before.among(element.item.links))
+                joins.update(other.key for other in others if editor.is_join(other))
+        for key in sorted(joins - editor.routed):
+            _follow(editor, editor[key], with_ink)
+            editor.routed.add(key)

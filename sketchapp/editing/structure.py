@@ -1,0 +1,186 @@
+"""Deliberate changes to what a diagram means: what contains what, what a connector joins, and new nodes."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from sketchapp.beautify.connectors import CURVED, ELBOWED, STRAIGHT
+from sketchapp.beautify.standard_forms import standard_form
+from sketchapp.document.elements import BESIDE, DRAFT, INSIDE, Element, marks_of
+from sketchapp.editing import courses, moving, ordering, routes
+from sketchapp.editing.editor import Editor
+from sketchapp.ink.geometry import Box, as_line, distances_to, path_length, points_at
+from sketchapp.ink.stroke import Stroke
+from sketchapp.recognition.reading import Item
+from sketchapp.recognition.vocabulary import SHAPE, Role
+from sketchapp.render import curves
+from sketchapp.render.scene import Line
+
+PORTS = (0.5 + 0j, 1 + 0.5j, 0.5 + 1j, 0.5j)  # the middles of a node's sides
+_NEW_NODE = 120 + 60j  # pixels across and down, for a node that has none beside it to go by
+_ROOM_ON_CONNECTOR = 0.55  # of a connector's length: the most that a node put on it takes up
+
+
+def node_around(editor: Editor, box: Box, leaving_out: Iterable[int] = ()) -> Element | None:
+    """The smallest node that holds this box."""
+    excluded = set(leaving_out)
+    around = [
+        node
+        for node in editor.near(box)
+        if editor.is_node(node)
+        and node.key not in excluded
+        and editor.box(node).encloses(box)
+        and (outline := editor.outline(node))
+        and outline.encloses
+        and outline.holds(box.centre)
+    ]
+    return min(around, key=lambda node: editor.box(node).diagonal, default=None)
+
+
+def rehome(editor: Editor) -> list[Element]:
+    """What has been dragged leaves a container once its middle is outside, and joins one that it is wholly inside.
+
+    Returns the containers that have gained something.
+    """
+    gained = []
+    for key in list(editor.carried):
+        element = editor[key]
+        parent, named = editor.get(element.parent), editor.get(element.item.of)
+        is_carried_by_another = any(other and other.key in editor.carried for other in (parent, named))
+        if is_carried_by_another or (editor.is_join(element) and not parent):
+            continue
+        box = editor.box(element)
+        home = node_around(editor, box, editor.carried)
+        is_still_in = parent is not None and editor.box(parent).holds(box.centre)
+        if parent and is_still_in and (not home or editor.box(home).diagonal >= editor.box(parent).diagonal):
+            home = parent
+        if (home and home.key) != (parent and parent.key):
+            editor.put(_with_home(editor, element, home))
+            ordering.keep_in_front_of_containers(editor, editor[key])
+            gained += [home] if home else []
+        elif element.stands != BESIDE:
+            editor.put(replace(element, stands=INSIDE))  # it stays where it has been put, centred or not
+    return gained
+
+
+def _with_home(editor: Editor, element: Element, home: Element | None) -> Element:
+    housed = replace(element, parent=home.key if home else None)
+    if not element.item.is_text or (element.stands == BESIDE and element.item.of is not None):
+        return housed
+    return replace(housed.with_item(of=home.key if home else None), stands=INSIDE if home else BESIDE)
+
+
+def connector_under(editor: Editor, node: Element) -> Element | None:
+    """A connector that runs through the middle of a node which is joined to nothing yet."""
+    if not editor.is_node(node) or moving.smallest_frame(editor, node):
+        return None
+    if any(editor.is_join(other) for other in editor.referrers(node)):
+        return None
+    box = editor.box(node)
+    core = shapely.box(*Box.at(box.centre, box.width / 2, box.height / 2))
+    for other in editor.before.near(box):
+        if other.connector and other.key not in editor.carried and len(routes.met_by(editor, other)) == 2:
+            shaft = routes.shaft_of(other)
+            if as_line(shaft).intersects(core) and not any(map(box.holds, shaft[[0, -1]].tolist())):
+                return other
+    return None
+
+
+def with_own_ink(editor: Editor, element: Element, pen: Stroke) -> Element:
+    """Adds an element that nobody drew. Its marks stand in for ink, in the pen of this stroke."""
+    lines = (mark for mark in marks_of(element, pen) if isinstance(mark, Line))
+    ink = [
+        Stroke(editor.sketch.new_id(), curves.flattened(line.curve), style=pen.style, zoom=1 / pen.pixel).rounded()
+        for line in lines
+    ]
+    editor.set_ink(ink)
+    made = replace(element.with_item(strokes=tuple(stroke.id for stroke in ink), alternatives=()), id=DRAFT)
+    editor.put(made)
+    editor.routed.add(made.key)
+    return made
+
+
+def split(editor: Editor, join: Element, node: Element) -> None:
+    """The connector now ends at the node, and one like it goes on from there. Its label stays with the first."""
+    assert join.connector
+    start, finish = routes.ends_of(editor, join)[1]
+    middle = routes.end_on(editor, node, editor.box(node).centre)
+    style, pixel = ELBOWED if join.connector.course.style == ELBOWED else STRAIGHT, editor.pixel(join)
+    onward = replace(join.with_item(source=node.key), ports=(None, join.ports[1]), as_ink=False)
+    obstacles = routes.surroundings(editor, onward, (middle, finish))[0]
+    course = courses.afresh(style, (middle, finish), obstacles, pixel)
+    with_own_ink(editor, replace(onward, connector=join.connector._replace(course=course)), editor.ink(join)[0])
+    first = replace(join.with_item(target=node.key), ports=(join.ports[0], None))
+    routes.route_afresh(editor, first, (start, middle), style)
+
+
+def insert_node(editor: Editor, join: Element) -> Element | None:
+    """Puts a new node in the middle of a connector, in the style of one that it joins. None if the pack has none."""
+    shaft, pixel = routes.shaft_of(join), editor.pixel(join)
+    symbols = editor.vocabulary.symbols
+    boxes = [label for label, symbol in symbols.items() if symbol.role is Role.NODE and "rectangle" in symbol.figures]
+    leaves = [each for each in routes.met_by(editor, join) if each.form and not moving.smallest_frame(editor, each)]
+    like = next((each for each in leaves if each.item.label in boxes), None)
+    if not (label := like.item.label if like else next(iter(boxes), None)):
+        return None
+    size = complex(editor.frame(like).width, editor.frame(like).height) if like else _NEW_NODE * pixel
+    way = shaft[-1] - shaft[0]
+    size *= min(
+        _ROOM_ON_CONNECTOR * path_length(shaft) / (size.real if abs(way.real) > abs(way.imag) else size.imag), 1
+    )
+    frame = Box.at(complex(points_at(shaft, np.array([0.5]))[0]), size.real, size.imag)
+    form = replace(like.form, box=frame) if like and like.form else standard_form("rectangle", frame)
+    home = node_around(editor, Box.at(frame.centre, 0, 0))
+    blank = Element(
+        Item(SHAPE, (), label), editor.before.pack, "rectangle", parent=home.key if home else None, form=form
+    )
+    node = with_own_ink(editor, replace(blank, fill=like.fill if like else None), editor.ink(like or join)[0])
+    split(editor, join, node)
+    return node
+
+
+def end_target(editor: Editor, join: Element, place: complex, reach: float) -> tuple[Element | None, complex | None]:
+    """What an end of a connector would join if it were let go here, and at which port if it is near one.
+
+    A container is joined only at its outline, so that an end can be left loose inside it.
+    """
+    point, found = np.array([place]), []
+    for other in editor.before.near(Box.at(place, 4 * reach, 4 * reach)):
+        is_bare_text = other.item.is_text and other.item.of is None
+        if (editor.is_node(other) or is_bare_text) and (outline := editor.outline(other)):
+            is_inside = outline.holds(place) and not moving.smallest_frame(editor, other)
+            if is_inside or distances_to(outline.outline, point)[0] < reach:
+                found.append(other)
+    if not (node := min(found, key=lambda each: editor.box(each).diagonal, default=None)):
+        return None, None
+    gaps = np.abs(editor.frame(node).places(PORTS) - place)
+    return node, PORTS[gaps.argmin()] if gaps.min() < reach and node.form and node.form.turn == 1 else None
+
+
+def move_end(editor: Editor, join: Element, at: int, place: complex, reach: float) -> Element | None:
+    """Takes a connector's start (0) or end (1) to this place. Returns what it now joins there."""
+    assert join.connector
+    node, port = end_target(editor, join, place, reach)
+    ends, ports, anchors = list(routes.ends_of(editor, join)[1]), list(join.ports), [join.item.source, join.item.target]
+    ends[at], ports[at], anchors[at] = routes.end_on(editor, node, place, port), port, node.key if node else None
+    moved = replace(join.with_item(source=anchors[0], target=anchors[1]), ports=(ports[0], ports[1]))
+    style = join.connector.course.style
+    routes.route_afresh(editor, moved, (ends[0], ends[1]), style if style in (ELBOWED, CURVED) else STRAIGHT)
+    return node
+
+
+def move_middle(editor: Editor, join: Element, place: complex) -> None:
+    assert join.connector
+    ends, style = routes.ends_of(editor, join)[1], join.connector.course.style
+    if len(routes.met_by(editor, join)) == 1 and None not in (join.item.source, join.item.target):  # a loop
+        points = join.connector.course.points
+        pull = np.sin(np.linspace(0, np.pi, len(points))) * (place - middle_of(join))
+        routes.set_course(editor, join, join.connector.course._replace(points=points + pull))
+    else:
+        routes.set_course(editor, join, courses.through(style, ends, place, editor.pixel(join)))
+
+
+def middle_of(join: Element) -> complex:
+    return complex(points_at(routes.shaft_of(join), np.array([0.5]))[0])

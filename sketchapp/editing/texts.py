@@ -1,0 +1,129 @@
+"""Editing text where it stands: typed text, a handwritten line, or the label of a node or a connector."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from sketchapp.document.elements import BESIDE, CENTRED, INSIDE, Element
+from sketchapp.document.records import CENTRE, LEFT, Note
+from sketchapp.document.sketch import Edit
+from sketchapp.editing import correcting, labels, moving, structure, styling
+from sketchapp.editing.drafts import Elements
+from sketchapp.editing.editor import Editor
+from sketchapp.ink.geometry import Box
+from sketchapp.notation import plain
+from sketchapp.recognition.reading import Correction, Item
+from sketchapp.recognition.vocabulary import TEXT
+from sketchapp.render.fonts import LINE_HEIGHT
+
+_NEW_SIZE = 20.0  # pixels, for a label with none near it to go by
+_NEIGHBOURHOOD = 600.0  # pixels round a new label, within which others suggest its size
+_OF_INK_HEIGHT = 0.6  # the size at which a line that is shown as ink is edited
+
+
+class Passage(NamedTuple):
+    """Some text that is about to be edited."""
+
+    block: Note  # as it is shown to the editor
+    lines: tuple[int, ...] = ()  # the keys of the text that it has now
+    named: int | None = None  # what it is the label of
+    stands: str = BESIDE
+    covers: Box | None = None  # what is shown of it now
+    fill: str | None = None  # behind it
+
+
+def passage_of(elements: Elements, element: Element) -> Passage | None:
+    """A text, or the label that something has or could have. The lines of a centred label are edited together."""
+    editor = Editor(elements)
+    named = editor.get(element.item.of) if element.item.is_text else element
+    if named and (element is named or element.stands == CENTRED) and (lines := labels.label_of(editor, named)):
+        return _centred(editor, named, lines)
+    if not element.item.is_text:
+        if not (texts := editor.texts_of(element)):
+            return _new_label(editor, element)
+        element = min(texts, key=lambda text: editor.box(text).top)
+    box, holder = editor.box(element), editor.get(element.parent)
+    if not (block := editor.note(element)):
+        text, size = element.item.text or "", _OF_INK_HEIGHT * min(box.height, box.width + box.height / 2)
+        block = Note.at_baseline(text, element.type[0]) if element.type else Note(text, box.corner, max(size, 1))
+    return Passage(block, (element.key,), element.item.of, element.stands, box, holder.fill if holder else None)
+
+
+def _says(editor: Editor, text: Element) -> str:
+    return note.text if (note := editor.note(text)) else text.item.text or ""
+
+
+def _centred(editor: Editor, node: Element, lines: list[Element]) -> Passage:
+    first, box = labels.pieces_of(editor, lines[0])[0], Box.union(map(editor.box, lines))
+    width = max(editor.frame(node).width - first.size, box.width + 1)
+    block = Note.at_baseline("\n".join(_says(editor, line) for line in lines), first)
+    block = replace(block, corner=complex(box.centre.real - width / 2, block.corner.imag), width=width, align=CENTRE)
+    return Passage(block, tuple(line.key for line in lines), node.key, CENTRED, box, node.fill)
+
+
+def _new_label(editor: Editor, element: Element) -> Passage | None:
+    box, pixel = editor.box(element), editor.pixel(element)
+    around = editor.near(box.grown(_NEIGHBOURHOOD * pixel))
+    size = styling.text_size(editor, (each for each in around if each.stands == CENTRED)) or _NEW_SIZE * pixel
+    height, width = LINE_HEIGHT * size, max(box.width - size, 4 * size)
+    if element.connector:
+        middle, is_level = structure.middle_of(element), box.width > box.height
+        corner = middle - width / 2 - 1.1j * height if is_level else middle + size / 3 - 0.5j * height
+        return Passage(
+            Note("", corner, size, width=width if is_level else None, align=CENTRE if is_level else LEFT),
+            named=element.key,
+        )
+    if not editor.is_node(element):
+        return None
+    if moving.smallest_frame(editor, element):
+        return Passage(Note("", box.corner + size * (0.5 + 0.3j), size), (), element.key, INSIDE, fill=element.fill)
+    has_inside = not element.form or element.form.encloses
+    top = box.centre.imag - height / 2 if has_inside else box.bottom + size / 4
+    stands = CENTRED if element.form and element.form.text_room else INSIDE if has_inside else BESIDE
+    block = Note("", complex(box.centre.real - width / 2, top), size, width=width, align=CENTRE)
+    return Passage(block, (), element.key, stands, fill=element.fill if has_inside else None)
+
+
+def write(elements: Elements, passage: Passage, text: str) -> Edit:
+    """Handwriting keeps its ink if it keeps its number of lines. Otherwise typed text takes its place."""
+    editor, rows = Editor(elements), [" ".join(row.split()) for row in text.split("\n")]
+    lines = [line for key in passage.lines if (line := editor.get(key))]
+    notes = [key for key in passage.lines if key in editor.sketch.notes]
+    if lines and not notes and len(rows) == len(lines) and all(rows):
+        for line, row in zip(lines, rows, strict=True):
+            _correct(editor, line, row)
+    elif len(passage.lines) == 1 and notes and text.strip():
+        old = editor.sketch.notes[notes[0]]
+        editor.content[notes[0]] = replace(old, text=text)
+        editor.accept(lines if passage.named is not None else ())
+    else:
+        editor.content |= dict.fromkeys([*notes, *(stroke for line in lines for stroke in line.strokes)])
+        for line in lines:
+            editor.remove(line)
+        if text.strip():
+            was_handwritten = len(notes) < len(lines)
+            _add_note(editor, passage, replace(passage.block, text=plain(text) if was_handwritten else text), lines)
+    if passage.stands == CENTRED and (node := editor.get(passage.named)):
+        moving.refit(editor, node)
+    moving.settle(editor)
+    return editor.edit("Type")
+
+
+def _correct(editor: Editor, line: Element, text: str) -> None:
+    if text != line.item.text:
+        said = {editor.sketch.new_id(): Correction(line.strokes, TEXT, text=text)}
+        editor.tables["corrections"] |= correcting.withdrawn(editor.sketch, line.strokes) | said
+        correcting.reword(editor, editor[line.key], text)
+
+
+def _add_note(editor: Editor, passage: Passage, note: Note, replaced: list[Element]) -> None:
+    key, named = editor.sketch.new_id(), editor.get(passage.named)
+    editor.content[key] = note
+    for line in replaced:
+        correcting.hand_over(editor, line, key)
+    if named or replaced:
+        is_linked = named is not None and not named.connector and editor.is_join(named)
+        links = replaced[0].item.links if replaced else (named.key,) if named and is_linked else ()
+        beside = replaced[0] if replaced else named
+        parent = named.key if named and passage.stands != BESIDE else beside.parent if beside else None
+        item = Item(TEXT, (key,), of=named.key if named else None, links=links, pinned=True)
+        editor.put(Element(item, editor.before.pack, parent=parent, stands=passage.stands))

@@ -1,0 +1,191 @@
+"""Sends each event to where it belongs: a control, the panel in front, a gesture on the canvas, or a command."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from sketchapp.ink.stroke import Style
+from sketchapp.ui import chrome, pointing, selection_commands
+from sketchapp.ui.commands import COMMANDS
+from sketchapp.ui.handles import handle_at
+from sketchapp.ui.input.contacts import Contacts, Intent, Phase, Pinch, Press, Tap
+from sketchapp.ui.input.events import Device, Event, Key, Sample, Typed, Wheel
+from sketchapp.ui.tools.dragging import Drag
+from sketchapp.ui.tools.eraser import Erase
+from sketchapp.ui.tools.lasso import Lasso
+from sketchapp.ui.tools.pen import Draw
+from sketchapp.ui.tools.tool import Gesture, Pan, Point
+
+if TYPE_CHECKING:
+    from sketchapp.ui.app import App
+
+_TOOLTIP_SECONDS = 0.5
+_WHEEL_STEP = 60.0  # pixels
+_MARKER_WIDTH = 18.0
+_ARROWS = {"left": -1, "right": 1, "up": -1j, "down": 1j}
+_NUDGE, _LARGE_NUDGE = 2.0, 20.0  # pixels
+
+
+class Router:
+    def __init__(self, app: "App") -> None:
+        self._app, self.contacts = app, Contacts()
+        self.gesture: Gesture | None = None
+        self.picking: Callable[[complex], None] | None = None  # waits for the next tap on the canvas
+        self._hover_began = math.inf
+
+    def take(self, event: Event) -> bool:
+        """Returns whether the whole frame must be painted again."""
+        if isinstance(event, Sample):
+            return self._on_sample(event)
+        if isinstance(event, Wheel):
+            self._on_wheel(event)
+        else:
+            self._on_key(event)
+        return True
+
+    @property
+    def awaits_tooltip(self) -> bool:
+        return self._hover_began < math.inf
+
+    def tick(self, now: float) -> bool:
+        """Returns whether anything happened."""
+        is_tooltip_due = now - self._hover_began > _TOOLTIP_SECONDS
+        if is_tooltip_due:
+            self._hover_began = math.inf
+        return bool(self.gesture and self.gesture.tick(now)) or is_tooltip_due
+
+    def lift(self, sample: Sample) -> None:
+        if gesture := self.gesture:
+            self.gesture = None
+            gesture.lift(sample, self._app.now)
+
+    def _on_sample(self, sample: Sample) -> bool:
+        app, view, is_stale = self._app, self._app.view, False
+        app.last_samples = [*app.last_samples[-30:], sample]
+        finger_presses = sample.device is Device.FINGER and (
+            app.settings.finger_draws
+            or app.ui.region_at(sample.place / view.density) is not None
+            or handle_at(app.board, view.world(sample.place)) is not None
+        )
+        for contact in self.contacts.take(sample, app.now, finger_presses, view.density):
+            is_gliding = isinstance(contact, Press) and contact.phase in (Phase.MOVE, Phase.HOVER)
+            is_stale |= not is_gliding or app.panel is not None
+            if isinstance(contact, Pinch):
+                view.drag(*contact)
+            elif isinstance(contact, Tap):
+                self._take_pick()(view.world(contact.place))
+            elif contact.phase is Phase.HOVER:
+                is_stale |= self._hover(contact.sample)
+            elif self.gesture or not app.ui.take(contact, contact.sample.place / view.density):
+                self._on_press(contact)
+            else:
+                is_stale = True
+        return is_stale
+
+    def _hover(self, sample: Sample) -> bool:
+        app = self._app
+        region = app.ui.region_at(sample.place / app.view.density)
+        has_changed = (region and region.box) != (app.ui.hovered and app.ui.hovered.box)
+        if has_changed:
+            app.ui.hovered, self._hover_began = region, app.now
+        if sample.pressure is not None:  # a pen that hovers nearby is about to write again
+            app.board.stage.note_hover(app.view.world(sample.place), app.now)
+        return has_changed
+
+    def _on_press(self, press: Press) -> None:
+        app, sample = self._app, press.sample
+        if press.phase is Phase.DOWN:
+            app.spotlight = None
+            self.gesture = app.begin_gesture(press)
+        elif self.gesture and press.phase is Phase.MOVE:
+            self.gesture.move(sample, app.now)
+        else:
+            self.lift(sample)
+        if not app.board.selection:
+            app.board.stage.note_pen(app.view.world(sample.place), app.now, press.phase is not Phase.UP)
+
+    def _take_pick(self) -> Callable[[complex], object]:
+        chosen, self.picking = self.picking or partial(pointing.open_at, self._app), None
+        return chosen
+
+    def gesture_for(self, press: Press) -> Gesture:
+        app, board = self._app, self._app.board
+        start, had_selection = (board, press.sample, app.now), bool(board.selection)
+        if press.intent is Intent.PAN:
+            return Pan(*start)
+        if press.intent is Intent.OPEN or self.picking:
+            return Point(*start, self._take_pick())
+        if press.intent is Intent.USE and (handle := handle_at(board, app.view.world(press.sample.place))):
+            return Drag(*start, handle, partial(pointing.selection_tapped, app))
+        board.select(())
+        if press.intent is Intent.ERASE or app.tool == "eraser":
+            return Erase(*start)
+        if app.tool in ("pen", "highlighter"):
+            return self._drawing(press.sample, had_selection)
+        if app.tool == "type":
+            return Point(*start, partial(pointing.type_at, app))
+        return Lasso(*start) if app.tool == "lasso" else Pan(*start)
+
+    def _drawing(self, sample: Sample, had_selection: bool) -> Draw:
+        app, settings = self._app, self._app.settings
+        is_marker = app.tool == "highlighter"
+        style = (
+            Style(settings.marker, _MARKER_WIDTH, True) if is_marker else Style(settings.colour or None, settings.width)
+        )
+
+        def tapped(place: complex) -> bool:
+            """A tap that ends a selection leaves no dot."""
+            return pointing.pen_tapped(app, place) or had_selection
+
+        def scratched(count: int) -> None:
+            what = f"{count} stroke{'s' * (count > 1)}" if count else "typed text"
+            app.say(f"Scratched out {what}", ("Undo", app.board.undoing_last()))
+
+        opened, held = partial(pointing.open_at, app), partial(pointing.snap, app)
+        return Draw(app.board, sample, app.now, style, opened, tapped, held, scratched)
+
+    def _on_wheel(self, wheel: Wheel) -> None:
+        ui, view = self._app.ui, self._app.view
+        if region := ui.region_at(wheel.place / view.density):
+            ui.scroll(region, wheel.notches.imag * _WHEEL_STEP)
+        elif wheel.zooming:
+            view.drag(wheel.place, wheel.place, 1.15**-wheel.notches.imag)
+        else:
+            view.drag(wheel.place, wheel.place - wheel.notches * _WHEEL_STEP * view.density)
+
+    def _on_key(self, event: Key | Typed) -> None:
+        app, name = self._app, event.name if isinstance(event, Key) else ""
+        if name == "escape":
+            self._escape()
+        elif app.panel and name not in ("f11", "ctrl+q"):
+            app.panel.on_key(event)
+        elif name == "f1":
+            app.show(chrome.Help(app))
+        elif name.rpartition("+")[2] in _ARROWS:
+            self._on_arrow(name)
+        elif not self.gesture:
+            for command in map(COMMANDS.__getitem__, app.commands()):
+                if name in command.keys and command.enabled(app):
+                    command.run(app)
+
+    def _escape(self) -> None:
+        app = self._app
+        if app.panel:
+            app.panel.close()
+        elif app.board.selection or self.picking:
+            self.gesture = None if app.board.selection else self.gesture
+            app.board.drop()
+            app.board.select(())
+            self.picking = None
+        else:
+            app.fullscreen = False
+
+    def _on_arrow(self, name: str) -> None:
+        """Moves the selection, or with Ctrl resizes it. With none, it pans."""
+        app, way = self._app, _ARROWS[name.rpartition("+")[2]]
+        if not app.board.selection or app.plain:
+            app.view.drag(0j, -way * 2 * _WHEEL_STEP * app.view.density)
+        elif not self.gesture:
+            change = selection_commands.grow if "ctrl" in name else selection_commands.nudge
+            change(app, way * (_LARGE_NUDGE if "shift" in name else _NUDGE))
