@@ -21,7 +21,7 @@ def export(sketch, suffix):
 
 
 def explained(sketch, *switched_on):
-    return PACKS[sketch.pack].explain(diagram_of(sketch), set(switched_on))
+    return PACKS[sketch.pack].explain(diagram_of(sketch), dict.fromkeys(switched_on, "on"))
 
 
 def demo(pack):

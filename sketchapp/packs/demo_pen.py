@@ -23,9 +23,9 @@ class DemoPen:
     def _wander(self, spread: float) -> complex:
         return complex(self._random.gauss(0, spread), self._random.gauss(0, spread))
 
-    def _put(self, ideal: Points) -> None:
+    def _put(self, ideal: Points, step: float | None = None) -> None:
         length = path_length(ideal)
-        path = smooth(resample(ideal, 1.2 if length < 120 else 3.5, least=3), 1)
+        path = smooth(resample(ideal, step or (1.2 if length < 120 else 3.5), least=3), 1)
         shares = np.linspace(0, 1, len(path))
         for waves, sway in ((0.6, 1.0), (1.7, 0.5), (4.3, 0.2)):
             path += np.sin(shares * waves * math.tau + self._random.uniform(0, math.tau)) * self._wander(
@@ -64,6 +64,21 @@ class DemoPen:
     def arrow(self, *corners: complex) -> None:
         self.lines(*corners)
         self.head(complex(self.strokes[-1].points[-1]), corners[-2])
+
+    def curved_arrow(self, *points: complex) -> None:
+        self.curve(*points)
+        path = self.strokes[-1].points
+        self.head(complex(path[-1]), complex(path[-5]))
+
+    def dashed_arrow(self, start: complex, end: complex) -> None:
+        self.dashes(start, end)
+        self.head(end, start)
+
+    def scribble(self, centre: complex, width: float, height: float) -> None:
+        """A spiral that fills an oval."""
+        turns = np.linspace(0, 1, 120)
+        spiral = (1 - 0.95 * turns) * np.exp(1j * turns * math.tau * max(min(width, height) / 5, 3))
+        self._put(Box.at(centre, width, height).places(0.5 + 0.5j + spiral / 2), step=1.2)
 
     def dashes(self, start: complex, end: complex) -> None:
         count = round(abs(end - start) / 24)

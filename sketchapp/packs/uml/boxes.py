@@ -1,21 +1,42 @@
-"""Class boxes and notes: finding their compartments in the ink, and setting them clean."""
+"""Classes, notes and packages: finding their compartments in the ink, and setting them clean."""
 
 from dataclasses import replace
 from statistics import median
 
 import numpy as np
+import shapely
 
-from sketchapp.beautify import fitting
+from sketchapp.beautify import claims, fitting
 from sketchapp.beautify.diagram import Diagram, Layout, remembered
-from sketchapp.beautify.forms import Form
+from sketchapp.beautify.forms import RECTANGLE, Form
+from sketchapp.beautify.tracing import Trace
 from sketchapp.beautify.typesetting import stepped
-from sketchapp.ink.geometry import Box, Points, resample
+from sketchapp.ink.geometry import Box, Points, distances_to, from_xy
 from sketchapp.packs.doubts import unmarked
+from sketchapp.packs.mending.boxes import rules_of
+from sketchapp.packs.mending.measures import extent
+from sketchapp.packs.mending.tips import OPEN, path_of
 from sketchapp.recognition.handwriting.lines import rows_of
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
 from sketchapp.render.fonts import CAP_HEIGHT, LINE_HEIGHT, text_width
 from sketchapp.render.scene import Text
+
+_RECTANGLE = curves.polygon(RECTANGLE)
+_STRAY = 6.0  # pixels: ink further than this from a relation's shaft and head is something else
+_FOLD_SLACK = 1.8  # how much further than a class's a note's ink may be from its rectangle
+_LEAST_TAB = 8.0  # pixels high
+
+
+def _with_tab(box: Box, points: Points) -> Form:
+    """A package's outline, with the tab that stands above the right of its lid, if one does."""
+    shares = box.shares(points)
+    lid = float(shares.imag[shares.real > 0.8].min())
+    if lid * box.height < _LEAST_TAB:
+        return Form("rectangle", box, _RECTANGLE)
+    width = float(shares.real[shares.imag < lid / 2].max())
+    outline = curves.polygon([0, width, width + 1j * lid, 1 + 1j * lid, 1 + 1j, 1j])
+    return Form("rectangle", box, outline, drawing=(outline, curves.polyline([1j * lid, width + 1j * lid])))
 
 
 def is_stereotype(text: str) -> bool:
@@ -23,47 +44,59 @@ def is_stereotype(text: str) -> bool:
 
 
 class UmlDiagram(Diagram):
-    own_looks = ("class", "note")
+    own_looks = ("class", "note", "package")
 
     @remembered
-    def _frame_and_rules(self, item: Item) -> tuple[list[Points], list[float]]:
-        """The ink of the box itself, and the height of each rule across it."""
-        box, frame, levels = self.box(item), [], []
-        edge = min(0.12 * box.height, 12 * self.pixel(item))
-        for path in self.paths(item):
-            own, level = Box.around(path), float(np.median(resample(path, 1, 20, 20).imag))
-            if (
-                own.width > 0.55 * box.width
-                and own.height < 0.2 * own.width
-                and own.height < 0.5 * box.height
-                and box.top + edge < level < box.bottom - edge
-            ):
-                levels.append(level)
-            else:
-                frame.append(path)
-        levels.sort()
-        return frame or self.paths(item), [
-            level for at, level in enumerate(levels) if not at or level - levels[at - 1] > 0.6 * edge
-        ]
+    def traced(self, item: Item) -> Trace:
+        """A diamond or a triangle in several strokes is all head, though some of its sides look like more shaft."""
+        found = super().traced(item)
+        path = path_of(tuple(self.ink(item)))
+        if abs(path.shaft[0] - found.shaft[0]) > abs(path.shaft[-1] - found.shaft[0]):
+            path = path._replace(shaft=path.shaft[::-1], tips=path.tips[::-1])
+        tail, tip = path.tips
+        if not self.symbol(item).head or tail.head or tip.head in (None, OPEN):
+            return found
+        points = extent(tuple(self.ink(item))).points
+        rest = points[np.abs(points - tip.place) > tip.size + _STRAY * self.pixel(item)]
+        stray = len(rest) > 0 and distances_to(path.shaft, rest).max() > _STRAY * self.pixel(item)
+        return Trace(path.shaft, (None, tip.head), (0, tip.size), found.dashed, bool(stray))
+
+    def rules(self, item: Item) -> list[float]:
+        return rules_of(tuple(self.ink(item))) if item.label == "class" else []
 
     def compartments(self, item: Item) -> list[list[Item]]:
-        rules = self._frame_and_rules(item)[1]
+        """The lines in each. Any that are written over or under the box are left out."""
+        rules, box = self.rules(item), self.box(item)
         parts: list[list[Item]] = [[] for _ in range(len(rules) + 1)]
         for text in self.reading.texts_of(item):
-            parts[int(np.searchsorted(rules, self.box(text).centre.imag))].append(text)
+            if box.top <= (level := self.box(text).centre.imag) <= box.bottom:
+                parts[int(np.searchsorted(rules, level))].append(text)
         return parts
 
     def own_form(self, item: Item) -> Form | None:
-        frame = self._frame_and_rules(item)[0]
-        form = fitting.fit(self.symbol(item).figures, frame)
-        return None if not form or fitting.strays(form.outline, frame, self.paths(item), 0.22) else form
+        """Every stroke must lie along the outline or a rule, and the outline along ink."""
+        ink, pixel = extent(tuple(self.ink(item))), self.pixel(item)
+        if min(ink.box.width, ink.box.height) < _STRAY * pixel:
+            return None
+        fitted = fitting.fit(("rectangle",), [from_xy(shapely.get_coordinates(ink.hull))]) if ink.hull.area else None
+        for box in ([fitted.box] if fitted and item.label != "package" else []) + [ink.box]:
+            form = _with_tab(box, ink.points) if item.label == "package" else Form("rectangle", box, _RECTANGLE)
+            rules = [np.array([complex(box.left, y), complex(box.right, y)]) for y in self.rules(item)]
+            slack = claims.outline_slack(box, pixel) * (_FOLD_SLACK if item.label == "note" else 1)
+            if claims.accounts_for([*form.paths, *rules], self.paths(item), slack):
+                return form
+        return None
 
     def own_layout(self, item: Item, form: Form) -> Layout:
         """Rows are evenly pitched, the name is centred and members are set left. The box grows to hold them."""
+        if item.label == "package":
+            return Layout(form)
         parts, box = self.compartments(item), form.box
         lines = {text.key: line for part in parts for text in part if (line := self.writing(text))}
         if not lines or len(lines) < sum(map(len, parts)):  # some stays ink, so all stays where it was written
-            return self._outlined(item, form, {}, self._frame_and_rules(item)[1])
+            drawn = (self.fitted(item) or form).box
+            rules = box.places(drawn.shares(1j * np.array(self.rules(item)))).imag.tolist()
+            return self._outlined(item, form, {}, rules)
         rows = [[[part[at].key for at in row] for row in rows_of([self.box(text) for text in part])] for part in parts]
         spelt = [[" ".join(lines[key].text for key in row) for row in part] for part in rows]
         widest = max(text_width(text, 1, bold=True) for part in spelt for text in part) + 1

@@ -2,20 +2,23 @@
 
 import builtins
 import keyword
+import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from sketchapp.packs.doubts import DOUBT_MARK, unmarked
 from sketchapp.packs.escaping import as_comments, identifier
 from sketchapp.packs.uml.boxes import UmlDiagram
-from sketchapp.packs.uml.model import INHERITANCE, Class, Member, model_of, references
+from sketchapp.packs.uml.members import Member
+from sketchapp.packs.uml.model import INHERITANCE, Class, model_of, references
 
 _JAVA_WORDS = """
     abstract assert boolean break byte case catch char class const continue default do double else enum extends
     false final finally float for goto if implements import instanceof int interface long native new null package
     permits private protected public record return sealed short static strictfp super switch synchronized this throw
-    throws transient true try var void volatile while yield Object String List UnsupportedOperationException java
-    clone equals finalize getClass hashCode notify notifyAll toString wait
+    throws transient true try var void volatile while yield Object String List Integer Long Float Double Boolean
+    Character UnsupportedOperationException java clone equals finalize getClass hashCode notify notifyAll toString wait
 """.split()  # noqa: SIM905
 _PYTHON_WORDS = [
     *keyword.kwlist,
@@ -28,15 +31,30 @@ _PYTHON_WORDS = [
 _TYPES = {
     "int": ("int", "int"), "integer": ("int", "int"), "long": ("int", "long"), "float": ("float", "float"),
     "double": ("float", "double"), "str": ("str", "String"), "string": ("str", "String"),
-    "bool": ("bool", "boolean"), "boolean": ("bool", "boolean"),
+    "char": ("str", "char"), "bool": ("bool", "boolean"), "boolean": ("bool", "boolean"),
 }  # fmt: skip
-Typed = tuple[str, str]  # a name and its type
+_BOXED = {
+    "int": "Integer",
+    "long": "Long",
+    "float": "Float",
+    "double": "Double",
+    "boolean": "Boolean",
+    "char": "Character",
+}
+_LIST = re.compile(r"(?:(?:array)?list|set|vector) ?[<\[(](?P<within>.+)[>\])]|(?P<before>.+?) ?\[[\d.*]*\]")
+
+
+class _Typed(NamedTuple):
+    name: str
+    type: str
+    visibility: str = ""
 
 
 class _Method(NamedTuple):
     name: str
-    parameters: list[Typed]
+    parameters: list[_Typed]
     returns: str | None
+    visibility: str
 
 
 class _Stubs:
@@ -44,6 +62,7 @@ class _Stubs:
 
     def __init__(self, diagram: UmlDiagram, language: int, reserved: Collection[str]) -> None:
         self.model, self.language, self.reserved = model_of(diagram), language, reserved
+        self._unknown = ("object", "Object")[language]
         taken: set[str] = set()
         self.names = {
             own: identifier(unmarked(own.name), taken, reserved, "Unnamed") for own in self.model.classes.values()
@@ -53,11 +72,23 @@ class _Stubs:
         } | {word: names[language] for word, names in _TYPES.items()}
         self.in_order = sorted(self.names, key=lambda own: len(own.lineage()))
 
-    def _typed(self, members: list[Member], taken: set[str]) -> list[Typed]:
-        unknown = ("object", "Object")[self.language]
+    def _type(self, written: str) -> str | None:
+        """None if it is not known."""
+        if listed := _LIST.fullmatch(written.lower()):
+            return self._list_of(self._type(listed["within"] or listed["before"]) or self._unknown)
+        return self.types.get(written.lower())
+
+    def _list_of(self, kind: str) -> str:
+        return f"java.util.List<{_BOXED.get(kind, kind)}>" if self.language else f"list[{kind}]"
+
+    def _typed(self, members: list[Member], taken: set[str]) -> list[_Typed]:
         return [
-            (identifier(member.name, taken, self.reserved, "value"), self.types.get(member.type.lower(), unknown))
-            for member in members
+            _Typed(
+                identifier(each.name, taken, self.reserved, "value"),
+                self._type(each.type) or self._unknown,
+                each.visibility,
+            )
+            for each in members
         ]
 
     def remarks(self, own: Class, suffix: str, inherited: Collection[Class]) -> str:
@@ -76,13 +107,14 @@ class _Stubs:
         )
         return unsure.replace("\n", f"{DOUBT_MARK}\n") + lost
 
-    def members(self, own: Class) -> tuple[list[Typed], list[_Method]]:
+    def members(self, own: Class) -> tuple[list[_Typed], list[_Method]]:
         taken: set[str] = set()
         methods = [
             _Method(
                 identifier(member.name, taken, self.reserved, "method"),
                 self._typed(member.parameters, set()),
-                self.types.get(member.type.lower()),
+                self._type(member.type),
+                member.visibility,
             )
             for member in own.members
             if member.parameters is not None
@@ -91,12 +123,8 @@ class _Stubs:
         for end, other in references(self.model, own):
             many = unmarked(end.multiplicity).split(".")[-1] not in ("", "0", "1")
             name = unmarked(end.role) or self.names[other][0].lower() + self.names[other][1:] + "s" * many
-            kind = (
-                ("list[{}]", "java.util.List<{}>")[self.language].format(self.names[other])
-                if many
-                else self.names[other]
-            )
-            fields.append((identifier(name, taken, self.reserved, "value"), kind))
+            kind = self._list_of(self.names[other]) if many else self.names[other]
+            fields.append(_Typed(identifier(name, taken, self.reserved, "value"), kind))
         return fields, methods
 
 
@@ -113,9 +141,9 @@ def as_python(diagram: UmlDiagram) -> str:
             except TypeError:
                 continue
         fields, methods = stubs.members(own)
-        parts = ["\n".join(f"    {name}: {kind}" for name, kind in fields)] * bool(fields)
+        parts = ["\n".join(f"    {name}: {kind}" for name, kind, _ in fields)] * bool(fields)
         for method in methods:
-            parameters = "".join(f", {name}: {kind}" for name, kind in method.parameters)
+            parameters = "".join(f", {name}: {kind}" for name, kind, _ in method.parameters)
             parts.append(
                 f"    def {method.name}(self{parameters}) -> {method.returns}:\n        raise NotImplementedError"
             )
@@ -128,12 +156,22 @@ def as_python(diagram: UmlDiagram) -> str:
     return "\n\n\n".join(blocks) + "\n"
 
 
+def _modifier(visibility: str) -> str:
+    return "" if visibility in ("", "package") else f"{visibility} "
+
+
 def as_java(diagram: UmlDiagram) -> str:
     stubs, blocks = _Stubs(diagram, 1, _JAVA_WORDS), []
     returns: dict[tuple[str, ...], str] = {}  # an override must agree with what it overrides, so the first said stands
+    takes: dict[tuple[str, ...], list[str]] = {}
+    related = [own for own in stubs.in_order if own.parents or any(own in other.parents for other in stubs.in_order)]
     for own in stubs.in_order:
         fields, methods = stubs.members(own)
+        counts = Counter(
+            each.name for other in (related if own in related else [own]) for each in stubs.members(other)[1]
+        )
         interfaces = [parent for parent in own.parents if parent.is_interface]
+        declared = list(methods)
         if not own.is_interface:
             methods += [
                 method
@@ -142,18 +180,23 @@ def as_java(diagram: UmlDiagram) -> str:
                 if above.is_interface
                 for method in stubs.members(above)[1]
             ]
-        lines = [] if own.is_interface else [f"    {kind} {name};" for name, kind in fields]
+        lines = [] if own.is_interface else [f"    {_modifier(seen)}{kind} {name};" for name, kind, seen in fields]
         for signature, method in {
-            (method.name, *(kind for _, kind in method.parameters)): method for method in methods
+            (method.name, *(each.type.partition("<")[0] for each in method.parameters)): method for method in methods
         }.items():
+            kinds = takes.setdefault(signature, [each.type for each in method.parameters])
             head = (
                 f"{returns.setdefault(signature, method.returns or 'void')} {method.name}"
-                f"({', '.join(f'{kind} {name}' for name, kind in method.parameters)})"
+                f"({', '.join(f'{kind} {each.name}' for kind, each in zip(kinds, method.parameters, strict=True))})"
+            )
+            # An override may not be less visible than what it overrides.
+            modifier = _modifier(
+                method.visibility if method.visibility and counts[method.name] == 1 and method in declared else "public"
             )
             lines.append(
                 f"    {head};"
                 if own.is_interface
-                else f"\n    public {head} {{\n        throw new UnsupportedOperationException();\n    }}"
+                else f"\n    {modifier}{head} {{\n        throw new UnsupportedOperationException();\n    }}"
             )
         extended = interfaces if own.is_interface else [parent for parent in own.parents if not parent.is_interface][:1]
         clauses = (("extends", extended), ("implements", [] if own.is_interface else interfaces))

@@ -1,0 +1,1 @@
+"""Steps of grammar that notations of nodes and connectors share. This folder is no pack."""

@@ -1,0 +1,214 @@
+"""Closed outlines: those drawn in several strokes, those that other ink has stuck to, and one inside another."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+
+import numpy as np
+import shapely
+
+from sketchapp.beautify import fitting
+from sketchapp.ink.geometry import Box, Points, as_xy, path_length
+from sketchapp.packs.mending.measures import KEPT, Ink, extent, extent_of, ink_of, lies_in, samples, share_near
+from sketchapp.packs.mending.regrouping import free, held_by, is_current, regroup
+from sketchapp.recognition.grammar import Drawing
+from sketchapp.recognition.reading import Item
+
+_SMALLEST = 18.0  # pixels across
+_ON_HULL = 0.09  # of an outline's shorter side: how far inside its hull its ink may run
+_MOSTLY = 0.9  # of an outline's ink is on its hull, and of its hull has ink
+_JOINT = 12.0  # pixels between the ends of two parts of an outline
+_COAT = 4.0  # pixels between an outline and a stroke that goes over it again
+_MOST_PARTS = 4
+_MOST_TRIES = 200  # of chains, from one stroke: hatching must not make the search costly
+_SNUG = 0.55  # of an outline's width and height: the least that a second one inside it takes up
+
+
+@lru_cache(KEPT)
+def is_outline(ink: Ink, smallest: float = _SMALLEST) -> bool:
+    """Whether the ink goes all round a convex area, and nowhere else."""
+    whole, pixel = extent(ink), ink[0].pixel
+    shorter = min(whole.box.width, whole.box.height)
+    if shorter < smallest * pixel or whole.hull.area < 0.3 * whole.box.width * whole.box.height:
+        return False
+    slack, rim = _ON_HULL * shorter + 1.5 * pixel, whole.hull.exterior
+    round_it = shapely.line_interpolate_point(rim, np.linspace(0, 1, 40), normalized=True)
+    covered = shapely.dwithin(whole.lines, round_it, slack).mean()
+    return bool(covered >= _MOSTLY and share_near(whole.points, rim, slack) >= _MOSTLY)
+
+
+@lru_cache(KEPT)
+def misfits(ink: Ink, figures: tuple[str, ...]) -> dict[str, float]:
+    """How far the ink is from each figure, as a share of its size."""
+    points, steps = fitting.ink_cloud([stroke.points for stroke in ink])
+    size = max(extent(ink).hull.area, 1e-9) ** 0.5
+    return {figure: fitting.misfit(fitting.FITTERS[figure](points, steps), points) / size for figure in figures}
+
+
+def _likeliest(ink: Ink, figures: tuple[str, ...]) -> str:
+    errors = misfits(ink, figures)
+    return min(errors, key=errors.__getitem__)
+
+
+def _rings(drawing: Drawing, strokes: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    """Sets of strokes that lead end to end back to where they began, and are an outline. The smallest come first."""
+    ends = np.array([drawing.strokes[stroke].points[[0, -1]] for stroke in strokes]).ravel()
+    meets = np.abs(ends[:, None] - ends) < _JOINT * drawing.pixel
+    found: set[tuple[int, ...]] = {(stroke,) for stroke in strokes}
+    for first in range(len(strokes)):
+        chains = [[2 * first]]  # each is the ends by which its strokes are entered; `^ 1` gives the other end
+        for chain in chains:
+            for entry in np.flatnonzero(meets[chain[-1] ^ 1]).tolist():
+                if entry == chain[0]:
+                    found.add(tuple(sorted(strokes[end // 2] for end in chain)))
+                elif entry // 2 > first and entry not in chain and entry ^ 1 not in chain:
+                    chains += [[*chain, entry]] * (len(chain) < _MOST_PARTS and len(chains) < _MOST_TRIES)
+    rings = (ring for ring in found if is_outline(ink_of(drawing, ring)))
+    return iter(sorted(rings, key=lambda ring: (extent_of(drawing, ring).box.diagonal, ring)))
+
+
+def mend_outlines(drawing: Drawing, figures: tuple[str, ...], nodes: Collection[str], may_be_empty: str = "") -> None:
+    """Make a node of each outline that the network has broken up, or taken for a connector, a doodle or a letter.
+
+    It is labelled as the nearest of `figures`. `nodes` are the labels that are right for an outline. It must hold
+    writing, unless it is the figure that `may_be_empty`.
+    """
+    whole = {
+        item.key for item in drawing.shapes(*nodes) if item.label not in figures or is_outline(ink_of(drawing, item))
+    }
+    loose = [
+        stroke
+        for item in drawing.reading
+        if not drawing.is_fixed(item) and item.key not in whole and item.label not in ("shading", "actor")
+        for stroke in item.strokes
+        if not item.is_text or _rings_its_line(drawing, item, stroke)
+    ]
+    taken: set[int] = set()
+    for ring in _rings(drawing, loose) if loose else ():
+        figure = _likeliest(ink_of(drawing, ring), figures)
+        if taken.isdisjoint(ring) and _is_node(drawing, ring, nodes, figure == may_be_empty):
+            own = {*ring, *_gone_over(drawing, ring, [stroke for stroke in loose if stroke not in taken])}
+            donors = [donor for donor in drawing.reading.items_of(ring) if donor.label in nodes]
+            own.update(_not_leading_away(drawing, ring, [stroke for donor in donors for stroke in donor.strokes]))
+            taken |= own
+            if not donors or set(donors[0].strokes) != own:
+                regroup(drawing, own, figure)
+    for node in free(drawing, drawing.shapes(*nodes)):
+        if is_current(drawing, node):
+            _take_second_coats(drawing, node)
+
+
+def _take_second_coats(drawing: Drawing, node: Item) -> None:
+    """A shape that lies wholly along an outline goes over it again, or closes a gap in it."""
+    area, reach = extent_of(drawing, node), _COAT * drawing.pixel
+    around = area.box.grown(2 * reach)
+    rim = shapely.union(area.lines, area.hull.boundary) if area.hull.area else area.lines
+    coats = [
+        other
+        for other in free(drawing, drawing.near(around))
+        if not other.is_text and other != node and around.encloses(drawing.box(other))
+        if other.label not in ("shading", "underline")
+        and share_near(extent_of(drawing, other).points, rim, reach) > _MOSTLY
+    ]
+    if coats and (made := regroup(drawing, [stroke for part in (node, *coats) for stroke in part.strokes], node.label)):
+        drawing.change(made, confidence=max(made.confidence, node.confidence))
+
+
+def _not_leading_away(drawing: Drawing, ring: Sequence[int], strokes: Sequence[int]) -> list[int]:
+    area = extent_of(drawing, ring)
+    reach = max(0.08 * area.box.diagonal, 2 * _COAT * drawing.pixel)
+    return [stroke for stroke in strokes if share_near(samples(drawing.strokes[stroke]), area.hull, reach) > 0.6]
+
+
+def _rings_its_line(drawing: Drawing, line: Item, stroke: int) -> bool:
+    """Whether a stroke that was read as writing goes right round others of its line."""
+    box = drawing.strokes[stroke].box
+    if min(box.width, box.height) < 1.5 * _SMALLEST * drawing.pixel:
+        return False
+    inner = [other for other in line.strokes if other != stroke and box.encloses(drawing.strokes[other].box)]
+    return bool(inner) and extent_of(drawing, inner).box.height > 0.25 * box.height
+
+
+def _is_node(drawing: Drawing, ring: tuple[int, ...], nodes: Collection[str], may_be_empty: bool) -> bool:
+    """Rather than a closed arrowhead, a loop, or the gap between two connectors."""
+    area = extent_of(drawing, ring)
+    donors = drawing.reading.items_of(ring)
+    joined = (drawing.reading.items_of(donor.anchors) for donor in donors if not donor.is_text)
+    if len(ring) == len(donors) == 2 and all(len(ends) == 2 for ends in joined):
+        return False
+    if may_be_empty or any(donor.label in nodes for donor in donors):
+        return True
+    written = (
+        drawing.strokes[stroke].box.centre
+        for other in drawing.near(area.box)
+        if other.is_text
+        for stroke in other.strokes
+        if stroke not in ring
+    )
+    looped = any(donor.source is not None and donor.target is not None and donor.strokes == ring for donor in donors)
+    return not looped and any(lies_in(area, place) for place in written)
+
+
+def _gone_over(drawing: Drawing, ring: tuple[int, ...], strokes: list[int]) -> list[int]:
+    area = extent_of(drawing, ring)
+    near = (
+        stroke for stroke in strokes if area.box.grown(_JOINT * drawing.pixel).encloses(drawing.strokes[stroke].box)
+    )
+    return [
+        stroke
+        for stroke in near
+        if share_near(samples(drawing.strokes[stroke]), area.lines, _COAT * drawing.pixel) > _MOSTLY
+    ]
+
+
+def shed_strays(drawing: Drawing, labels: Collection[str]) -> None:
+    """Free what leads away from an outline that is whole without it, such as a loop or the start of a line."""
+    for node in drawing.shapes(*labels):
+        if len(node.strokes) < 2 or drawing.is_fixed(node):
+            continue
+        outlines = [stroke for stroke in node.strokes if is_outline((drawing.strokes[stroke],))]
+        if not outlines:
+            continue
+        own = _not_leading_away(
+            drawing, [max(outlines, key=lambda stroke: drawing.strokes[stroke].box.diagonal)], node.strokes
+        )
+        if len(own) < len(node.strokes) and not is_outline(ink_of(drawing, node)):
+            regroup(drawing, own)
+
+
+def fits_snugly(outer: Box, inner: Box) -> bool:
+    """Whether one outline doubles another, as an accepting state's or a weak entity's does."""
+    is_smaller = inner.diagonal < outer.diagonal and outer.grown(0.08 * outer.diagonal).encloses(inner)
+    return is_smaller and inner.width > _SNUG * outer.width and inner.height > _SNUG * outer.height
+
+
+def mean_gap(first: Points, second: shapely.Geometry) -> float:
+    return float(np.median(shapely.distance(second, shapely.points(as_xy(first[:: 1 + len(first) // 40])))))
+
+
+def double_rings(drawing: Drawing, rings: Collection[str], double: str) -> None:
+    """Join a ring to a second one close inside it. If that only goes over the first again, they are one plain ring."""
+    for outer in sorted(drawing.shapes(*rings), key=lambda ring: -drawing.box(ring).diagonal):
+        if not is_current(drawing, outer):
+            continue
+        box = drawing.box(outer)
+        for other in drawing.near(box):
+            if other.key == outer.key or not (inner := _second_ring(drawing, outer, other)):
+                continue
+            gap = mean_gap(extent_of(drawing, inner).points, extent_of(drawing, outer).lines)
+            label = double if gap > _JOINT / 4 * drawing.pixel else outer.label
+            regroup(drawing, (*outer.strokes, *inner), label, sure=not other.is_text)
+            break
+
+
+def _second_ring(drawing: Drawing, outer: Item, other: Item) -> tuple[int, ...]:
+    box = drawing.box(outer)
+    for strokes in (other.strokes, *((stroke,) for stroke in other.strokes)):
+        ink = ink_of(drawing, strokes)
+        if not fits_snugly(box, extent(ink).box) or not is_outline(ink):
+            continue
+        # A lone round letter is the ring's name, however large.
+        is_name = other.is_text and len(other.strokes) == 1 and len(held_by(drawing, outer)) == 1
+        is_wound = sum(path_length(stroke.points) for stroke in ink) > 2.5 * extent(ink).hull.length
+        if not is_name and not is_wound:
+            return strokes
+    return ()
