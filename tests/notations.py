@@ -19,6 +19,7 @@ from tests.pages import Given
 # Words that mean something to one of the programs that take these exports.
 HOSTILE = [
     *filter(None, AWKWARD),
+    "direction TB",
     "a;b -- c",
     "@enduml",
     "\\input{x}",

@@ -15,7 +15,7 @@ class ErDiagram(Diagram):
     def traced(self, item: Item) -> Trace:
         """Crow's feet are no heads, and no stray ink either."""
         found = super().traced(item)
-        if item.label not in FEET:
+        if item.label not in FEET or item.accepted:
             return found
         shaft = shaft_of(tuple(self.ink(item)))
         is_backwards = abs(shaft[0] - found.shaft[0]) > abs(shaft[-1] - found.shaft[0])

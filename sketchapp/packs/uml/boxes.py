@@ -50,6 +50,8 @@ class UmlDiagram(Diagram):
     def traced(self, item: Item) -> Trace:
         """A diamond or a triangle in several strokes is all head, though some of its sides look like more shaft."""
         found = super().traced(item)
+        if item.accepted:
+            return found
         path = path_of(tuple(self.ink(item)))
         if abs(path.shaft[0] - found.shaft[0]) > abs(path.shaft[-1] - found.shaft[0]):
             path = path._replace(shaft=path.shaft[::-1], tips=path.tips[::-1])
