@@ -4,6 +4,7 @@ from random import Random
 
 from sketchapp import SketchError
 from sketchapp.beautify.connectors import CURVED, ELBOWED, STRAIGHT
+from sketchapp.beautify.graph import ROW_STEP
 from sketchapp.document.sketch import Sketch
 from sketchapp.document.sketch_file import parse_sketch, whole_file
 from sketchapp.editing import aligning, moving, ordering, styling, themes
@@ -24,12 +25,16 @@ def meaning(diagram, names=None):
     def name(item):
         return item and (names[item.key] if names else item.key)
 
-    items, reading = list(diagram.reading), diagram.reading
+    items, reading = [item for item in diagram.reading if item.key < ROW_STEP], diagram.reading
     return {
         "labels": {name(item): (item.label, len(item.strokes)) for item in items},
-        "texts": {name(item): (item.text, name(reading.item_of(item.of))) for item in items if item.is_text},
+        "texts": {
+            name(item): (diagram.caption(item), name(reading.item_of(item.of))) for item in items if item.is_text
+        },
         "edges": {name(edge.item): (name(edge.source), name(edge.target), *edge[3:]) for edge in edges_of(diagram)},
-        "links": {name(item): sorted(map(name, reading.linked(item))) for item in items},
+        "links": {
+            name(item): sorted(name(each) for each in reading.linked(item) if each.key < ROW_STEP) for item in items
+        },
         "containment": {name(item): name(diagram.container(item)) for item in items},
     }
 

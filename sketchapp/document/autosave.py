@@ -18,8 +18,10 @@ from sketchapp.document.sketch_file import (
     is_current,
     parse_sketch,
     reading_line,
+    record_in,
     whole_file,
 )
+from sketchapp.document.version_1 import holds_erased
 from sketchapp.document.watched_file import ChangedElsewhereError, WatchedFile
 from sketchapp.errors import SketchError
 from sketchapp.files import Stamp, interpreting, remove_partials, unused_name
@@ -60,6 +62,8 @@ class Autosave(Service[Message]):
         self._lacks_work = opened.eager
         self._can_append = bool(plain and plain.endswith(b"\n")) and not self._is_outdated
         self._may_hold_erased = bool(opened.data and has_added_lines(opened.data))
+        if plain and self._is_outdated:  # scrubbing would upgrade it, which merely opening it must not do needlessly
+            self._may_hold_erased = holds_erased(filter(None, map(record_in, plain.splitlines())))
         self._left_out: set[object] = set()  # erased content whose records the file no longer has, and unused blobs
         self._harmless: Stamp | None = None  # of another's change to the file that kept all our work
         self._edited_at = time.monotonic()

@@ -1,6 +1,7 @@
 """Opens sketches of format version 1, which had ink as 64-bit floats, and tweaks where there are now elements."""
 
 import base64
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -29,6 +30,18 @@ def _stroke(key: int, record: Json, earlier: Stroke | None) -> Stroke:
     times, pressures = _floats(record.get("t"), "<f8"), _floats(record.get("p"), "<f8")
     drawn = _floats(record["xy"], "<c16")
     return Stroke(key, drawn, times, pressures, style, float(record["zoom"]), placement, bent).checked()
+
+
+def holds_erased(records: Iterable[Json]) -> bool:
+    """Whether a later line takes away or rewrites any ink, typed text or correction."""
+    seen = set()
+    for record in records:
+        for table in ("strokes", "notes", "corrections"):
+            for key, value in record.get(table, {}).items():
+                if value is None or (table != "strokes" and key in seen):
+                    return True
+                seen.add(key)
+    return False
 
 
 class Migration:

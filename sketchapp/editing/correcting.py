@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from sketchapp.beautify import typesetting
 from sketchapp.beautify.standard_forms import standard_form
 from sketchapp.document.elements import CENTRED, DRAFT, INSIDE, Element
 from sketchapp.document.sketch import Edit, Sketch
-from sketchapp.editing import moving, routes
+from sketchapp.editing import labels, moving, routes
 from sketchapp.editing.drafts import Elements
 from sketchapp.editing.editor import Editor
 from sketchapp.notation import split_words
@@ -58,14 +59,27 @@ def reword(editor: Editor, line: Element, text: str) -> None:
     words = tuple(word._replace(text=new) for word, new in zip(item.words, texts, strict=False))
     words = words if len(texts) == len(item.words) else ()
     line = line.with_item(text=text, words=words, word_confidences=(), confidence=1.0, pinned=True, type_anyway=False)
-    editor.put(replace(line, as_ink=False))
-    if line.type:
+    if not line.type:
+        line = _first_typed(editor, line)
+        editor.put(line)
+    else:
         first = line.type[0]
         spare = editor.box(line).width - text_width(text, first.size, first.bold)
         is_centred = item.of is not None and line.stands != INSIDE and first.turn == 1
         editor.put(replace(line, type=(first._replace(text=text, origin=first.origin + is_centred * spare / 2),)))
     if line.stands == CENTRED and (node := editor.get(item.of)):
         moving.refit(editor, node)
+
+
+def _first_typed(editor: Editor, line: Element) -> Element:
+    """For a line that was shown as ink. If it is all that its node holds, it becomes a label like those near it."""
+    writing = typesetting.writing_of(line.item.text or "", editor.ink(line))
+    node = editor.get(line.item.of) if line.stands == INSIDE else None
+    if node and node.form and node.form.text_room and [each.key for each in editor.children(node)] == [line.key]:
+        writing = writing._replace(size=labels.size_near(editor, node) or writing.size, turn=1 + 0j)
+        line = replace(line, stands=CENTRED)
+    typed = typesetting.in_place(writing, None if line.item.of is None else writing.centre)
+    return replace(line, type=(typed,), as_ink=False)
 
 
 def hand_over(editor: Editor, line: Element, heir: int) -> None:

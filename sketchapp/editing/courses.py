@@ -81,7 +81,7 @@ def _clipped(path: Points, ends: tuple[End, End]) -> Points:
     return path
 
 
-def _passes_through(points: Points, boxes: Sequence[Box], pixel: float) -> bool:
+def passes_through(points: Points, boxes: Sequence[Box], pixel: float) -> bool:
     line = as_line(points)
     inner = (box.grown(-min(3 * pixel, box.width / 2, box.height / 2)) for box in boxes)
     return any(line.intersects(shapely.box(*box)) for box in inner)
@@ -96,9 +96,8 @@ def _kept_elbows(old: Points, ends: tuple[End, End], obstacles: Sequence[Box], p
     runs, was = np.diff(points) / axes, np.abs(np.diff(old))
     if np.abs(runs.imag).max() > pixel or (runs.real < np.minimum(_SHORTEST_LEG * pixel, 0.9 * was)).any():
         return None
-    new_obstacles = [box for box in obstacles if not _passes_through(old, [box], pixel)]
     own = [end.outline.box for end in ends if end.slides and end.outline and end.outline.figure == "rectangle"]
-    return None if _passes_through(points, [*new_obstacles, *own], pixel) else points
+    return None if passes_through(points, [*obstacles, *own], pixel) else points
 
 
 def elbowed(ends: tuple[End, End], obstacles: Sequence[Box], pixel: float, taken: Sequence[Points] = ()) -> Points:
@@ -138,10 +137,7 @@ def rerouted(
     aims = np.array([end.aim for end in ends])
     if course.style in (STRAIGHT, DETOUR):
         direct = _clipped(aims, ends)
-        in_the_way = (
-            box for box in obstacles if course.style == DETOUR or not _passes_through(course.points, [box], pixel)
-        )
-        if _passes_through(direct, list(in_the_way), pixel):
+        if passes_through(direct, obstacles, pixel):
             return Course(DETOUR, elbowed(ends, obstacles, pixel, taken))
         return Course(STRAIGHT, direct)
     if course.style == ELBOWED:

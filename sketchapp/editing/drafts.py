@@ -38,6 +38,14 @@ def standing(sketch: Sketch, elements: Iterable[Element], pack: str) -> Iterator
             yield item if stands(element, pack) else as_figure
 
 
+def needs_draft(diagram: Diagram, item: Item) -> bool:
+    """An element has one only if it was accepted as ink, and has since been made clean."""
+    element = diagram.element(item)
+    if not item.accepted or diagram.is_typed(item):
+        return not item.accepted
+    return bool(element and not element.has_geometry and diagram.is_clean(item))
+
+
 def draft_of(diagram: Diagram, item: Item, pack: str) -> Draft | None:
     """None for writing that has yet to be read, and for the later lines of typed text, which go with the first."""
     draft: Draft | None = diagram.memory.recall(item.key, draft_of, lambda: _draft_of(diagram, item, pack))
@@ -146,7 +154,12 @@ class Elements:
             is_current = all(
                 self.sketch.content(key) is then for key, then in zip(element.strokes, content, strict=True)
             )
-            if is_current and not element.item.accepted and not self._has_stored(element.strokes):
+            if not element.item.accepted:
+                is_wanted = not self._has_stored(element.strokes)
+            else:
+                stored = self.sketch.elements.get(element.id)
+                is_wanted = bool(stored and not stored.has_geometry and stored.item == element.item)
+            if is_current and is_wanted:
                 self._put([element])
 
     def follow_reading(self, change: Change) -> None:

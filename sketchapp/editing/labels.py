@@ -1,6 +1,6 @@
 """A label that is centred in its node: wrapping it, centring it, and the room that it needs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from sketchapp.beautify.forms import Form
@@ -14,6 +14,8 @@ from sketchapp.render.fonts import CAP_HEIGHT, LINE_HEIGHT, text_width
 from sketchapp.render.scene import Text
 
 _PADDING = 0.35  # of the type size, between a label and its node's outline
+_NEIGHBOURHOOD = 600.0  # pixels round a new label, within which others suggest its size
+_SPARE = 0.6  # of the type size: the further height that a node takes when it has to grow
 _WIDEST_LABEL = 4.0  # times its height: a node grows no wider than this for a label that could wrap
 
 
@@ -25,6 +27,17 @@ def label_of(editor: Editor, node: Element) -> list[Element]:
     """The texts that are centred in a node, from the top."""
     texts = [text for text in editor.texts_of(node) if text.stands == CENTRED and pieces_of(editor, text)]
     return sorted(texts, key=lambda text: (round(pieces_of(editor, text)[0].origin.imag, 1), editor.box(text).left))
+
+
+def usual_size(editor: Editor, texts: Iterable[Element]) -> float | None:
+    sizes = sorted(pieces[0].size for text in texts if (pieces := pieces_of(editor, text)))
+    return sizes[len(sizes) // 2] if sizes else None
+
+
+def size_near(editor: Editor, element: Element) -> float | None:
+    """That of the labels in the nodes round about."""
+    around = editor.near(editor.box(element).grown(_NEIGHBOURHOOD * editor.pixel(element)))
+    return usual_size(editor, (each for each in around if each.stands == CENTRED))
 
 
 def _wrapped(words: Sequence[str], like: Text, width: float) -> list[str]:
@@ -82,6 +95,7 @@ def with_room_for_label(editor: Editor, node: Element, frame: Box) -> Box:
         return frame
     width = _best_wrap(editor, label, room)[0]
     across, down = _block([row for text in label for row in _rows(editor, text, width)])
+    down += _SPARE * pieces_of(editor, label[0])[0].size
     wider, taller = max(across / room.box.width, 1), max(down / room.box.height, 1)
     frame = Box.at(frame.centre, frame.width * wider, frame.height * taller)
     room = replace(room, box=Box.at(room.box.centre, room.box.width * wider, room.box.height * taller))

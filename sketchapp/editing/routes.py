@@ -1,10 +1,11 @@
 """Keeps connectors and nets on what they join, with their ink and their labels."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from sketchapp.beautify.connectors import ELBOWED, Course
+from sketchapp.beautify.connectors import DETOUR, ELBOWED, STRAIGHT, Course
 from sketchapp.document.elements import Element
 from sketchapp.editing import bending, courses
 from sketchapp.editing.courses import End
@@ -15,6 +16,7 @@ from sketchapp.render import curves
 
 _LABEL_GAP = 5.0  # pixels between a connector and a label beside it
 _ON_THE_LINE = 0.25  # of a label's height: one this near its connector was written on it
+_MOST_AVOIDED = 60  # elements that change at once; past this, connectors that they come to lie on are left alone
 _MOST_OBSTACLES = 24  # the nearest; a route's cost grows with the square of their number
 
 
@@ -169,6 +171,25 @@ def _stretch(editor: Editor, net: Element, met: list[Element]) -> None:
     editor.carried.pop(net.key, None)
 
 
+def _disturbed_by(editor: Editor, node: Element) -> Iterator[Element]:
+    """The connectors that a moved node has come to lie on, and those that no longer need to go round it."""
+    was = editor.before.get(node.key)
+    if not was or not node.form or not was.form or was.form.box == node.form.box or len(editor.changed) > _MOST_AVOIDED:
+        return
+    box, old, pixel = editor.box(node), editor.box(was), editor.pixel(node)
+    for join in (*editor.before.near(box), *editor.before.near(old.grown(2 * courses.MARGIN * pixel))):
+        if join.connector and join.key not in editor.changed and not join.as_ink:
+            met, style, points = met_by(editor, join), *join.connector.course
+            is_between_nodes = len(met) == 2 and all(each.form and each.key != node.key for each in met)
+            is_covered = style in (STRAIGHT, ELBOWED) and courses.passes_through(points, [box], pixel)
+            if (
+                is_between_nodes
+                and (style == DETOUR or is_covered)
+                and not any(map(box.holds, points[[0, -1]].tolist()))
+            ):
+                yield join
+
+
 def follow_ends(editor: Editor, with_ink: bool = True) -> None:
     """Brings every connector and net to what it joins. Some end on others, so it goes on until none is left."""
     seen: set[int] = set()
@@ -180,6 +201,7 @@ def follow_ends(editor: Editor, with_ink: bool = True) -> None:
             if was and (element.key in editor.reshaped or editor.frame(was, before=True) != editor.frame(element)):
                 others = (*editor.before.referrers(was), *editor.before.among(element.item.links))
                 joins.update(other.key for other in others if editor.is_join(other))
+        joins.update(join.key for element in waiting for join in _disturbed_by(editor, element))
         for key in sorted(joins - editor.routed):
             _follow(editor, editor[key], with_ink)
             editor.routed.add(key)

@@ -11,8 +11,9 @@ from sketchapp.beautify.standard_forms import standard_form
 from sketchapp.document.elements import BESIDE, DRAFT, INSIDE, Element, marks_of
 from sketchapp.editing import courses, moving, ordering, routes
 from sketchapp.editing.editor import Editor
-from sketchapp.ink.geometry import Box, as_line, distances_to, path_length, points_at
-from sketchapp.ink.stroke import Stroke
+from sketchapp.ink.clusters import reachable
+from sketchapp.ink.geometry import Box, as_line, distances_to, nearest_axis, path_length, points_at
+from sketchapp.ink.stroke import Placement, Stroke
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import SHAPE, Role
 from sketchapp.render import curves
@@ -20,7 +21,7 @@ from sketchapp.render.scene import Line
 
 PORTS = (0.5 + 0j, 1 + 0.5j, 0.5 + 1j, 0.5j)  # the middles of a node's sides
 _NEW_NODE = 120 + 60j  # pixels across and down, for a node that has none beside it to go by
-_ROOM_ON_CONNECTOR = 0.55  # of a connector's length: the most that a node put on it takes up
+_SHORTEST_CONNECTOR = 70.0  # pixels that are left on each side of a node that is put on a connector
 
 
 def node_around(editor: Editor, box: Box, leaving_out: Iterable[int] = ()) -> Element | None:
@@ -126,19 +127,38 @@ def insert_node(editor: Editor, join: Element) -> Element | None:
     if not (label := like.item.label if like else next(iter(boxes), None)):
         return None
     size = complex(editor.frame(like).width, editor.frame(like).height) if like else _NEW_NODE * pixel
-    way = shaft[-1] - shaft[0]
-    size *= min(
-        _ROOM_ON_CONNECTOR * path_length(shaft) / (size.real if abs(way.real) > abs(way.imag) else size.imag), 1
-    )
-    frame = Box.at(complex(points_at(shaft, np.array([0.5]))[0]), size.real, size.imag)
+    way = nearest_axis(complex(shaft[-1] - shaft[0]))
+    lacking = abs(size.real if way.real else size.imag) + 2 * _SHORTEST_CONNECTOR * pixel - path_length(shaft)
+    if lacking > 0 and len(routes.met_by(editor, join)) == 2:
+        _open_gap(editor, join, way * lacking)
+    frame = Box.at(middle_of(editor[join.key]), size.real, size.imag)
     form = replace(like.form, box=frame) if like and like.form else standard_form("rectangle", frame)
     home = node_around(editor, Box.at(frame.centre, 0, 0))
     blank = Element(
         Item(SHAPE, (), label), editor.before.pack, "rectangle", parent=home.key if home else None, form=form
     )
     node = with_own_ink(editor, replace(blank, fill=like.fill if like else None), editor.ink(like or join)[0])
-    split(editor, join, node)
+    split(editor, editor[join.key], node)
     return node
+
+
+def _open_gap(editor: Editor, join: Element, shift: complex) -> None:
+    """Moves on every node of the connector's diagram that lies wholly beyond its middle."""
+
+    def neighbours(key: int) -> list[int]:
+        element = editor[key]
+        others = (*editor.referrers(element), *editor.children(element), *editor.before.among(element.item.anchors))
+        return [other.key for other in (*others, editor.get(element.parent)) if other]
+
+    middle = middle_of(join)
+    nodes = [editor[key] for key in reachable(join.key, neighbours) if not editor.is_join(editor[key])]
+    beyond = [
+        node
+        for node in nodes
+        if node.item.of is None and ((editor.box(node).places([0, 1 + 1j]) - middle) / shift).real.min() > 0
+    ]
+    moving.move(editor, [stroke for node in beyond for stroke in node.strokes], Placement(1, shift))
+    moving.settle(editor)
 
 
 def end_target(editor: Editor, join: Element, place: complex, reach: float) -> tuple[Element | None, complex | None]:

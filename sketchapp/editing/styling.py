@@ -138,9 +138,3 @@ def _set_one_text(editor: Editor, text: Element, size: float, bold: bool) -> Non
     else:
         scaled = tuple(piece.moved(by)._replace(bold=bold) for piece in pieces)
         editor.put(replace(text, type=scaled, size=size, bold=bold))
-
-
-def text_size(editor: Editor, texts: Iterable[Element]) -> float | None:
-    """The usual size among these."""
-    sizes = sorted(pieces[0].size for text in texts if (pieces := labels.pieces_of(editor, text)))
-    return sizes[len(sizes) // 2] if sizes else None

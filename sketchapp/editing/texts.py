@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sketchapp.document.elements import BESIDE, CENTRED, INSIDE, Element
 from sketchapp.document.records import CENTRE, LEFT, Note
 from sketchapp.document.sketch import Edit
-from sketchapp.editing import correcting, labels, moving, structure, styling
+from sketchapp.editing import correcting, labels, moving, structure
 from sketchapp.editing.drafts import Elements
 from sketchapp.editing.editor import Editor
 from sketchapp.ink.geometry import Box
@@ -16,7 +16,6 @@ from sketchapp.recognition.vocabulary import TEXT
 from sketchapp.render.fonts import LINE_HEIGHT
 
 _NEW_SIZE = 20.0  # pixels, for a label with none near it to go by
-_NEIGHBOURHOOD = 600.0  # pixels round a new label, within which others suggest its size
 _OF_INK_HEIGHT = 0.6  # the size at which a line that is shown as ink is edited
 
 
@@ -62,8 +61,7 @@ def _centred(editor: Editor, node: Element, lines: list[Element]) -> Passage:
 
 def _new_label(editor: Editor, element: Element) -> Passage | None:
     box, pixel = editor.box(element), editor.pixel(element)
-    around = editor.near(box.grown(_NEIGHBOURHOOD * pixel))
-    size = styling.text_size(editor, (each for each in around if each.stands == CENTRED)) or _NEW_SIZE * pixel
+    size = labels.size_near(editor, element) or _NEW_SIZE * pixel
     height, width = LINE_HEIGHT * size, max(box.width - size, 4 * size)
     if element.connector:
         middle, is_level = structure.middle_of(element), box.width > box.height
@@ -109,7 +107,7 @@ def write(elements: Elements, passage: Passage, text: str) -> Edit:
 
 
 def _correct(editor: Editor, line: Element, text: str) -> None:
-    if text != line.item.text:
+    if text != line.item.text or not line.type:
         said = {editor.sketch.new_id(): Correction(line.strokes, TEXT, text=text)}
         editor.tables["corrections"] |= correcting.withdrawn(editor.sketch, line.strokes) | said
         correcting.reword(editor, editor[line.key], text)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from sketchapp.document.elements import CENTRED, Element
-from sketchapp.editing import moving, styling
+from sketchapp.editing import labels, moving, styling
 from sketchapp.editing.editor import Editor
 
 _SMALLER = 0.85  # the labels of connectors, against those of nodes
@@ -46,11 +46,11 @@ def apply_theme(editor: Editor, elements: Iterable[Element], theme: Theme) -> No
     for group, colour in ((nodes, theme.outline), (joins, theme.connector)):
         styling.set_colour(editor, _content(group), colour)
         styling.set_width(editor, _content(group), theme.width)
-    names, labels = (styling.texts_in(editor, _content(group)) for group in (nodes, joins))
-    size = styling.text_size(editor, [text for text in names if text.stands == CENTRED] or [*names, *labels])
-    styling.set_colour(editor, _content([*names, *labels]), None)
+    names, captions = (styling.texts_in(editor, _content(group)) for group in (nodes, joins))
+    size = labels.usual_size(editor, [text for text in names if text.stands == CENTRED] or [*names, *captions])
+    styling.set_colour(editor, _content([*names, *captions]), None)
     titles = {text.key for node in containers for text in editor.texts_of(node)}
     for text in names:
         styling.set_type(editor, [editor[text.key]], size, text.key in titles)
-    styling.set_type(editor, [editor[text.key] for text in labels], size and _SMALLER * size, False)
+    styling.set_type(editor, [editor[text.key] for text in captions], size and _SMALLER * size, False)
     moving.settle(editor)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sketchapp.document.elements import Element
 from sketchapp.document.sketch import Edit, Sketch
-from sketchapp.editing.drafts import draft_of, standing
+from sketchapp.editing.drafts import draft_of, needs_draft, standing
 from sketchapp.engine.loading import LoadedPack, load_pack
 from sketchapp.engine.messages import Looks, PackInUse, Piece, Report, Suggestion
 from sketchapp.errors import SketchError
@@ -140,7 +140,7 @@ class Recognition:
                 marks = None
                 try:
                     marks = diagram.marks(item)
-                    if not item.accepted and (draft := draft_of(diagram, item, self.loaded.pack.name)):
+                    if needs_draft(diagram, item) and (draft := draft_of(diagram, item, self.loaded.pack.name)):
                         looks.drafts.append(draft)
                 except Exception as error:  # one figure's trouble leaves that figure as ink
                     self._report(SketchError(explained("making an item clean", error)))

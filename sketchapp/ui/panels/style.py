@@ -123,7 +123,7 @@ class Style(Panel):
             painter.paint_marks(ui.canvas, connector_marks(sample, 1.6, None, 0.7), self.app.board.stage.palette)
 
     def _text_row(self, editor: Editor, texts: list[Element]) -> Row:
-        size, is_bold = styling.text_size(editor, texts) or 1, labels.pieces_of(editor, texts[0])[0].bold
+        size, is_bold = labels.usual_size(editor, texts) or 1, labels.pieces_of(editor, texts[0])[0].bold
 
         def setting(size: float | None, bold: bool | None) -> Action:
             return self._doing(lambda now, chosen: styling.set_type(now, styling.texts_in(now, chosen), size, bold))

@@ -105,6 +105,7 @@ class Drag(Gesture):
             node = element and editor.get(element.key)
             if node and (join := structure.connector_under(editor, node)):
                 self._targets = [join]
+                editor.routed.add(join.key)  # it is not to step aside
                 if is_final:
                     structure.split(editor, join, node)
         elif element and does is Does.RESIZE:
