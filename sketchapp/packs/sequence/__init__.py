@@ -14,7 +14,7 @@ from sketchapp.recognition.vocabulary import Role, Symbol, Vocabulary
 _BOX = ("rectangle", "rounded-rectangle")
 SYMBOLS = {
     "participant": Symbol(Role.NODE, (*_BOX, "ellipse", "cylinder"), how="a box, a stick figure or just a name"),
-    "lifeline": Symbol(Role.LINE, ("line",), how="straight down from it, dashed or not"),
+    "lifeline": Symbol(Role.LINE, ("line",), movable=False, how="straight down from it, dashed or not"),
     "message": Symbol(Role.ARROW, ("arrow",), dashed=False, how="an arrow to a lifeline, or back to its own"),
     "reply": Symbol(Role.ARROW, ("arrow",), dashed=True, how="a dashed arrow"),
     "activation": Symbol(Role.NODE, ("rectangle",), movable=False, how="a narrow box on a lifeline"),

@@ -41,8 +41,9 @@ def mend(drawing: Drawing) -> None:
         rename(drawing, {"activation": "rectangle"})
         return
     for bar in drawing.shapes("activation"):
-        is_on_line = any(drawing.box(line).grown(_ASIDE * drawing.pixel).meets(drawing.box(bar)) for line in lifelines)
-        relabel(drawing, bar, "activation" if is_on_line else "rectangle", sure=is_on_line)
+        under = [line for line in lifelines if drawing.box(line).grown(_ASIDE * drawing.pixel).meets(drawing.box(bar))]
+        bar = relabel(drawing, bar, "activation" if under else "rectangle", sure=bool(under))
+        drawing.change(bar, links=tuple(line.key for line in under[:1]))
     for item in free(drawing, drawing.shapes(*BOXES)):
         _name_box(drawing, item, lifelines)
     _find_messages(drawing, lifelines)

@@ -84,7 +84,8 @@ def story_of(diagram: Diagram) -> Story:
     timed, problems = list[Timed](), list[Problem]()
     for bar in diagram.labelled("activation"):
         box, lag = diagram.box(bar), _LEVEL * diagram.pixel(bar)
-        by_key[bar.key] = owner = _nearest(participants, box)
+        lines = (by_key.get(line.key) for line in diagram.reading.linked(bar))
+        by_key[bar.key] = owner = next(lines, None) or _nearest(participants, box)
         timed += [(box.top + lag, Activation(owner, True)), (box.bottom + lag, Activation(owner, False))]
     called: set[tuple[Participant | None, Participant | None]] = set()
     for item in sorted(diagram.labelled("message", "reply"), key=lambda item: _sent_at(diagram, item)):
