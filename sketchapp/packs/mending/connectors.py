@@ -22,7 +22,7 @@ from sketchapp.packs.mending.regrouping import BORNE_OUT, free, held_by, is_curr
 from sketchapp.packs.mending.tips import OPEN, Path, Tip, path_of
 from sketchapp.recognition.grammar import Drawing
 from sketchapp.recognition.reading import Item
-from sketchapp.recognition.vocabulary import CONNECTORS, OTHER, Role
+from sketchapp.recognition.vocabulary import CONNECTORS, OTHER, Role, Symbol
 
 # In pixels.
 AT_NODE = 14.0  # a tip so near a node has arrived
@@ -52,7 +52,12 @@ def nodes_in(drawing: Drawing, labels: Collection[str]) -> list[Node]:
 
 
 def connectors_in(drawing: Drawing) -> list[Item]:
-    return [item for item in drawing.shapes() if drawing.vocabulary.role(item.label) in CONNECTORS]
+    return [item for item in drawing.shapes() if _is_connector(drawing.vocabulary.symbol(item.label))]
+
+
+def _is_connector(symbol: Symbol) -> bool:
+    """A line that keeps its shape, such as a lifeline, is something that connectors end on."""
+    return symbol.role in CONNECTORS and symbol.movable
 
 
 def course(drawing: Drawing, item: Item) -> Path:
@@ -110,7 +115,7 @@ def _parts_nodes(drawing: Drawing, item: Item, path: Path, nodes: Sequence[Node]
 def _make_connector(drawing: Drawing, strokes: Collection[int], confidence: float = 0) -> Item | None:
     """With the likeliest label among the connectors'."""
     chances = drawing.chances(sorted(strokes))
-    labels = [label for label, symbol in drawing.vocabulary.symbols.items() if symbol.role in CONNECTORS]
+    labels = [label for label, symbol in drawing.vocabulary.symbols.items() if _is_connector(symbol)]
     made = regroup(drawing, strokes, max(labels, key=lambda label: chances.get(label, 0)))
     return made and drawing.change(made, confidence=max(made.confidence, confidence))
 

@@ -158,8 +158,6 @@ def _is_tab(drawing: Drawing, item: Item, frame: Box) -> bool:
 def _find_messages(drawing: Drawing, lifelines: Sequence[Item]) -> None:
     mend_connectors(drawing, ("lifeline", "activation", *HEADS))
     for item in connectors_in(drawing):
-        if item.label == "lifeline":
-            continue
         source, target = (
             _lifeline_of(drawing, drawing.reading.item_of(end), lifelines) for end in (item.source, item.target)
         )
