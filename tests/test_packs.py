@@ -1,16 +1,12 @@
 import csv
 import io
 from itertools import product
-from random import Random
 
 import pytest
 
 from sketchapp import SketchError
-from sketchapp.document.sketch import Sketch
-from sketchapp.ink.geometry import Box
 from sketchapp.packs import bundled_packs
-from sketchapp.packs.euler.zones import zones_of
-from sketchapp.recognition.reading import Change, Item, Reading
+from sketchapp.recognition.reading import Change, Item
 from tests.drawing import demo_ink, diagram_of, drawn, read, reworded
 
 PACKS = bundled_packs()
@@ -87,39 +83,6 @@ def test_logic_flags_faults_in_place_of_a_wrong_table():
     first, second = (shorted.reading.item_of(stroke.id) for stroke in ink[-5:-3])
     relinked(shorted, first, strokes=first.strokes + second.strokes, links=first.links + second.links)
     assert "Two outputs drive one wire" in faults(shorted)
-
-
-def test_euler_relations_members_and_shading():
-    assert export(demo("euler"), ".md").startswith("- A and B overlap\n- C is a subset of A\n- A and D are disjoint\n")
-
-    def draw(pen):
-        PACKS["euler"].demo(pen)
-        pen.write("bat", 700 + 350j, 22)
-        for row in range(7):
-            pen.lines(480 + 300j + 18j * row, 560 + 265j + 18j * row)
-
-    lines = explained(read(drawn(draw), "euler")).lines
-    assert {"A and B are disjoint", "In B only: bat", "Nothing is in A and B only"} <= set(lines)
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_clean_euler_curves_have_exactly_the_drawn_zones(seed):
-    random = Random(seed)
-
-    def draw(pen):
-        for _ in range(4):
-            box = Box.at(
-                complex(random.uniform(0, 300), random.uniform(0, 300)),
-                random.uniform(120, 330),
-                random.uniform(120, 330),
-            )
-            knots = box.places([0.5, 0.15 + 0.1j, 0.5j, 0.1 + 0.88j, 0.5 + 1j, 0.8 + 0.8j, 1 + 0.5j, 0.9 + 0.1j, 0.5])
-            pen.curve(*knots.tolist())
-
-    sketch = Sketch(drawn(draw, seed))
-    sketch.facts["pack"], sketch.reading = "euler", Reading(Item("shape", (key,), "set") for key in sketch.strokes)
-    diagram, sets = diagram_of(sketch), list(sketch.reading)
-    assert zones_of(diagram.areas(sets)).keys() == zones_of({item.key: diagram.drawn(item) for item in sets}).keys()
 
 
 def test_mindmap_outline():

@@ -1,65 +1,15 @@
 """Euler diagrams."""
 
-from collections import defaultdict
-from itertools import combinations
-
 from sketchapp.packs.demo_pen import DemoPen
 from sketchapp.packs.doubts import Computed
-from sketchapp.packs.escaping import for_markdown
-from sketchapp.packs.euler.zones import EulerDiagram, Zone, zone_at, zones_of
-from sketchapp.packs.pack import MATHS, Insight, Pack
+from sketchapp.packs.euler.grammar import mend
+from sketchapp.packs.euler.looks import EulerDiagram
+from sketchapp.packs.euler.meaning import as_markdown, doubts, explain
+from sketchapp.packs.euler.symbols import SYMBOLS
+from sketchapp.packs.pack import MATHS, Pack
 from sketchapp.recognition.figures import with_general
-from sketchapp.recognition.vocabulary import OTHER, Role, Symbol, Vocabulary
-
-SYMBOLS = {
-    "set": Symbol(
-        Role.NODE,
-        ("ellipse", "rectangle"),
-        expects=r"[A-Z]|[A-Za-z]{3,}",
-        movable=False,
-        how="a closed curve, named at its edge",
-    ),
-    "member": Symbol(Role.NODE, movable=False, how="a dot or a word inside"),
-    "shading": Symbol(Role.MARK, ("shading",), how="hatch a zone to say that it is empty"),
-    OTHER: Symbol(Role.DRAWING),
-}
-
-
-def relations(diagram: EulerDiagram) -> list[str]:
-    sets = diagram.labelled("set")
-    titles = {item.key: diagram.name_of(item) for item in sets}
-    names = {key: " ".join(diagram.rows(own)) or f"set {number}" for number, (key, own) in enumerate(titles.items(), 1)}
-    areas = {item.key: diagram.drawn(item) for item in sets}
-    shaded = {zone_at(areas, diagram.box(item).centre) for item in diagram.labelled("shading")} - {frozenset()}
-    zones = set(zones_of(areas)) - shaded
-    within = {key: {zone for zone in zones if key in zone} for key in names}
-
-    def where(zone: Zone) -> str:
-        return " and ".join(names[key] for key in sorted(zone)) + " only" if zone else "no set"
-
-    lines = []
-    for first, second in combinations(names, 2):
-        a, b = within[first], within[second]
-        if not a & b:
-            lines.append(f"{names[first]} and {names[second]} are disjoint")
-        elif a == b:
-            lines.append(f"{names[first]} equals {names[second]}")
-        elif a < b or b < a:
-            inner, outer = (first, second) if a < b else (second, first)
-            lines.append(f"{names[inner]} is a subset of {names[outer]}")
-        else:
-            lines.append(f"{names[first]} and {names[second]} overlap")
-    members = defaultdict(list)
-    for item in diagram.reading:
-        unused = (
-            item.of is None or (named := diagram.reading.item_of(item.of)) and item not in titles.get(named.key, [item])
-        )
-        if item.label == "member" or (item.text and unused):
-            members[zone_at(areas, diagram.box(item).centre)].append(diagram.caption(item) or "an unnamed member")
-    lines += [f"In {where(zone)}: {', '.join(found)}" for zone, found in members.items() if sets]
-    return lines + [f"Nothing is in {where(zone)}" for zone in sorted(shaded, key=sorted)] or [
-        f"{name} is a set" for name in names.values()
-    ]
+from sketchapp.recognition.grammar import Grammar
+from sketchapp.recognition.vocabulary import Vocabulary
 
 
 def demo(pen: DemoPen) -> None:
@@ -77,11 +27,11 @@ PACK = Pack(
     "euler",
     4,
     "Euler diagram",
-    "Overlapping and nested sets, with their relations in words.",
-    Vocabulary("euler", with_general(SYMBOLS, ("ellipse", "rectangle"))),
+    "Sets, members and shaded regions, with their relations, expressions and counts.",
+    Vocabulary("euler", with_general(SYMBOLS, ("ellipse",)), grammar=Grammar(mend)),
     demo,
-    explain=lambda diagram, _: Insight(relations(diagram)),
-    exports={".md": Computed(lambda diagram: "".join(f"- {for_markdown(line)}\n" for line in relations(diagram)))},
+    explain,
+    {".md": Computed(as_markdown, doubts)},
     diagram=EulerDiagram,
     group=MATHS,
 )

@@ -1,28 +1,31 @@
-"""Clean curves that have exactly the zones that were drawn."""
+"""The geometry of sets: what a curve encloses, the zones that curves make, and what shading covers."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from random import Random
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 import shapely
 
-from sketchapp.beautify import fitting
-from sketchapp.beautify.diagram import Diagram, Layout, remembered
-from sketchapp.beautify.forms import Form
-from sketchapp.ink.clusters import reachable
-from sketchapp.ink.geometry import Box, Points, as_xy, from_xy, hull_of, resample
-from sketchapp.recognition.reading import Item
-from sketchapp.render import curves
-from sketchapp.render.scene import SOLID, Line, Mark
+from sketchapp.beautify.claims import as_lines
+from sketchapp.ink.geometry import from_xy, heading, hull_of, path_length, resample, simplify
+from sketchapp.ink.stroke import Stroke, box_around
 
 Zone = frozenset[int]  # the keys of the sets that it lies in
-_TINTS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
+Areas = Mapping[int, shapely.Geometry]
 _SLIVER = 0.004  # of the smallest set's area: less than this is a slip of the pen, not a zone
-_MOST_SETS = 12  # that are fitted together; more keep their drawn curves
+_GAPS = (0.02, 0.06, 0.14)  # of a curve's size: the gaps in it that are tried for closing, in turn
+_HOLLOW = 0.15  # of its hull: the least that a closed curve encloses
+FOUR_SIDED = 0.86  # the boxiness above which a curve is a box, however large
+_DENTED = 0.85  # the share of its hull below which a curve is hollow on purpose, and no box
+_PARALLEL = 0.9  # the cosine of the angle between two lines of hatching
+_TO_AND_FRO = 2.5  # the length of a scribble, over its size
+_FILLED = 0.42  # of a zone: shading over this much of it shades it
+_CHIEFLY = 0.5  # of a patch of shading: a zone that has this much of it need not be filled,
+_PATCH, _PATCH_OUTSIDE = 0.04, 0.15  # but only covered this far; more, if it is the ground outside all the sets
+_SPACINGS = (3.0, 45.0)  # pixels between the lines of shading
 
 
-def zones_of(areas: dict[int, shapely.Geometry], sliver: float = _SLIVER) -> dict[Zone, shapely.Geometry]:
+def zones_of(areas: Areas, sliver: float = _SLIVER) -> dict[Zone, shapely.Geometry]:
     zones: dict[Zone, shapely.Geometry] = {}
     for key, area in areas.items():
         rest = area
@@ -40,115 +43,92 @@ def zones_of(areas: dict[int, shapely.Geometry], sliver: float = _SLIVER) -> dic
     }
 
 
-def zone_at(areas: dict[int, shapely.Geometry], point: complex) -> Zone:
+def zone_at(areas: Areas, point: complex) -> Zone:
     return frozenset(key for key, area in areas.items() if shapely.contains_xy(area, point.real, point.imag))
 
 
-def _enclosed(paths: Sequence[Points]) -> shapely.Geometry:
-    hull = hull_of(*paths).buffer(1e-3)
-    if len(paths) == 1 and len(paths[0]) > 3:
-        inside = max(
-            shapely.get_parts(shapely.Polygon(as_xy(paths[0])).buffer(0)), key=lambda part: part.area, default=hull
+@lru_cache(maxsize=512)
+def closed_area(ink: tuple[Stroke, ...]) -> shapely.Polygon | None:
+    """What a curve of any shape, in any strokes, encloses. None if it is open."""
+    size, hull = box_around(ink).diagonal, hull_of(*(stroke.points for stroke in ink))
+    lines = as_lines([stroke.points for stroke in ink]).simplify(size / 400)
+    for gap in _GAPS if hull.area else ():
+        band = max(shapely.get_parts(lines.buffer(radius := gap * size / 2, quad_segs=4)), key=lambda part: part.area)
+        if any(shapely.Polygon(hole).area > _HOLLOW * hull.area for hole in band.interiors):
+            # Shrinking it a little further, and growing it back, takes off the tails where the pen ran on.
+            inside = shapely.Polygon(band.exterior).buffer(-1.5 * radius).buffer(0.5 * radius)
+            return max(shapely.get_parts(inside), key=lambda part: part.area)
+    return None
+
+
+def area_of(ink: tuple[Stroke, ...]) -> shapely.Polygon:
+    return closed_area(ink) or hull_of(*(stroke.points for stroke in ink)).buffer(1e-3)
+
+
+@lru_cache(maxsize=1024)
+def boxiness(ink: tuple[Stroke, ...]) -> float:
+    """The share of its hull that the largest quadrilateral in it covers: 1 for a box, and 0.64 for an oval."""
+    hull = area_of(ink).convex_hull
+    if area_of(ink).area < _DENTED * hull.area:
+        return 0.0
+    ring = resample(from_xy(shapely.get_coordinates(hull)), 1, least=97, most=97)[:-1]
+    spans = ring[:, None] - ring
+    # For each diagonal, the furthest corner on either side of it.
+    heights = (spans[:, :, None].conj() * spans[:, None, :]).imag
+    return float((heights.max(axis=2) - heights.min(axis=2)).max() / 2 / (hull.area + 1e-12))
+
+
+@lru_cache(maxsize=4096)
+def hatch_way(stroke: Stroke) -> complex:
+    """The direction of a straight stroke or of a zigzag's legs, doubled so that either way is alike; otherwise 0."""
+    legs = np.diff(simplify(stroke.points, 3 * stroke.pixel + 0.05 * stroke.box.diagonal))
+    length = float(np.abs(legs).sum())
+    way = complex((legs**2 / (np.abs(legs) + 1e-9)).sum()) / (length + 1e-9)
+    return heading(way) if abs(way) > 0.75 and length > 8 * stroke.pixel else 0j
+
+
+def are_parallel(ink: Sequence[Stroke]) -> bool:
+    """Whether all run the way that the first does."""
+    ways = [hatch_way(stroke) for stroke in ink]
+    return all((way * ways[0].conjugate()).real > 2 * _PARALLEL**2 - 1 for way in ways)
+
+
+@lru_cache(maxsize=256)
+def cover_of(ink: tuple[Stroke, ...]) -> shapely.Geometry:
+    """The ground that shading covers: its lines, and the gaps between them. Each coat of it has its own spacing."""
+    coats: list[list[Stroke]] = []
+    for stroke in sorted(ink, key=is_scribble):
+        alike = (coat for coat in coats if not is_scribble(stroke) and are_parallel((coat[0], stroke)))
+        if coat := next(alike, None):
+            coat.append(stroke)
+        else:
+            coats.append([stroke])
+    return shapely.union_all([_covered(coat) for coat in (*coats, ink)])
+
+
+def is_scribble(stroke: Stroke) -> bool:
+    return path_length(stroke.points) > _TO_AND_FRO * stroke.box.diagonal
+
+
+def _covered(ink: Sequence[Stroke]) -> shapely.Geometry:
+    pixel, length = ink[0].pixel, sum(path_length(stroke.points) for stroke in ink) + 1e-9
+    lines = as_lines([stroke.points for stroke in ink]).simplify(pixel)
+    cover = lines.convex_hull
+    for _ in range(2):  # the hull is too generous for a bent region, so the spacing is measured again
+        spacing = min(max(cover.area / length, _SPACINGS[0] * pixel), _SPACINGS[1] * pixel)
+        cover = shapely.union_all(shapely.buffer(shapely.get_parts(lines), spacing, quad_segs=3)).buffer(
+            -0.75 * spacing
         )
-        if 0.5 * hull.area < inside.area < 0.93 * hull.area:  # dented on purpose
-            return shapely.Polygon(inside.exterior)
-    return hull
+    return cover
 
 
-class EulerDiagram(Diagram):
-    own_looks = ("set", "member", "shading")
-
-    @remembered
-    def drawn(self, item: Item) -> shapely.Geometry:
-        return _enclosed(self.paths(item))
-
-    def name_of(self, item: Item) -> list[Item]:
-        """A set has one name: of the texts that seem to name it, those at its edge. Any deeper in are members."""
-        area, texts = self.drawn(item), self.reading.texts_of(item)
-        middles = [shapely.Point(self.box(text).centre.real, self.box(text).centre.imag) for text in texts]
-        depths = [area.exterior.distance(middle) * area.contains(middle) for middle in middles]
-        return [
-            text for text, depth in zip(texts, depths, strict=True) if depth < min(depths) + 2 * self.box(text).height
-        ]
-
-    def company(self, item: Item) -> list[Item]:
-        """The sets that touch this one, directly or not, itself included."""
-
-        def touching(key: int) -> list[int]:
-            return [other.key for other in self.near(self.box(self.reading.items[key])) if other.label == "set"]
-
-        return self.reading.items_of(reachable(item.key, touching))
-
-    def own_form(self, item: Item) -> Form | None:
-        return self._forms(self.company(item)[0]).get(item.key) if item.label == "set" else None
-
-    @remembered
-    def _forms(self, first: Item) -> dict[int, Form]:
-        """Ellipses, nudged until their zones and members are the drawn ones; failing that, the ink smoothed."""
-        sets = self.company(first)
-        drawn = {item.key: self.drawn(item) for item in sets}
-        smoothed = {key: self._smoothed(area) for key, area in drawn.items()}
-        if len(sets) > _MOST_SETS:
-            return smoothed
-        forms = {}
-        for item in sets:
-            form = fitting.fit(self.symbol(item).figures, self.paths(item))
-            forms[item.key] = (
-                form if form and not fitting.strays(form.outline, self.paths(item)) else smoothed[item.key]
-            )
-        things = [self.box(other).centre for other in self.near(Box.union(map(self.box, sets))) if other.label != "set"]
-        zones, homes = set(zones_of(drawn)), [zone_at(drawn, thing) for thing in things]
-
-        def faults(candidate: dict[int, Form]) -> int:
-            areas = {key: form.area for key, form in candidate.items()}
-            return (
-                len(zones - set(zones_of(areas)))
-                + len(set(zones_of(areas, 0)) - zones)
-                + sum(zone_at(areas, thing) != home for thing, home in zip(things, homes, strict=True))
-            )
-
-        random, fitted, fewest = Random(0), dict(forms), faults(forms)
-        for attempt in range(240 // len(sets) if fewest else 0):
-            key, reach = random.choice(list(forms)), 0.03 + 0.001 * attempt
-            box = fitted[key].box
-            nudged = Box.at(
-                box.centre + box.diagonal * complex(random.gauss(0, reach / 2), random.gauss(0, reach / 2)),
-                *(side * random.lognormvariate(0, reach) for side in (box.width, box.height)),
-            )
-            candidate = forms | {key: replace(fitted[key], box=nudged)}
-            if (count := faults(candidate)) < fewest:
-                forms, fewest = candidate, count
-            if not fewest:
-                break
-        return smoothed if fewest else forms
-
-    @staticmethod
-    def _smoothed(area: shapely.Geometry) -> Form:
-        ring = resample(from_xy(shapely.get_coordinates(area.exterior)), 1, least=33, most=33)
-        box = Box.around(ring)
-        return Form("curve", box, box.shares(curves.through(np.concatenate([ring[-2:-1], ring, ring[1:2]]))[3:-3]))
-
-    def own_layout(self, item: Item, form: Form) -> Layout:
-        return Layout(form)
-
-    def areas(self, sets: list[Item]) -> dict[int, shapely.Geometry]:
-        return {item.key: layout.form.area if (layout := self.layout(item)) else self.drawn(item) for item in sets}
-
-    def own_marks(self, item: Item) -> tuple[Mark, ...] | None:
-        box = self.box(item)
-        if item.label == "member":
-            return (self.line(item, curves.disc(box.centre, 2.5 * self.pixel(item)), SOLID),)
-        if item.label == "shading" and (under := [other for other in self.near(box) if other.label == "set"]):
-            areas = self.areas(self.company(under[0]))
-            ground = zones_of(areas).get(zone_at(areas, box.centre))
-            parts = [shapely.orient_polygons(part) for part in shapely.get_parts(ground) if part.area] if ground else []
-            rings = [
-                [curves.polyline(from_xy(shapely.get_coordinates(ring))) for ring in shapely.get_rings(part)]
-                for part in parts
-            ]
-            return tuple(Line(curves.joined(*own), 0, fill="#6b728066") for own in rings) or None
-        if layout := self.layout(item):
-            tint = _TINTS[self.company(item).index(item) % len(_TINTS)]
-            outline = self.line(item, layout.form.curve, tint + "26")
-            return (outline._replace(colour=outline.colour or tint),)
-        return None
+def shading_weights(cover: shapely.Geometry, zones: Mapping[Zone, shapely.Geometry]) -> dict[Zone, float]:
+    """How much each zone is shaded, where one is just enough. What only spills over an edge counts for little."""
+    patches = [patch for patch in shapely.get_parts(cover) if patch.area > 0.1 * cover.area]
+    weights = {}
+    for zone, ground in zones.items():
+        shares = (patch.intersection(ground).area / patch.area for patch in patches)
+        filled = cover.intersection(ground).area / ground.area
+        is_chief = max(shares, default=0) > _CHIEFLY
+        weights[zone] = filled / (_FILLED if not is_chief else _PATCH if zone else _PATCH_OUTSIDE)
+    return weights

@@ -83,6 +83,9 @@ def face_of(graph: Graph, block: Item) -> Face:
     box, pins, wedge = graph.box(block), pins_of(graph, block), wedge_of(graph, block)
     texts = [item for item in graph.near(box.grown(0.3 * box.diagonal)) if item.text]
     texts = [text for text in texts if all(other == block for other in graph.reading.linked(text))]
+    # What the user has dragged here keeps the owner that it had.
+    owners = (block, *(pin.other for pin in pins))
+    texts = [text for text in texts if not text.accepted or graph.reading.item_of(text.of) in owners]
     places = [_pin_place(graph, block, pin) for pin in pins]
     sides = [side_of(graph, block, place) for place in places]
     gaps = [abs(place - (wedge[0][0] + wedge[0][2]) / 2) / abs(wedge[0][0] - wedge[0][2]) for place in places if wedge]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import skia
 
+from sketchapp.document.sketch import Edit
 from sketchapp.engine.requests import Explain
 from sketchapp.ink.geometry import Box
 from sketchapp.notation import literal
@@ -62,7 +63,11 @@ class Meaning:
         self._set({name: None if name in self._inputs else "1"})
 
     def _choose(self, choice: Choice, option: str) -> None:
-        self._set({choice.name: option})
+        if not choice.stored:
+            self._set({choice.name: option})
+        elif option != choice.chosen:
+            self.app.board.do(Edit(choice.title, options={choice.name: option}))
+            self.stale = True
 
     def _ask_for(self, field: Field) -> None:
         text = self._inputs.get(field.name, "")
