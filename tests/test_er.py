@@ -172,3 +172,34 @@ def test_mermaid(program, tmp_path):
     texts = [export(sketch, ".mmd", True) for sketch in (chen("1..1", "N").sketch(), *hostile())]
     assert "||--o{" in texts[0] and "int number PK" in texts[0]
     assert set(parsed_by_mermaid(program, tmp_path, texts)) == {"er"}
+
+
+def test_a_double_line_is_one_side_that_must_take_part():
+    page = chen("1", "N")
+    page.shape("line", lambda pen: pen.lines(850 + 309j, 1050 + 309j), source=page.has, target=page.till)
+    assert tables(page.sketch()) == {"Shop": ["code*"], "Till": ["number*", "Shop_code!>Shop"]}
+
+
+def test_cramped_rows_are_still_an_attribute_each():
+    page = Page("er")
+    shop = page.node("entity", 200 + 300j, size=(160, 130))
+    for text, y in (("Shop", 260), ("- town", 300), ("- street", 305)):
+        page.words(text, complex(200, y), shop)
+    assert tables(page.sketch()) == {"Shop": ["id*", "town", "street"]}
+
+
+def test_a_diamond_drawn_on_a_line_and_a_double_box_in_one_item():
+    page = Page("er")
+    page.node("rectangle", 200 + 300j, "Shop")
+    till = page.shape(
+        "rectangle", lambda pen: (pen.box(700 + 300j, 150, 70), pen.box(700 + 300j, 174, 94)), pinned=True
+    )
+    page.words("Till", 700 + 300j, till)
+    line = page.shape("line", lambda pen: pen.lines(278 + 300j, 610 + 300j))
+    page.text("1", 300 + 278j, of=line), page.text("N", 585 + 278j, of=line)
+    page.node("diamond", 445 + 300j, size=(60, 50), figure="diamond")
+    page.change(till, label="entity")
+    sketch = page.sketch()
+    sketch.reading = mended(page)
+    assert tables(sketch) == {"Shop": ["id*"], "Till": ["id*", "Shop_id*>Shop"]}
+    assert not any("fewer" in problem for problem in problems(sketch))

@@ -43,6 +43,8 @@ def mend(drawing: Drawing) -> None:
         _weigh_kind(drawing, node)
     for line in free(drawing, connectors_in(drawing)):
         _name_line(drawing, line)
+    for diamond in drawing.shapes("relationship"):
+        _link_to_line_through(drawing, diamond)
     mend_captions(drawing, NODES)
     name_from_outside(drawing, drawing.shapes("entity", "relationship"))
 
@@ -154,6 +156,14 @@ def _name_line(drawing: Drawing, line: Item) -> None:
     if feet[0].many and not feet[1].many:  # it goes from the one to the many
         line = drawing.change(line, source=line.target, target=line.source)
     relabel(drawing, line, label, sure=True)
+
+
+def _link_to_line_through(drawing: Drawing, diamond: Item) -> None:
+    """Some people join two entities first, and then draw the diamond on the line."""
+    box = drawing.box(diamond)
+    for line in connectors_in(drawing):
+        if joins(drawing, line, ("entity",)) == 2 and gap_to(extent_of(drawing, line), box.centre) < box.diagonal / 5:
+            drawing.change(line, links=(diamond.key,))
 
 
 def _has_head(drawing: Drawing, line: Item) -> bool:

@@ -6,20 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchapp.ink.geometry import Box, distances_along
+from sketchapp.ink.geometry import Box, distances_along, distances_to
 from sketchapp.packs.doubts import DOUBT_MARK, unmarked
 from sketchapp.packs.er.cardinality import UNSTATED, Count, count_in, pair_in
 from sketchapp.packs.er.feet import FEET
 from sketchapp.packs.er.grammar import MULTIVALUED, SPECIALISATION
 from sketchapp.packs.er.looks import ErDiagram
 from sketchapp.packs.graph import Edge, edges_of
-from sketchapp.packs.mending.boxes import rules_of
+from sketchapp.packs.mending.boxes import has_double_walls, rules_of
+from sketchapp.packs.mending.lists import list_rows
 from sketchapp.packs.mending.outlines import fits_snugly
-from sketchapp.recognition.handwriting.lines import rows_of
 from sketchapp.recognition.reading import Item
 
 _KEY_MARK = re.compile(r"[(<\[{ ,]*\b(PK|FK)\b[)>\]} ,]*", re.IGNORECASE)
 _OVALS = ("attribute", MULTIVALUED)
+_WIDEST = 1.6  # times its box's width: a longer line is no part of an entity
+_DOUBLED = 22.0  # pixels between two lines that are one double line
 _FROM_ROW = 4.0  # pixels: a line that starts further inside an entity starts at one of its rows
 
 
@@ -88,19 +90,23 @@ def _is_underlined(diagram: ErDiagram, line: Box) -> bool:
 def _entity(diagram: ErDiagram, boxes: list[Item]) -> Entity:
     """`boxes` are its outline, and for a weak entity the one inside that."""
     box = diagram.box(boxes[0])
-    texts = [text for item in boxes for text in diagram.reading.texts_of(item) if text.text]
-    rows = [[texts[at] for at in row] for row in rows_of([diagram.box(text) for text in texts])]
-    said = [(" ".join(diagram.rows(row)), Box.union(map(diagram.box, row))) for row in rows]
+    rows = list_rows(diagram, (text for item in boxes for text in diagram.reading.texts_of(item)))
+    written = [(" ".join(map(diagram.caption, row)), Box.union(map(diagram.box, row))) for row in rows]
+    over = [text for text, line in written if line.centre.imag < box.top]
+    # A list may run on past the foot of its box.
+    said = [(text, line) for text, line in written if line.centre.imag >= box.top and line.width < _WIDEST * box.width]
     rules = [level for item in boxes for level in rules_of(tuple(diagram.ink(item)))]
-    name_ends = box.top if said and said[0][1].centre.imag < box.top else min(rules, default=None)
-    if name_ends is not None:
-        count = sum(line.centre.imag < name_ends for _, line in said)
+    above_rule = sum(line.centre.imag < min(rules, default=box.top) for _, line in said)
+    if above_rule or not said:
+        count = above_rule
+    elif re.search(r"^[-–•]|\w ?: ?\w", said[0][0]):
+        count = 0
     else:  # a name may take two lines, but a list of attributes looks like one
-        is_list = len(said) > 2 or any(_is_listed(diagram, text, line) for text, line in said[1:])
-        count = len(said) if not is_list else int(not re.search(r"\w ?: ?\w", said[0][0]))
+        count = 1 if len(said) > 2 or any(_is_listed(diagram, text, line) for text, line in said[1:]) else len(said)
     attributes = [attribute_of(text, _is_underlined(diagram, line), line) for text, line in said[count:]]
-    name = " ".join(text for text, _ in said[:count]).rstrip(": ")
-    return Entity(boxes[0].key, name, box, [each for each in attributes if each.name], len(boxes) > 1)
+    name = " ".join([text for text, _ in said[:count]] or over[-1:]).rstrip(": ")
+    is_weak = len(boxes) > 1 or has_double_walls(tuple(diagram.ink(boxes[0])))
+    return Entity(boxes[0].key, name, box, [each for each in attributes if each.name], is_weak)
 
 
 def _is_listed(diagram: ErDiagram, text: str, line: Box) -> bool:
@@ -158,15 +164,32 @@ class _Reader:
         name = " ".join(diagram.rows(text for text in texts if text not in ratio))
         own = Relationship(name, diagram.box(outlines[0]), [], self.ovals_on(outlines), len(outlines) > 1, ratio[:1])
         ends = [(edge, end) for edge, end in self.joined(outlines) if end.key in self.entities]
-        for edge, end in sorted(ends, key=lambda pair: sum(diagram.box(pair[1])[:2])):
-            count, role = self._said(diagram.reading.texts_of(edge.item), own)
+        sides: list[list[tuple[Edge, Item]]] = []
+        for pair in sorted(ends, key=lambda pair: sum(diagram.box(pair[1])[:2])):
+            twin = next((side for side in sides if self._are_one_line(side[0], pair)), None)
+            twin.append(pair) if twin else sides.append([pair])
+        for side in sides:
+            edge, end = side[0]
+            count, role = self._said([text for each, _ in side for text in diagram.reading.texts_of(each.item)], own)
             if count is UNSTATED and edge.directed and edge.target.key == end.key:
                 count = Count(many=False)
             own.legs.append(Leg(self.entities[end.key], count, role))
         if ratio and len(own.legs) == 2 and all(leg.cardinality is UNSTATED for leg in own.legs):
             counts = pair_in(diagram.caption(ratio[0])) or ()
             own.legs = [leg._replace(cardinality=count) for leg, count in zip(own.legs, counts, strict=True)]
+        if len(sides) == 2:  # a double line says that each of its entity has one of the other
+            for at, side in enumerate(sides[::-1]):
+                leg = own.legs[at]
+                if len(side) > 1 and not leg.cardinality.is_participation:
+                    own.legs[at] = leg._replace(cardinality=leg.cardinality._replace(optional=False))
         return _looking_across(own)
+
+    def _are_one_line(self, first: tuple[Edge, Item], second: tuple[Edge, Item]) -> bool:
+        """Rather than the two sides of a relationship of an entity with itself."""
+        one, other = (self.diagram.traced(edge.item).shaft for edge, _ in (first, second))
+        is_close = distances_to(one, other).max() < _DOUBLED * self.diagram.pixel(first[0].item)
+        are_both_counted = all(self.diagram.reading.texts_of(edge.item) for edge, _ in (first, second))
+        return bool(self.entities[first[1].key] is self.entities[second[1].key] and is_close and not are_both_counted)
 
     def _said(self, texts: list[Item], relationship: Relationship) -> tuple[Count, str]:
         """The count among these texts, and the rest."""
@@ -180,6 +203,9 @@ class _Reader:
         diagram, ends = self.diagram, [self._node(end).key for end in (edge.source, edge.target)]
         if not all(end in self.entities for end in ends):
             return None
+        first, last = (self.entities[end] for end in ends)
+        if first is last and first.box.grown(_DOUBLED * diagram.pixel(edge.item)).encloses(diagram.box(edge.item)):
+            return None  # a stray stroke by its wall
         shaft = diagram.traced(edge.item).shaft
         if edge.source != diagram.ends(edge.item)[0]:
             shaft = shaft[::-1]
@@ -222,8 +248,17 @@ def _looking_across(relationship: Relationship) -> Relationship:
 
 def model_of(diagram: ErDiagram) -> Model:
     reader = _Reader(diagram)
-    relationships = [reader.diamond(outlines) for outlines in _doubled(diagram, "relationship")]
-    relationships += filter(None, map(reader.direct, edges_of(diagram)))
+    diamonds = _doubled(diagram, "relationship")
+    relationships = list(map(reader.diamond, diamonds))
+    by_diamond = dict(zip((outlines[0].key for outlines in diamonds), relationships, strict=True))
+    for edge in edges_of(diagram):
+        under = next(
+            (by_diamond[each.key] for each in diagram.reading.linked(edge.item) if each.key in by_diamond), None
+        )
+        if (direct := reader.direct(edge)) and under:  # the diamond was drawn on the line
+            under.legs, under.counted_by = direct.legs, direct.counted_by
+        elif direct:
+            relationships.append(direct)
     for triangle in diagram.labelled(SPECIALISATION):
         reader.specialise(triangle)
     strays = [oval for oval in diagram.labelled(*_OVALS) if oval.key not in reader.seen]

@@ -1,1 +1,1 @@
-"""Steps of grammar that notations of nodes and connectors share. This folder is no pack."""
+"""What the notations of nodes and connectors share: chiefly steps of grammar. This folder is no pack."""

@@ -280,3 +280,15 @@ def rules_of(ink: Ink) -> list[float]:
     beyond = [[(side * (points.imag - beam.heights(points.real)) > edge).any() for side in (1, -1)] for beam in long]
     levels = sorted(beam.across(box.centre.real) for beam, sides in zip(long, beyond, strict=True) if all(sides))
     return [level for at, level in enumerate(levels) if not at or level - levels[at - 1] > _OVERDRAWN * pixel]
+
+
+def has_double_walls(ink: Ink) -> bool:
+    """Whether a box has a second wall close inside each of its own, for most of its height."""
+    whole, pixel, doubled = extent(ink), ink[0].pixel, 0
+    heights = np.linspace(whole.box.top, whole.box.bottom, 12)[2:-2]
+    for y in heights:
+        across = shapely.LineString([(whole.box.left - pixel, y), (whole.box.right + pixel, y)])
+        crossings = np.sort(shapely.get_coordinates(whole.lines.intersection(across))[:, 0])
+        gaps = np.diff(crossings)[[0, -1]] if len(crossings) >= 4 else np.zeros(2)
+        doubled += bool(((gaps > _OVERDRAWN * pixel) & (gaps < _CORNER * pixel)).all())
+    return doubled > len(heights) / 2

@@ -27,6 +27,7 @@ from sketchapp.recognition.vocabulary import CONNECTORS, OTHER, Role, Symbol
 # In pixels.
 AT_NODE = 14.0  # a tip so near a node has arrived
 _NEAR_NODE, _FURTHEST_NODE = 26.0, 70.0  # the gap allowed for the shortest connector, and for the longest
+_FURTHEST_READ = 130.0  # the gap allowed where the network says so
 _JOINT, _DASH_GAP = 16.0, 42.0  # between two pieces that meet at any angle, and between two in line
 _HEAD_GAP = 11.0  # between a tip and a head that was read apart
 _SHORTEST_SHAFT = 36.0
@@ -251,7 +252,8 @@ def _find_ends(drawing: Drawing, item: Item, nodes: Sequence[Node]) -> None:
     if drawing.box(item).diagonal - Box.around(path.shaft).diagonal > HEAD_REACH * drawing.pixel:
         return  # the shaft was not followed to its ends
     reached = [_reached(drawing, item, path, end, nodes) for end in (0, 1)]
-    if (both := reached[0]) and both is reached[1] and is_straight(path.shaft):  # that is no loop
+    may_loop = not is_straight(path.shaft) and path.length > _SHORTEST_SHAFT * drawing.pixel
+    if (both := reached[0]) and both is reached[1] and not may_loop:
         reached[int(gap_to(both.ink, path.tips[1].place) > gap_to(both.ink, path.tips[0].place))] = None
     ends = [node.item.key if node else None for node in reached]
     # Where no node is plainly meant, the network's end stands: it may be on writing, on a line, or far off.
@@ -263,9 +265,9 @@ def _find_ends(drawing: Drawing, item: Item, nodes: Sequence[Node]) -> None:
             unplaced.remove(placed)
     for other in unplaced:
         gaps = [gap_to(extent_of(drawing, other), tip.place) for tip in path.tips]
-        is_loop = other.key in ends and not is_straight(path.shaft)
+        is_loop = other.key in ends and may_loop
         end = ends.index(None) if is_loop and None in ends else int(gaps[1] < gaps[0])
-        if ends[end] is None and (is_loop or other.key not in ends):
+        if ends[end] is None and (is_loop or other.key not in ends) and gaps[end] < _FURTHEST_READ * drawing.pixel:
             ends[end] = other.key
     source, target = ends[::-1] if _runs_backwards(drawing, item, path) else ends
     drawing.change(item, source=source, target=target)

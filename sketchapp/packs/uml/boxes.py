@@ -14,9 +14,9 @@ from sketchapp.beautify.typesetting import stepped
 from sketchapp.ink.geometry import Box, Points, distances_to, from_xy
 from sketchapp.packs.doubts import unmarked
 from sketchapp.packs.mending.boxes import rules_of
+from sketchapp.packs.mending.lists import list_rows
 from sketchapp.packs.mending.measures import extent
 from sketchapp.packs.mending.tips import OPEN, path_of
-from sketchapp.recognition.handwriting.lines import rows_of
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
 from sketchapp.render.fonts import CAP_HEIGHT, LINE_HEIGHT, text_width
@@ -99,7 +99,7 @@ class UmlDiagram(Diagram):
             drawn = (self.fitted(item) or form).box
             rules = box.places(drawn.shares(1j * np.array(self.rules(item)))).imag.tolist()
             return self._outlined(item, form, {}, rules)
-        rows = [[[part[at].key for at in row] for row in rows_of([self.box(text) for text in part])] for part in parts]
+        rows = [[[text.key for text in row] for row in list_rows(self, part)] for part in parts]
         spelt = [[" ".join(lines[key].text for key in row) for row in part] for part in rows]
         widest = max(text_width(text, 1, bold=True) for part in spelt for text in part) + 1
         height = sum(len(part) * LINE_HEIGHT + 0.5 for part in rows)

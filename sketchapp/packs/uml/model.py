@@ -11,6 +11,7 @@ from sketchapp.ink.clusters import components, reachable
 from sketchapp.ink.geometry import Box, distances_along
 from sketchapp.packs.doubts import DOUBT_MARK, unmarked
 from sketchapp.packs.graph import Edge, edges_of
+from sketchapp.packs.mending.lists import list_lines
 from sketchapp.packs.uml.boxes import UmlDiagram, is_stereotype
 from sketchapp.packs.uml.grammar import LOLLIPOP, RELATIONS
 from sketchapp.packs.uml.members import Member, looks_like_member, member_of
@@ -79,7 +80,7 @@ def _package_of(diagram: UmlDiagram, item: Item) -> int | None:
 def _class(diagram: UmlDiagram, item: Item) -> Class:
     """Its name is what stands above the first rule or the first member; failing that, what is written over the box."""
     parts = diagram.compartments(item)
-    title, *rest = map(diagram.rows, parts)
+    title, *rest = (list_lines(diagram, part) for part in parts)
     stereotypes, rows = [row for row in title if is_stereotype(row)], [row for row in title if not is_stereotype(row)]
     count = next((at for at, row in enumerate(rows) if looks_like_member(row)), len(rows))
     if rest and len(rows) == 1 or not rest and (count == len(rows) or count > 2):
