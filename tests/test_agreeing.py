@@ -59,3 +59,11 @@ def test_words_that_stand_far_apart_are_not_closed_up(general):
     (line,) = sketch.reading
     first, second = general.diagram(sketch).marks(line)
     assert (first.text, second.text) == ("name", "type") and second.box.left > 180
+
+
+def test_a_speck_of_a_label_or_one_cramped_line_does_not_set_the_size_of_what_follows(general):
+    body = [(text, 60j * row, 26) for row, text in enumerate(BODY, 1)]
+    usual = typed(general, body)[0].size
+    assert {text.size for text in typed(general, [("x", 0j, 17), *body])[1:]} == {usual}
+    cramped, *after = typed(general, [*body[:3], ("no more room", 240j, 19), body[4]])[3:]
+    assert cramped.size <= usual and {text.size for text in after} == {usual}

@@ -1,8 +1,10 @@
 """Makes lines of type agree with each other: writing of one size gets one type size, margin and baseline.
 
-Each line follows the nearest like line that was written before it, so new writing never changes what is there.
+Each line follows the nearest line that was written before it, so new writing never changes what is there.
 """
 
+import math
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from sketchapp.beautify import typesetting
@@ -14,12 +16,44 @@ from sketchapp.recognition.reading import Item
 if TYPE_CHECKING:
     from sketchapp.beautify.diagram import Diagram
 
-_REACH = 7.0  # type sizes within which a line is followed
-_LIKE_SIZE, _LIKE_LABEL = 1.5, 1.9  # the ratio within which two lines' writing is of one size; for short labels
-_SHORT = 4  # characters: fewer say little of their size
+_REACHES = (6.0, 24.0)  # type sizes within which a line is followed; the further is tried if the nearer has none
+# The ratio within which writing is of one size: for a character or two, and for a whole line, whose size is surer.
+_LIKE_LABEL, _LIKE_LINE = 2.1, 1.5
+_TYPE_SHARE = 0.87  # of the size that the writing suggests, so that its more cramped lines have room too
+_TOO_SMALL, _TOO_LARGE = 0.63, 1.22  # of that
+_GUESSED_SMALL, _OUTWEIGHED = 0.82, 3  # a size gives way sooner to a line that says this many times as much
+_WHOLE_LINE = 12  # characters
 _LONGEST_CHAIN = 40  # lines that are followed back, so that a line's cost does not grow with the page
-_SAME_MARGIN = 0.7  # type sizes by which left edges may differ and still be meant as one
+_SAME_MARGIN = 0.65  # type sizes by which left edges may differ and still be meant as one
 _SAME_LEVEL = 0.35  # the same for the lines of one row
+
+
+@dataclass
+class _TypeSize:
+    """A type size that is in use, and how large the writing that took it was."""
+
+    size: float = 0.0
+    weight: float = 0.0
+    log_sum: float = 0.0
+
+    def take(self, line: Writing) -> None:
+        """The size holds until the writing has shown it to be plainly too large or too small."""
+        was_a_guess = _OUTWEIGHED * self.weight < _weight(line)
+        self.weight += _weight(line)
+        self.log_sum += _weight(line) * math.log(line.written)
+        ideal = _TYPE_SHARE * math.exp(self.log_sum / self.weight)
+        if not (_GUESSED_SMALL if was_a_guess else _TOO_SMALL) * ideal < self.size < _TOO_LARGE * ideal:
+            self.size = typesetting.stepped(ideal, line.pixel)
+
+    def suits(self, line: Writing) -> bool:
+        sureness = min(_weight(line), self.weight)
+        ratio = _LIKE_LABEL + (_LIKE_LINE - _LIKE_LABEL) * sureness
+        return abs(math.log(line.written) - self.log_sum / self.weight) < math.log(ratio)
+
+
+def _weight(line: Writing) -> float:
+    """How much the line says about the size of its writing, up to 1."""
+    return min(max(len(line.text), 1) / _WHOLE_LINE, 1)
 
 
 @remembered
@@ -27,19 +61,14 @@ def _as_written(diagram: "Diagram", text: Item) -> Writing:
     return typesetting.writing_of(text.text or "", diagram.ink(text))
 
 
-def _is_like(line: Writing, size: float) -> bool:
-    ratio = _LIKE_LABEL if len(line.text) < _SHORT else _LIKE_SIZE
-    return size / ratio < line.written < size * ratio
-
-
 @remembered
 def _followed(diagram: "Diagram", text: Item) -> Item | None:
     line = _as_written(diagram, text)
-    earlier = (
-        other for other in diagram.near(line.box.grown(_REACH * line.size)) if other.key < text.key and other.text
-    )
-    like = [other for other in earlier if _is_like(line, _as_written(diagram, other).written)]
-    return min(like, key=lambda other: _apart(line.box, diagram.box(other)), default=None)
+    for reach in _REACHES:
+        near = diagram.near(line.box.grown(reach * line.size))
+        if earlier := [other for other in near if other.key < text.key and other.text]:
+            return min(earlier, key=lambda other: _apart(line.box, diagram.box(other)))
+    return None
 
 
 def _apart(first: Box, second: Box) -> float:
@@ -52,18 +81,25 @@ def agreed(diagram: "Diagram", text: Item) -> Writing:
     chain = [text]
     while len(chain) < _LONGEST_CHAIN and (earlier := _followed(diagram, chain[-1])):
         chain.append(earlier)
-    lines = [_as_written(diagram, item) for item in reversed(chain)]
-    sizes: list[float] = []  # in use so far, the latest last
+    sizes: list[_TypeSize] = []
     margins: list[float] = []
     levels: list[float] = []
-    for line in lines:
-        size = next((size for size in reversed(sizes) if _is_like(line, size) and size <= line.largest), line.size)
-        sizes += [size] * (size not in sizes)
+    for line in (_as_written(diagram, item) for item in reversed(chain)):
+        wanted = _shared_size(sizes, line)
+        size = wanted if wanted <= line.largest else typesetting.stepped(line.largest, line.pixel, down=True)
         margin = _shared(margins, line.centre.real - line.length / 2, _SAME_MARGIN * size)
         level = _shared(levels, line.centre.imag, _SAME_LEVEL * size)
-    if line.turn != 1:
-        return line._replace(size=size)
-    return line._replace(size=size, margin=margin, centre=complex(line.centre.real, level))
+    line = line._replace(size=size, wanted=wanted)
+    return line._replace(margin=margin, centre=complex(line.centre.real, level)) if line.turn == 1 else line
+
+
+def _shared_size(in_use: list[_TypeSize], line: Writing) -> float:
+    """The most used size that suits the line, or else its own."""
+    shared = max((each for each in in_use if each.suits(line)), key=lambda each: each.weight, default=None)
+    if not shared:
+        in_use.append(shared := _TypeSize())
+    shared.take(line)
+    return shared.size
 
 
 def _shared(in_use: list[float], own: float, within: float) -> float:

@@ -12,8 +12,8 @@ import shapely
 from sketchapp.beautify.forms import Form
 from sketchapp.ink.geometry import Box, Points, as_line, heading, nearest_axis, nearest_on
 from sketchapp.ink.stroke import Stroke
-from sketchapp.notation import flattened, has_maths
-from sketchapp.recognition.handwriting.lines import line_frame, rows_of
+from sketchapp.notation import flattened, has_maths, split_words
+from sketchapp.recognition.handwriting.lines import Frame, line_frame, rows_of
 from sketchapp.render.fonts import LINE_HEIGHT, text_width
 from sketchapp.render.scene import Text
 
@@ -22,9 +22,14 @@ _BODY, _EVENING = 22.0, 0.7  # handwriting swells more than is meant, so sizes p
 # A line's spread, of its type size: with small letters alone, and what ascenders and descenders each add.
 _SMALL_SPREAD, _RISING_SPREAD, _FALLING_SPREAD = 0.175, 0.065, 0.05
 _LEAST_LABEL = 14.0  # pixels
+_LABEL_GROWTH = 1.1  # people write a lone character smaller than their lines
+_LABEL_HEIGHT = 1.9  # the largest type size for a character or two, as a multiple of their ink's height
 _OVERRUN, _LABEL_OVERRUN = 1.2, 1.5  # how much more room than its ink a line's type may take, and a label's
 _SPARE = 1.2  # room that a line leaves when it picks a size, so that those that follow it can take the same
 _FORMULA_FILL = 0.85  # of its ink's room
+_SLIGHT_SLOPE = 0.16  # radians: writing that slopes less was meant to be level
+_CRAMMED = 0.55  # of the size that a line's height suggests: a width that allows less is not that text's own
+_NARROWING = 0.88  # from one width at which a label is wrapped to the next that is tried
 _PADDING = 0.35  # of the font size, between text and outline
 
 
@@ -41,7 +46,15 @@ class Writing(NamedTuple):
     colour: str | None
     written: float  # the type size that it suggests, before that is made one of the steps
     largest: float  # that it has room for
+    wanted: float  # the size that it would have with room enough
+    frame: Frame  # of its ink, whose slope `turn` leaves out if it is slight
     margin: float | None = None  # where a level line begins, in agreement with those round it
+
+    def sloping(self) -> "Writing":
+        """The line at the very slope of its ink."""
+        along = self.frame.direction
+        centre = complex((self.centre / along).real, (self.frame.centre / along).imag) * along
+        return self._replace(turn=along, centre=centre, margin=None)
 
 
 def stepped(size: float, pixel: float, down: bool = False) -> float:
@@ -54,6 +67,11 @@ def stepped(size: float, pixel: float, down: bool = False) -> float:
     return float(_SIZES[max(at, 0)] * pixel)
 
 
+def smaller(size: float, pixel: float) -> float:
+    """The size one step down, if there is one."""
+    return stepped(0.99 * size, pixel, down=True)
+
+
 def is_tall(text: str) -> bool:
     """Whether it has a fraction or limits, and so takes more than a line's height."""
     return has_maths(text) and Text(text, 0j, 1).box.height > LINE_HEIGHT
@@ -63,13 +81,15 @@ def writing_of(text: str, strokes: Sequence[Stroke]) -> Writing:
     paths, pixel = [stroke.points for stroke in strokes], strokes[0].pixel
     frame = line_frame(paths, turning=not is_tall(text))
     axis = nearest_axis(frame.direction)
-    turn = axis if (frame.direction / axis).real > math.cos(0.25) else frame.direction
+    turn = axis if (frame.direction / axis).real > math.cos(_SLIGHT_SLOPE) else frame.direction
     level = Box.around(np.concatenate(paths) / turn)
     written, largest = _sizes(text, frame.spread, level, pixel)
     size = min(stepped(written, pixel), stepped(largest / _SPARE, pixel, down=True))
     centre = complex(level.centre.real, (frame.centre / turn).imag) * turn
     box, colour = Box.around(np.concatenate(paths)), strokes[0].style.colour
-    return Writing(text, box, centre, level.width, turn, size, pixel, colour, written, largest)
+    return Writing(
+        text, box, centre, level.width, turn, size, pixel, colour, written, largest, stepped(written, pixel), frame
+    )
 
 
 def _sizes(text: str, spread: float, ink: Box, pixel: float) -> tuple[float, float]:
@@ -84,7 +104,10 @@ def _sizes(text: str, spread: float, ink: Box, pixel: float) -> tuple[float, flo
     by_height = spread / (_SMALL_SPREAD + _RISING_SPREAD * rises + _FALLING_SPREAD * falls) / pixel
     by_height = pixel * min(by_height, _BODY * (by_height / _BODY) ** _EVENING)
     if len(letters) < 3:
-        return max(by_height, _LEAST_LABEL * pixel), max(_LABEL_OVERRUN * filling, _OVERRUN * ink.height)
+        written = _LABEL_GROWTH * by_height
+        return max(written, _LEAST_LABEL * pixel), max(_LABEL_OVERRUN * filling, _LABEL_HEIGHT * ink.height)
+    if filling < _CRAMMED * by_height:  # the user has put in more words than were written, so only the height tells
+        return by_height, _OVERRUN * filling
     return min(math.sqrt(by_height * filling), filling), _OVERRUN * filling
 
 
@@ -110,16 +133,61 @@ def clear_of(text: Text, path: Points) -> Text:
     )
 
 
+def wrapped(text: str, size: float, width: float) -> list[str]:
+    """The text in rows of at most this width. A word or a formula is never broken."""
+    rows: list[str] = []
+    for word in split_words(text):
+        if rows and text_width(f"{rows[-1]} {word}", size) <= width:
+            rows[-1] += f" {word}"
+        else:
+            rows.append(word)
+    return rows or [text]
+
+
+def _middle(form: Form) -> complex:
+    return complex(form.outline[:-1].mean()) if form.figure == "triangle" else form.box.centre
+
+
+def _room(form: Form, rows: Sequence[str]) -> float:
+    """The largest size at which these rows fit in the form's middle."""
+    width = max(text_width(row, 1) for row in rows) + 2 * _PADDING
+    return form.room(_middle(form), width, (len(rows) - 1) * LINE_HEIGHT + 0.8 + _PADDING)
+
+
+def wrapped_in(form: Form, lines: Sequence[Writing]) -> list[tuple[Text, ...]] | None:
+    """Each of the lines in rows, centred in the form: as large as they want to be, and in as few rows as that allows.
+
+    None if they fit at no size.
+    """
+    order = sorted(range(len(lines)), key=lambda at: lines[at].centre.imag)
+    wanted, pixel = min(line.wanted for line in lines), lines[0].pixel
+    width = max(text_width(line.text, 1) for line in lines)
+    longest_word = max((text_width(word, 1) for line in lines for word in split_words(line.text)), default=width)
+    options: list[tuple[float, list[list[str]]]] = []
+    while not options or (width > longest_word and options[-1][0] < wanted):
+        rows = [wrapped(lines[at].text, 1, width) for at in order]
+        room = _room(form, [row for own in rows for row in own])
+        size = wanted if wanted <= room else stepped(room, pixel, down=True)
+        options.append((size if size <= room else 0.0, rows))
+        width *= _NARROWING
+    size, rows = max(options, key=lambda option: option[0])
+    if not size:
+        return None
+    count = sum(map(len, rows))
+    centres = iter((_middle(form) + 1j * LINE_HEIGHT * size * (np.arange(count) - (count - 1) / 2)).tolist())
+    placed = {
+        at: tuple(Text.centred(row, next(centres), size, lines[at].colour) for row in own)
+        for at, own in zip(order, rows, strict=True)
+    }
+    return [placed[at] for at in range(len(lines))]
+
+
 def centred_in(form: Form, lines: Sequence[Writing], size: float) -> tuple[Form, list[Text]]:
     """The text shrinks to fit, and where it would become too small to read the form grows instead."""
     rows = rows_of([line.box for line in lines])
     texts = [" ".join(lines[at].text for at in row) for row in rows]
-    centre = complex(form.outline[:-1].mean()) if form.figure == "triangle" else form.box.centre
-    width, height = (
-        max(text_width(text, 1) for text in texts) + 2 * _PADDING,
-        (len(rows) - 1) * LINE_HEIGHT + 0.8 + _PADDING,
-    )
-    room = form.room(centre, width, height)
+    centre = _middle(form)
+    room = _room(form, texts)
     size = size if size <= room else stepped(room, lines[0].pixel, down=True)
     if size > room:
         growth = size / max(room, size / 8)
