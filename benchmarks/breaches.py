@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from sketchapp.beautify import claims
+from sketchapp.beautify import claims, clearance
 from sketchapp.beautify.diagram import Diagram
 from sketchapp.beautify.joining import FURTHEST_PULL
 from sketchapp.beautify.nodes import drawn_area, ink_points
 from sketchapp.beautify.tracing import HEAD_REACH
-from sketchapp.ink.geometry import Box, Points
+from sketchapp.ink.geometry import Box, Points, as_xy
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
 from sketchapp.render.scene import Line, Text
@@ -71,10 +71,30 @@ def _broken_relation(diagram: Diagram, item: Item, other: Item) -> str | None:
     return None
 
 
+def _tints_its_ink(diagram: Diagram, item: Item) -> bool:
+    area = shapely.union_all([shapely.Polygon(as_xy(ring)).buffer(0) for ring in _drawn_lines(diagram, item)])
+    slack = _LOOSEST * claims.outline_slack(diagram.box(item), diagram.pixel(item))
+    return claims.lie_along(diagram.paths(item), area, slack)
+
+
+def _type(diagram: Diagram, item: Item) -> list[Text]:
+    return [mark for mark in diagram.marks(item) or () if isinstance(mark, Text)]
+
+
+def _lies_on_type(diagram: Diagram, text: Item) -> bool:
+    earlier = (other for other in diagram.reading if other.is_text and other.key < text.key)
+    return any(clearance.overlap(_type(diagram, text), _type(diagram, other)) for other in earlier)
+
+
 def breaches(diagram: Diagram) -> Iterator[tuple[Item, str]]:
-    """Each clean shape that is not true to its ink, and how."""
+    """Each clean shape or line that is not true to its ink, and how."""
     for item in diagram.reading:
+        if item.is_text and _lies_on_type(diagram, item):
+            yield item, "type on type"
         if item.is_text or item.label in diagram.own_looks or not diagram.marks(item):
+            continue
+        if item.label == "shading":  # a tint has no lines to cross anything
+            yield from [] if _tints_its_ink(diagram, item) else [(item, "ink and marks differ")]
             continue
         if not _accounts_for_ink(diagram, item):
             yield item, "ink and marks differ"

@@ -50,6 +50,14 @@ def test_a_row_shares_its_baseline_and_a_new_line_changes_no_earlier_one(general
     assert typed(general, [*row, ("more", 4 + 60j, 30)])[:3] == before
 
 
+def test_a_column_of_digits_lines_up_by_their_middles(general):
+    column = typed(
+        general,
+        [(digit, complex(x, 45 * row), 26) for row, (digit, x) in enumerate(zip("4151", (0, 7, -3, 4), strict=True))],
+    )
+    assert len({round(text.box.centre.real, 6) for text in column}) == 1
+
+
 def test_words_that_stand_far_apart_are_not_closed_up(general):
     pen = DemoPen(1)
     write(pen, "name", 0j)

@@ -61,7 +61,10 @@ def test_text_never_overflows_its_node(pack):
     layouts = [layout for item in diagram.reading if (layout := diagram.layout(item))]
     assert layouts and all(layout.texts for layout in layouts)
     assert all(
-        layout.form.area.contains(shapely.box(*text.box)) for layout in layouts for text in layout.texts.values()
+        layout.form.area.contains(shapely.box(*text.box))
+        for layout in layouts
+        for key, whole in layout.texts.items()
+        for text in layout.rows.get(key, [whole])
     )
 
 

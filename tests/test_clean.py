@@ -182,6 +182,12 @@ def test_a_table_is_ruled_evenly_and_its_text_stays_in_its_cells():
     assert np.allclose([each.box.centre for each in typed], places, atol=3) and len({each.size for each in typed}) == 1
 
 
+def test_a_slash_across_a_cell_is_kept_from_corner_to_corner():
+    table = (page := Page()).box(Box(0, 0, 160, 60), "table", [100, 100 + 60j], [104 + 55j, 156 + 4j])
+    (slash,) = (mark for mark in page.diagram().marks(table) if min(mark.box.width, mark.box.height) > 1)
+    assert np.allclose(slash.box, (100, 0, 160, 60), atol=2)
+
+
 def test_pin_names_stay_at_their_pins():
     block = (page := Page()).box(Box(0, 0, 160, 200))
     pins = {

@@ -25,7 +25,7 @@ def moved_node(sketch, page):
 
 
 def longer_name(sketch, page):
-    return replace(sketch.reading.items[page.name], text="a name so long that its box has to grow to hold it all")
+    return replace(sketch.reading.items[page.name], text="one_name_so_long_that_its_box_has_to_grow_to_hold_it_all")
 
 
 @pytest.mark.parametrize("change", [moved_node, longer_name])

@@ -12,6 +12,7 @@ from sketchapp.beautify.graph import remembered
 from sketchapp.beautify.typesetting import Writing
 from sketchapp.ink.geometry import Box
 from sketchapp.recognition.reading import Item
+from sketchapp.render.fonts import text_width
 
 if TYPE_CHECKING:
     from sketchapp.beautify.diagram import Diagram
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
 _REACHES = (6.0, 24.0)  # type sizes within which a line is followed; the further is tried if the nearer has none
 # The ratio within which writing is of one size: for a character or two, and for a whole line, whose size is surer.
 _LIKE_LABEL, _LIKE_LINE = 2.1, 1.5
-_TYPE_SHARE = 0.87  # of the size that the writing suggests, so that its more cramped lines have room too
-_TOO_SMALL, _TOO_LARGE = 0.63, 1.22  # of that
+_TYPE_SHARE = 0.94  # of the size that the writing suggests, so that its more cramped lines have room too
+_TOO_SMALL, _TOO_LARGE = 0.7, 1.22  # of that
 _GUESSED_SMALL, _OUTWEIGHED = 0.82, 3  # a size gives way sooner to a line that says this many times as much
 _WHOLE_LINE = 12  # characters
 _LONGEST_CHAIN = 40  # lines that are followed back, so that a line's cost does not grow with the page
@@ -84,13 +85,17 @@ def agreed(diagram: "Diagram", text: Item) -> Writing:
     sizes: list[_TypeSize] = []
     margins: list[float] = []
     levels: list[float] = []
+    middles: list[float] = []
     for line in (_as_written(diagram, item) for item in reversed(chain)):
         wanted = _shared_size(sizes, line)
         size = wanted if wanted <= line.largest else typesetting.stepped(line.largest, line.pixel, down=True)
         margin = _shared(margins, line.centre.real - line.length / 2, _SAME_MARGIN * size)
+        middle = _shared(middles, line.centre.real, _SAME_MARGIN * size) if len(line.text) == 1 else line.centre.real
         level = _shared(levels, line.centre.imag, _SAME_LEVEL * size)
     line = line._replace(size=size, wanted=wanted)
-    return line._replace(margin=margin, centre=complex(line.centre.real, level)) if line.turn == 1 else line
+    if len(line.text) == 1:  # a column of digits or letters lines up by their middles
+        margin = middle - text_width(line.text, size) / 2
+    return line._replace(margin=margin, centre=complex(middle, level)) if line.turn == 1 else line
 
 
 def _shared_size(in_use: list[_TypeSize], line: Writing) -> float:

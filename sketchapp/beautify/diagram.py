@@ -7,11 +7,23 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from sketchapp.beautify import agreeing, annotations, joining, lettering, nodes, placing, typesetting
+from sketchapp.beautify import (
+    agreeing,
+    annotations,
+    joining,
+    lettering,
+    marked_words,
+    nodes,
+    own_looks,
+    placing,
+    shading,
+    typesetting,
+)
 from sketchapp.beautify.connectors import Connector, connector_marks
 from sketchapp.beautify.forms import Form
 from sketchapp.beautify.graph import Graph, remembered
 from sketchapp.beautify.nodes import Layout
+from sketchapp.beautify.sureness import SURE_SHAPE, SURE_TEXT, SURE_WORD, doubtful_words, is_sure
 from sketchapp.beautify.tracing import Trace
 from sketchapp.beautify.typed_text import TypedText
 from sketchapp.beautify.typesetting import Writing
@@ -25,30 +37,17 @@ from sketchapp.recognition.vocabulary import CONNECTORS, Vocabulary
 from sketchapp.render.curves import flattened
 from sketchapp.render.scene import Line, Mark, Text
 
-__all__ = ["SURE_SHAPE", "SURE_TEXT", "Diagram", "Layout", "doubtful_words", "is_sure", "remembered"]
+__all__ = ["SURE_SHAPE", "SURE_TEXT", "SURE_WORD", "Diagram", "Layout", "doubtful_words", "is_sure", "remembered"]
 
-SURE_SHAPE, SURE_TEXT = 0.6, 0.35  # the confidence below which ink stays ink
-SURE_WORD = 0.75  # in a line that is unsure, the other words are held to more
 _FEWEST_DASHES = 10  # in a dashed outline
 _SAME_PLACE = 0.5  # pixels by which a stored frame may differ from the one fitted to its ink, through rounding
-
-
-def is_sure(item: Item) -> bool:
-    return item.confidence >= (SURE_TEXT if item.is_text else SURE_SHAPE)
-
-
-def doubtful_words(item: Item) -> list[int]:
-    """Their places in the line. A sure line has none."""
-    if is_sure(item):
-        return []
-    return [at for at, confidence in enumerate(item.word_confidences) if confidence < SURE_WORD]
 
 
 class Diagram(Graph):
     """An item is shown clean if it is probably right and has a look that obeys the rules in `claims`.
 
     A pack that draws some symbols in its own way lists them in `own_looks`, overrides `own_form`, `own_layout` or
-    `own_marks`, and answers for their truth itself.
+    `own_marks`. Those marks are held to the rules by `own_looks`.
     """
 
     own_looks: ClassVar[tuple[str, ...]] = ()
@@ -95,13 +94,10 @@ class Diagram(Graph):
     def marks(self, item: Item) -> tuple[Mark, ...] | None:
         """What replaces the item's ink; None if it stays ink."""
         element = self.element(item)
-        if not self.wants_clean(item):
-            if element and element.as_ink:
-                return None
-            return None if item.keep_ink else lettering.partly_typed(self, item, doubtful_words(item))
         if item.is_text:
-            typed = self._text_marks(item)
-            return typed and (*typed, *lettering.doubts_under(item, typed, doubtful_words(item) * item.type_anyway))
+            return lettering.marks_of(self, item)
+        if not self.wants_clean(item) or (item.label in self.own_looks and own_looks.fault(self, item)):
+            return None
         marks = self.own_marks(item) if item.label in self.own_looks else self.shape_marks(item)
         layout = self.layout(item)
         return styled(marks, element, layout and layout.form) if marks and element else marks
@@ -150,7 +146,7 @@ class Diagram(Graph):
         texts, rows = dict(layout.texts), dict(layout.rows)
         for text in self.reading.texts_of(node):
             element = self._accepted(text)
-            if element and element.stands == CENTRED and (pieces := self._stored_type(text)):
+            if element and element.stands == CENTRED and (pieces := self.stored_type(text)):
                 texts[text.key], rows[text.key] = pieces[0]._replace(text=text.text or ""), pieces
         return layout._replace(texts=texts, rows=rows)
 
@@ -198,12 +194,12 @@ class Diagram(Graph):
     def writing(self, item: Item) -> Writing | None:
         if not item.text or UNKNOWN in item.text or not self.wants_clean(item):
             return None
-        if stored := self._stored_type(item):
+        if stored := self.stored_type(item):
             return placing.writing_as_set(self, item, stored)
         line, element = agreeing.agreed(self, item), self.element(item)
         return line._replace(size=element.size) if element and element.size else line
 
-    def _stored_type(self, item: Item) -> tuple[Text, ...]:
+    def stored_type(self, item: Item) -> tuple[Text, ...]:
         """Where the user has put the text: by typing it there, or by touching it."""
         if self.is_typed(item):
             return (self._typed_text.line(item),)
@@ -212,34 +208,30 @@ class Diagram(Graph):
 
     def movable_writing(self, item: Item, node: Item) -> Writing | None:
         """The line, if nothing but this node cares where it is."""
-        if self._stored_type(item) or typesetting.is_tall(item.text or ""):
+        if self.stored_type(item) or typesetting.is_tall(item.text or ""):
             return None
-        return None if any(other.key != node.key for other in self.drawn_on(item)) else self.writing(item)
-
-    @remembered
-    def drawn_on(self, item: Item) -> list[Item]:
-        return lettering.drawn_on(self, item)
+        return None if marked_words.is_marked(self, item, but_for=node) else self.writing(item)
 
     def _in_layout(self, item: Item) -> tuple[Text, ...]:
         """The text as the node that it names has set it, if that has."""
         named = None if self.is_typed(item) else self.reading.item_of(item.of)
         layout = self.layout(named) if named else None
-        if not layout or item.key not in layout.texts:
+        if not named or not layout or item.key not in layout.texts:
+            return ()
+        if named.label in self.own_looks and own_looks.fault(self, named):
             return ()
         pieces, element = layout.rows.get(item.key) or (layout.texts[item.key],), self.element(item)
         return tuple(piece._replace(bold=True) for piece in pieces) if element and element.bold else pieces
 
     @remembered
+    def placed_type(self, item: Item) -> tuple[Text, ...]:
+        """The text's type, if its node or the user has settled where that goes."""
+        return self._in_layout(item) or self.stored_type(item) or placing.carried_on(self, item)
+
     def typed(self, item: Item) -> Text | None:
         """The line as one piece of type, if that is how it is shown."""
-        if pieces := self._in_layout(item) or self._stored_type(item):
-            return pieces[0] if len(pieces) == 1 else None
-        return placing.carried_on(self, item) or placing.whole_line(self, item)
-
-    def _text_marks(self, item: Item) -> tuple[Text, ...] | None:
-        if typed := self.typed(item):
-            return (typed,)
-        return self._in_layout(item) or self._stored_type(item) or placing.in_pieces(self, item)
+        shown = lettering.lettering(self, item) if item.is_text else None
+        return shown.typed[0] if shown and len(shown.typed) == 1 and not shown.inked else None
 
     # Marks
 
@@ -256,6 +248,8 @@ class Diagram(Graph):
             dashed = len(item.strokes) >= _FEWEST_DASHES and inked < 0.85
             outlines = (self.line(item, curve, dashed=dashed) for curve in layout.form.curves)
             return *outlines, *(self.line(item, detail) for detail in layout.details)
+        if "shading" in self.symbol(item).figures:
+            return shading.tint(self, item)
         template = [self.box(item).places(curve) for curve in self.symbol(item).template]
         return tuple(self.line(item, curve) for curve in annotations.annotation(self, item) or template) or None
 

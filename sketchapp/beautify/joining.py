@@ -195,9 +195,9 @@ def _suits_surroundings(diagram: "Diagram", item: Item, option: Connector) -> bo
             kept = not any(claims.newly_cuts(drawn, written, with_heads, box) for box in (written, *typed))
         else:
             layout = None if diagram.has_moved(other) else diagram.layout(other)
-            kept = keeps_contact(
-                diagram, item, course.line, other, layout.form.lines if layout else ink_lines(diagram, other)
-            )
+            shown = layout.form.lines if layout else ink_lines(diagram, other)
+            touching = with_heads if with_heads.intersects(shown) else course.line
+            kept = keeps_contact(diagram, item, touching, other, shown)
         if not kept:
             return False
     return True

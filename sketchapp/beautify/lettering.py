@@ -1,125 +1,217 @@
-"""Where a line of type goes: at its ink, beside what it names, and under whatever was drawn on its words."""
+"""Where a line of type goes: at its ink, beside what it names, under what was drawn on it, and off other type."""
 
-import itertools
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from sketchapp.beautify import agreeing, claims, typesetting
-from sketchapp.beautify.nodes import ink_lines
+from sketchapp.beautify import agreeing, clearance, marked_words, typesetting
+from sketchapp.beautify.graph import remembered
+from sketchapp.beautify.sureness import doubtful_words
 from sketchapp.beautify.typesetting import Writing
 from sketchapp.ink.geometry import Box, nearest_on
-from sketchapp.ink.stroke import box_around
+from sketchapp.ink.stroke import Stroke
 from sketchapp.notation import split_words
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import CONNECTORS
 from sketchapp.render import curves
-from sketchapp.render.fonts import text_width
+from sketchapp.render.fonts import LINE_HEIGHT, text_width
 from sketchapp.render.palette import DOUBT
 from sketchapp.render.scene import Line, Mark, Text
 
 if TYPE_CHECKING:
     from sketchapp.beautify.diagram import Diagram
 
-_MARK_REACH = 0.7  # of a line's height: how far above or below it a mark on its words may lie
-_ON_WORDS = ("underline", "strike")  # these mind where the words are even at the ends of a line
-_WIDE_GAP = 2.2  # type sizes
-_WORD_SPACE = 0.2  # of the type size: the least gap between words that are each set on their own ink
 _LEAST_TYPED, _FEWEST_TYPED = 0.6, 2  # the share of a line's strokes, and its words, that are worth typing among ink
-_UNDERLINE_DROP, _UNDERLINE_WIDTH = 0.06, 0.06  # of the type size
+_CRAMMED = 0.7  # of the size that a line wants: rather than shrink further, it wraps
+# The rest are in type sizes.
+_SHORTEST_ROW = 10.0
+_UNDERLINE_DROP, _UNDERLINE_WIDTH = 0.06, 0.06
+_NUDGES = (0.0, -0.2, 0.2)  # by which a line is moved up or down to clear something
+_OFF_LEVEL = 0.3  # the furthest that a held word's type may be above or below its ink
+_NEIGHBOURS = 2.0  # how far from a line's type the ink of other type that meets it may be
 
 
-def drawn_on(diagram: "Diagram", text: Item) -> list[Item]:
-    """The drawings that depend on where the line's words are: rings, rules, braces, pointers and the like."""
-    box = diagram.box(text)
-    # A frame round the whole line, or a connector at either end of it, does not mind where each word is.
-    margin = min(box.height, box.width / 3)
-    middle = Box(
-        box.left + margin, box.top - _MARK_REACH * box.height, box.right - margin, box.bottom + _MARK_REACH * box.height
-    )
-    whole = middle._replace(left=box.left, right=box.right)
-    found = []
-    for other in diagram.near(whole):
-        if other.is_text or diagram.box(other).grown(box.height / 3).encloses(box) and other.label != "table":
-            continue
-        own = diagram.box(other)
-        if other.label in _ON_WORDS and own.left < middle.left and own.right > middle.right:
-            continue  # it is on the whole line, and is ruled to the type wherever that goes
-        passes_by = (
-            diagram.symbol(other).role in CONNECTORS and text not in diagram.ends(other) or other.label == "table"
-        )
-        if claims.cuts(ink_lines(diagram, other), box if passes_by else whole if other.label in _ON_WORDS else middle):
-            found.append(other)
-    return found
+class Lettering(NamedTuple):
+    """One way to show a line."""
+
+    typed: tuple[Text, ...]  # the whole of it, its rows, or its words
+    inked: tuple[Stroke, ...] = ()  # the ink of its doubtful words
 
 
-def has_wide_gap(diagram: "Diagram", text: Item, line: Writing) -> bool:
-    """Words that stand far apart may belong to different columns or labels, and must not be closed up."""
-    boxes = [box_around(diagram.strokes[stroke] for stroke in word.strokes) for word in text.words if word.strokes]
-    gaps = (following.left - box.right for box, following in itertools.pairwise(boxes))
-    return line.turn == 1 and any(gap > _WIDE_GAP * line.written for gap in gaps)
-
-
-def word_by_word(diagram: "Diagram", text: Item, line: Writing) -> tuple[Text, ...] | None:
-    """Each word on its own ink, in one size and on one baseline. None if the words' ink is not known."""
-    if line.turn != 1 or not text.words or not all(word.strokes for word in text.words):
+def marks_of(diagram: "Diagram", text: Item) -> tuple[Mark, ...] | None:
+    """The line's type, with any of its words that stay ink, or that are marked as typed in spite of a doubt."""
+    if not (shown := lettering(diagram, text)):
         return None
-    if [word.text for word in text.words] != split_words(line.text):
+    doubts = doubtful_words(text) if text.type_anyway else []
+    return *shown.typed, *shown.inked, *_doubts_under(shown.typed, doubts)
+
+
+@remembered
+def lettering(diagram: "Diagram", text: Item) -> Lettering | None:
+    """How the line is shown; None if it stays ink, as it does rather than lie on other type."""
+    chosen = _yielding(diagram, text)
+    if not chosen or _must_be_typed(diagram, text):
+        return chosen
+    others = (_yielding(diagram, other) for other in _senior_lines(diagram, text, chosen))
+    return None if any(other and clearance.overlap(other.typed, chosen.typed) for other in others) else chosen
+
+
+@remembered
+def _yielding(diagram: "Diagram", text: Item) -> Lettering | None:
+    """The line's best way that keeps off the first choices of its seniors.
+
+    Yielding to their last choices instead would make each line of a page depend on all those before it.
+    """
+    first = _first_choice(diagram, text)
+    if not first or diagram.placed_type(text):
+        return first
+
+    def is_clear(option: Lettering) -> bool:
+        others = (_first_choice(diagram, other) for other in _senior_lines(diagram, text, option))
+        return not any(other and clearance.overlap(other.typed, option.typed) for other in others)
+
+    return first if is_clear(first) else next(filter(is_clear, _roomy_options(diagram, text)), first)
+
+
+def _senior_lines(diagram: "Diagram", text: Item, option: Lettering) -> list[Item]:
+    """The lines nearby that this one gives way to: those that must be typed, and then those written before it."""
+    box = Box.union(piece.box for piece in option.typed)
+    reach = box.grown(max(_NEIGHBOURS * option.typed[0].size, box.width / 4))
+    rank = (not _must_be_typed(diagram, text), text.key)
+    return [
+        other for other in diagram.near(reach) if other.text and (not _must_be_typed(diagram, other), other.key) < rank
+    ]
+
+
+def _must_be_typed(diagram: "Diagram", text: Item) -> bool:
+    return text.pinned or text.type_anyway or diagram.best_guess or bool(diagram.placed_type(text))
+
+
+@remembered
+def _first_choice(diagram: "Diagram", text: Item) -> Lettering | None:
+    if placed := diagram.placed_type(text):
+        return Lettering(placed)
+    line, element = diagram.writing(text), diagram.element(text)
+    if text.keep_ink or (element and element.as_ink):
         return None
-    boxes = [box_around(diagram.strokes[stroke] for stroke in word.strokes) for word in text.words]
-    middles, widths = (
-        np.array([box.centre.real for box in boxes]),
-        np.array([text_width(word.text, 1) for word in text.words]),
-    )
-    room = (np.diff(middles) / ((widths[1:] + widths[:-1]) / 2 + _WORD_SPACE)).min(initial=line.size)
-    size = line.size if room >= line.size else typesetting.stepped(room, line.pixel, down=True)
-    if size > room:
-        return None
-    return tuple(
-        Text.centred(word.text, complex(middle, line.centre.imag), size, line.colour)
-        for word, middle in zip(text.words, middles.tolist(), strict=True)
-    )
+    if line and element and element.size:
+        return Lettering((in_one_piece(diagram, text, line),))
+    if roomy := next(_roomy_options(diagram, text), None):
+        return roomy
+    return Lettering((typesetting.in_place(line, line.centre),)) if line and _must_be_typed(diagram, text) else None
 
 
-def partly_typed(diagram: "Diagram", text: Item, doubtful: list[int]) -> tuple[Mark, ...] | None:
-    """The sure words in type, and the others as their ink. None if too few are sure for that to read well."""
-    inked = [diagram.strokes[stroke] for at in doubtful for stroke in text.words[at].strokes]
-    is_mostly_sure = len(inked) <= (1 - _LEAST_TYPED) * len(text.strokes)
-    if not text.text or not doubtful or not is_mostly_sure or len(text.words) - len(doubtful) < _FEWEST_TYPED:
-        return None
-    words = word_by_word(diagram, text, agreeing.agreed(diagram, text)) or ()
-    typed = tuple(word for at, word in enumerate(words) if at not in doubtful)
-    overlaps = any(word.box.holds(stroke.box.centre) for word in typed for stroke in inked)
-    return (*typed, *inked) if typed and not overlaps and suits_ink_around(diagram, text, typed) else None
+def _roomy_options(diagram: "Diagram", text: Item) -> Iterator[Lettering]:
+    """The ways to show the line that suit the ink around it, the tidiest first."""
+    line, doubtful = diagram.writing(text), []
+    if not line:
+        doubtful = doubtful_words(text)
+        if not _is_worth_typing(text, doubtful):
+            return
+        line = agreeing.agreed(diagram, text)
+    if text.pinned and line.size < _CRAMMED * line.wanted:
+        yield from _wrapped(diagram, text, line)
+    if marked_words.has_split_word(diagram, text, line, but_for=doubtful):
+        return
+    held = marked_words.held_words(diagram, text, line)
+    for placed in _placings(diagram, text, line, [*held, *doubtful]):
+        nudged = [placed._replace(centre=placed.centre + 1j * by * placed.size * placed.turn) for by in _NUDGES]
+        if _stays_in_one_piece(diagram, text, placed) and not doubtful:
+            yield from _whole(diagram, text, nudged)
+        else:
+            yield from (option for each in nudged for option in _in_words(diagram, text, each, held, doubtful))
 
 
-def word_spans(text: Item, typed: Text) -> list[tuple[float, float]]:
-    """How far along a line of type each of its words begins and ends."""
-    words = [word.text for word in text.words]
-    ends = [text_width(" ".join(words[: at + 1]), typed.size, typed.bold) for at in range(len(words))]
-    return [(end - text_width(word, typed.size, typed.bold), end) for word, end in zip(words, ends, strict=True)]
+def _is_worth_typing(text: Item, doubtful: list[int]) -> bool:
+    """Whether enough of an unsure line's words are sure for type among its ink to read well."""
+    inked = sum(len(text.words[at].strokes) for at in doubtful)
+    is_mostly_sure = inked <= (1 - _LEAST_TYPED) * len(text.strokes)
+    return bool(doubtful) and is_mostly_sure and len(text.words) - len(doubtful) >= _FEWEST_TYPED
 
 
-def doubts_under(text: Item, typed: tuple[Text, ...], doubtful: list[int]) -> list[Line]:
-    """A dashed line under each of these words. `typed` is the whole line, or a piece for each word."""
-    lines = []
-    for at in doubtful:
-        piece = typed[at if len(typed) > 1 else 0]
-        span = (0.0, piece.length) if len(typed) > 1 else word_spans(text, piece)[at]
-        drop = piece._replace(origin=0j, turn=1 + 0j).box.bottom + _UNDERLINE_DROP * piece.size
-        ends = [piece.origin + complex(along, drop) * piece.turn for along in span]
-        lines.append(Line(curves.polyline(ends), _UNDERLINE_WIDTH * piece.size, DOUBT, dashed=True))
-    return lines
+def _placings(diagram: "Diagram", text: Item, line: Writing, fixed: list[int]) -> Iterator[Writing]:
+    """Level, then a size smaller, and last at the slope of the ink.
+
+    A line that was written uphill is levelled at the words that are fixed on their ink, if they allow one level.
+    """
+    straight = [line]
+    if fixed and line.turn == 1 and (boxes := marked_words.word_boxes(diagram, text, line)):
+        slope = line.frame.direction.imag / line.frame.direction.real
+        along = np.array([boxes[at].centre.real for at in fixed]) - line.frame.centre.real
+        levels = line.frame.centre.imag + slope * along
+        straight = [
+            line._replace(centre=complex(line.centre.real, level))
+            for level in (line.centre.imag, (levels.min() + levels.max()) / 2)
+            if np.abs(levels - level).max() < _OFF_LEVEL * line.size
+        ][:1]
+    sloping = [line.sloping()] if line.turn != line.frame.direction else []
+    for each in (*straight, *sloping):
+        for size in (line.size, typesetting.smaller(line.size, line.pixel)):
+            yield each._replace(size=size)
+
+
+def _stays_in_one_piece(diagram: "Diagram", text: Item, line: Writing) -> bool:
+    if len(split_words(line.text)) == 1:
+        return True
+    boxes = marked_words.word_boxes(diagram, text, line)
+    return not marked_words.marks_on(diagram, text) and not (boxes and marked_words.wide_gaps(boxes, line))
+
+
+def _whole(diagram: "Diagram", text: Item, nudged: list[Writing]) -> Iterator[Lettering]:
+    """At the side of its ink that matters, and failing that in the middle."""
+    options = [] if marked_words.marks_on(diagram, text) else [in_one_piece(diagram, text, line) for line in nudged]
+    for typed in (*options, *(typesetting.in_place(line, line.centre) for line in nudged)):
+        if clearance.has_room(diagram, text, nudged[0], typed, diagram.paths(text)):
+            yield Lettering((typed,))
+
+
+def _wrapped(diagram: "Diagram", text: Item, line: Writing) -> Iterator[Lettering]:
+    """A line that the user has made far longer than its ink, in rows from there down."""
+    for size in (line.wanted, typesetting.smaller(line.wanted, line.pixel)):
+        first, *rest = typesetting.wrapped(line.text, size, max(line.length, _SHORTEST_ROW * size))
+        top = typesetting.in_place(line._replace(text=first, size=size))
+        rows = [
+            top._replace(text=row, origin=top.origin + 1j * LINE_HEIGHT * size * at * line.turn)
+            for at, row in enumerate([first, *rest])
+        ]
+        if all(clearance.has_room(diagram, text, line, row, diagram.paths(text)) for row in rows):
+            yield Lettering(tuple(rows))
+
+
+def _in_words(
+    diagram: "Diagram", text: Item, line: Writing, held: list[int], doubtful: list[int]
+) -> Iterator[Lettering]:
+    boxes = marked_words.word_boxes(diagram, text, line)
+    if not boxes or not (words := marked_words.word_by_word(text, line, boxes, held, doubtful)):
+        return
+    inks = [[diagram.strokes[stroke] for stroke in word.strokes] for word in text.words]
+    sure = [at for at in range(len(words)) if at not in doubtful]
+    if all(clearance.has_room(diagram, text, line, words[at], [each.points for each in inks[at]]) for at in sure):
+        yield Lettering(tuple(words[at] for at in sure), tuple(each for at in doubtful for each in inks[at]))
+
+
+def _doubts_under(typed: tuple[Text, ...], doubtful: list[int]) -> Iterator[Line]:
+    """A dashed line under the words at these places."""
+    words = ((piece, split_words(piece.text)) for piece in typed if doubtful)
+    spans = [(piece, " ".join(own[: at + 1]), word) for piece, own in words for at, word in enumerate(own)]
+    for piece, so_far, word in (spans[at] for at in doubtful if at < len(spans)):
+        end, drop = text_width(so_far, piece.size, piece.bold), piece._replace(origin=0j, turn=1 + 0j).box.bottom
+        along = np.array([end - text_width(word, piece.size, piece.bold), end])
+        ends = piece.origin + (along + 1j * (drop + _UNDERLINE_DROP * piece.size)) * piece.turn
+        yield Line(curves.polyline(ends), _UNDERLINE_WIDTH * piece.size, DOUBT, dashed=True)
 
 
 def in_one_piece(diagram: "Diagram", text: Item, line: Writing) -> Text:
     """Type is narrower than handwriting, so it keeps to the side of its ink that matters."""
     named = diagram.reading.item_of(text.of)
     layout = diagram.layout(named) if named else None
-    if named is None:  # text that things point at stays centred between them; other text keeps its left margin
-        return typesetting.in_place(line, line.centre if diagram.reading.referrers(text) else None)
+    if named is None:
+        return typesetting.in_place(line, _pointed_from(diagram, text))
     if owner := diagram.owner(text):
         others = [diagram.box(other) for other in diagram.reading.texts_of(owner) if other.key != text.key]
+        if not others and line.turn == 1:  # it agrees with its node, not with the lines outside
+            line = line._replace(margin=None, centre=complex(line.box.centre.real, line.centre.imag))
         return typesetting.in_place(line, _inner_anchor(diagram.box(owner), line, others))
     nearest = complex(nearest_on(np.concatenate(diagram.paths(named)), np.array([line.centre]))[0])
     typed = typesetting.in_place(line, nearest)
@@ -132,6 +224,14 @@ def in_one_piece(diagram: "Diagram", text: Item, line: Writing) -> Text:
     return typesetting.clear_of(typed, curves.flattened(moved.course.curve) if moved else diagram.traced(named).shaft)
 
 
+def _pointed_from(diagram: "Diagram", text: Item) -> complex | None:
+    """Text keeps to the connectors that meet it. None is the left, where it keeps its margin."""
+    box = diagram.box(text)
+    inks = (np.concatenate(diagram.paths(other)) for other in diagram.reading.referrers(text))
+    tips = [ink[np.abs(ink - box.centre).argmin()] for ink in inks]
+    return complex(np.mean(tips)) if any(tip.real > box.left + box.height for tip in tips) else None
+
+
 def _inner_anchor(node: Box, line: Writing, others: list[Box]) -> complex | None:
     """Text in a node keeps to the side that it was written at, as a pin's name does; None is the left."""
     if any(abs(other.left - line.box.left) < min(line.size, abs(other.right - line.box.right)) for other in others):
@@ -140,14 +240,3 @@ def _inner_anchor(node: Box, line: Writing, others: list[Box]) -> complex | None
     if left > 2 * right + line.box.height:
         return complex(node.right, line.centre.imag)
     return None if right > 1.3 * left or left < 1.5 * line.box.height < line.box.width / 3 else line.centre
-
-
-def suits_ink_around(diagram: "Diagram", text: Item, marks: tuple[Text, ...]) -> bool:
-    """Whether nothing comes to run through the type that kept off the handwriting."""
-    for mark in marks:
-        for other in diagram.near(mark.box):
-            if not other.is_text and not diagram.has_moved(other):
-                drawn, layout = ink_lines(diagram, other), diagram.layout(other)
-                if claims.newly_cuts(drawn, diagram.box(text), layout.form.lines if layout else drawn, mark.box):
-                    return False
-    return True

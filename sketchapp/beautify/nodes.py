@@ -118,6 +118,11 @@ def arranged(diagram: "Diagram", item: Item, form: Form) -> Layout:
     if any(ink_lines(diagram, other).intersects(shapely.box(*inner)) for other in others):
         return Layout(form)
     grown, placed = typesetting.centred_in(room, lines, median(line.size for line in lines))
+    rows = typesetting.wrapped_in(room, lines)
+    if rows and (grown.box != room.box or rows[0][0].size > placed[0].size):
+        pieces = {text.key: own for text, own in zip(texts, rows, strict=True)}
+        whole = {text.key: pieces[text.key][0]._replace(text=text.text or "") for text in texts}
+        return Layout(form, whole, rows=pieces)
     if grown.box != room.box:
         # A larger node is no longer what was drawn, so it takes the user's word, or a call for the best guess.
         if not diagram.best_guess and not any(text.pinned for text in texts):

@@ -1,11 +1,10 @@
-"""Chooses how a handwritten line is set, when neither its node nor the user has placed it."""
+"""Handwriting whose place follows from type that the user has placed."""
 
 from typing import TYPE_CHECKING
 
-from sketchapp.beautify import lettering, typesetting
+from sketchapp.beautify import clearance, typesetting
 from sketchapp.beautify.typesetting import Writing
 from sketchapp.ink.geometry import Box
-from sketchapp.notation import split_words
 from sketchapp.recognition.reading import Item
 from sketchapp.render.fonts import text_width
 from sketchapp.render.scene import Text
@@ -17,35 +16,10 @@ _FURTHEST_CARRYING_ON = 2.5  # type sizes from the end of a typed line to writin
 _OVERLAP = 0.4  # type sizes by which such writing may begin before that end
 
 
-def whole_line(diagram: "Diagram", item: Item) -> Text | None:
-    """The line as one piece of type, if that is true to what is around it."""
-    line, drawn_on = diagram.writing(item), diagram.drawn_on(item)
-    if not line or (drawn_on and len(split_words(line.text)) > 1):
-        return None
-    is_resized = diagram.element(item) is not None
-    if lettering.has_wide_gap(diagram, item, line) and not is_resized and lettering.word_by_word(diagram, item, line):
-        return None
-    centred = typesetting.in_place(line, line.centre)
-    options = [centred] if drawn_on else [lettering.in_one_piece(diagram, item, line), centred]
-    if item.pinned or is_resized:
-        return options[0]
-    return next((typed for typed in options if lettering.suits_ink_around(diagram, item, (typed,))), None)
-
-
-def in_pieces(diagram: "Diagram", item: Item) -> tuple[Text, ...] | None:
-    """For a line that cannot be set whole."""
-    if not (line := diagram.writing(item)):
-        return None
-    words = lettering.word_by_word(diagram, item, line)
-    if words and lettering.suits_ink_around(diagram, item, words):
-        return words
-    return (typesetting.in_place(line, line.centre),) if item.pinned or diagram.best_guess else None
-
-
-def carried_on(diagram: "Diagram", item: Item) -> Text | None:
+def carried_on(diagram: "Diagram", item: Item) -> tuple[Text, ...]:
     """Writing that goes on from the end of an element's type is set after it, as part of the same line."""
     if not diagram.sketch.elements or not (line := diagram.writing(item)) or line.turn != 1:
-        return None
+        return ()
     ink = diagram.box(item)
     for other in diagram.near(ink._replace(left=ink.left - 2 * _FURTHEST_CARRYING_ON * ink.height, right=ink.left)):
         element = diagram.element(other) if other.is_text and other.key != item.key else None
@@ -56,8 +30,8 @@ def carried_on(diagram: "Diagram", item: Item) -> Text | None:
             after = last.origin + text_width(last.text + " ", last.size, last.bold)
             typed = last._replace(text=line.text, origin=after, colour=line.colour)
             if other.of == item.of or diagram.reading.item_of(other.of) is diagram.reading.item_of(item.of):
-                return typed if lettering.suits_ink_around(diagram, item, (typed,)) else None
-    return None
+                return (typed,) if clearance.has_room(diagram, item, line, typed, diagram.paths(item)) else ()
+    return ()
 
 
 def writing_as_set(diagram: "Diagram", item: Item, pieces: tuple[Text, ...]) -> Writing:

@@ -8,13 +8,14 @@ import numpy as np
 
 from sketchapp.beautify.forms import RECTANGLE, Form
 from sketchapp.ink.clusters import components
-from sketchapp.ink.geometry import Box, Floats, Points, resample, simplify
+from sketchapp.ink.geometry import Box, Floats, Points, path_length, resample, simplify
 from sketchapp.render import curves
 
 _CORNER = 3.0  # pixels by which a stroke must bend to have a corner
 _SHORTEST_RUN = 9.0  # pixels
 _ONE_RULE = 6.0  # pixels between runs that are the same rule, gone over again or carried on
 _MEETS = 14.0  # pixels by which a rule may stop short of another, or run past it
+_SLASH = 0.35  # the least slope of a stroke that is no rule
 _EVEN = 0.18  # of a cell: the furthest that a rule is moved to make the cells equal
 
 
@@ -101,8 +102,27 @@ def _ruled(
     return [line for line in lines if line[0] != line[1]]
 
 
+def _is_slash(path: Points, pixel: float) -> bool:
+    """A straight stroke across a cell, which marks it as empty or parts a heading in two."""
+    span = path[-1] - path[0]
+    across, down = abs(span.real), abs(span.imag)
+    return min(across, down) > max(_MEETS * pixel, _SLASH * max(across, down)) and path_length(path) < 1.1 * abs(span)
+
+
+def _at_corners(ends: Points, columns: tuple[Floats, Floats], rows: tuple[Floats, Floats], pixel: float) -> Points:
+    """The ends, carried with the rules, and on to any that they nearly meet."""
+
+    def placed(drawn: Floats, edges: Floats, moved: Floats) -> Floats:
+        nearest = edges[np.abs(drawn[:, None] - edges).argmin(axis=1)]
+        return np.interp(np.where(np.abs(nearest - drawn) < _MEETS * pixel, nearest, drawn), edges, moved)
+
+    return placed(ends.real, *columns) + 1j * placed(ends.imag, *rows)
+
+
 def table(paths: Sequence[Points], pixel: float) -> Iterator[Form]:
     """Ruled evenly, and then with each rule where it was drawn."""
+    slashes = [path[[0, -1]] for path in paths if _is_slash(path, pixel)]
+    paths = [path for path in paths if not _is_slash(path, pixel)]
     level, upright = _rules(paths, pixel), _rules(list(map(_swapped, paths)), pixel)
     xs, ys = _edges(upright, level, pixel), _edges(level, upright, pixel)
     if min(len(xs), len(ys)) < 2 or min(np.diff(xs).min(), np.diff(ys).min()) <= 0:
@@ -111,6 +131,7 @@ def table(paths: Sequence[Points], pixel: float) -> Iterator[Form]:
     for new_xs, new_ys in ((_evened(xs), _evened(ys)), (xs, ys)):
         lines = _ruled(level, (ys, new_ys), (xs, new_xs), pixel)
         lines += map(_swapped, _ruled(upright, (xs, new_xs), (ys, new_ys), pixel))
+        lines += [_at_corners(slash, (xs, new_xs), (ys, new_ys), pixel) for slash in slashes]
         columns = tuple(
             tuple(
                 Box.around(box.shares(np.array([left + 1j * top, right + 1j * bottom])))

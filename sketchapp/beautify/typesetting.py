@@ -23,8 +23,8 @@ _BODY, _EVENING = 22.0, 0.7  # handwriting swells more than is meant, so sizes p
 _SMALL_SPREAD, _RISING_SPREAD, _FALLING_SPREAD = 0.175, 0.065, 0.05
 _LEAST_LABEL = 14.0  # pixels
 _LABEL_GROWTH = 1.1  # people write a lone character smaller than their lines
-_LABEL_HEIGHT = 1.9  # the largest type size for a character or two, as a multiple of their ink's height
-_OVERRUN, _LABEL_OVERRUN = 1.2, 1.5  # how much more room than its ink a line's type may take, and a label's
+_LABEL_HEIGHT = 2.3  # the largest type size for a character or two, as a multiple of their ink's height
+_OVERRUN, _LABEL_OVERRUN = 1.12, 1.5  # how much more room than its ink a line's type may take, and a label's
 _SPARE = 1.2  # room that a line leaves when it picks a size, so that those that follow it can take the same
 _FORMULA_FILL = 0.85  # of its ink's room
 _SLIGHT_SLOPE = 0.16  # radians: writing that slopes less was meant to be level
@@ -107,7 +107,7 @@ def _sizes(text: str, spread: float, ink: Box, pixel: float) -> tuple[float, flo
         written = _LABEL_GROWTH * by_height
         return max(written, _LEAST_LABEL * pixel), max(_LABEL_OVERRUN * filling, _LABEL_HEIGHT * ink.height)
     if filling < _CRAMMED * by_height:  # the user has put in more words than were written, so only the height tells
-        return by_height, _OVERRUN * filling
+        return max(by_height, min(spread / (_SMALL_SPREAD + _RISING_SPREAD), _BODY * pixel)), _OVERRUN * filling
     return min(math.sqrt(by_height * filling), filling), _OVERRUN * filling
 
 

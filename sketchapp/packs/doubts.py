@@ -46,7 +46,7 @@ def is_settled(item: Item) -> bool:
 
 
 def is_unsure(diagram: Diagram, item: Item) -> bool:
-    """`diagram` is as the canvas has it. Text is unsure whenever the canvas would not type all of it unasked."""
+    """`diagram` is as the canvas has it. Text is unsure unless the canvas would type all of it, given room."""
     if is_settled(item):
         return False
     if not item.is_text:
@@ -55,7 +55,7 @@ def is_unsure(diagram: Diagram, item: Item) -> bool:
         return not is_sure(
             replace(item, confidence=min(item.word_confidences, default=item.alternatives[0].probability))
         )
-    return not (is_sure(item) and diagram.is_clean(item))
+    return not (is_sure(item) and diagram.writing(item))
 
 
 def named(item: Item) -> str:

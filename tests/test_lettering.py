@@ -1,0 +1,114 @@
+"""Type keeps off other type, stays under what was drawn on its words, and wraps when it is too long."""
+
+import cmath
+from dataclasses import replace
+from itertools import combinations
+from random import Random
+
+import numpy as np
+import pytest
+import shapely
+
+from sketchapp.beautify import clearance
+from sketchapp.document.sketch import Sketch
+from sketchapp.ink.geometry import Box
+from sketchapp.ink.stroke import Stroke, Style
+from sketchapp.recognition.reading import Reading
+from sketchapp.render.scene import Text
+from tests.test_clean import Page, ring, word_box
+
+WORDS = ["green", "apples", "water", "plants", "return", "each", "book", "no", "room"]
+
+
+def turn(page, strokes, angle, about):
+    for key in strokes:
+        page.strokes[key] = Stroke(key, (page.strokes[key].points - about) * cmath.rect(1, angle) + about)
+
+
+def type_of(diagram, item):
+    return [mark for mark in diagram.marks(item) or () if isinstance(mark, Text)]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_type_never_lies_on_type(seed):
+    random, page = Random(seed), Page(seed)
+    for row in range(7):
+        centre = complex(random.uniform(250, 400), row * random.uniform(17, 26))
+        line = page.text(" ".join(random.sample(WORDS, random.randint(1, 4))), centre)
+        turn(page, line.strokes, random.choice((0, random.uniform(-0.2, 0.2))), centre)
+    diagram = page.diagram()
+    typed = [type_of(diagram, item) for item in page.items]
+    assert any(typed) and not any(clearance.overlap(first, second) for first, second in combinations(typed, 2))
+
+
+def test_a_word_written_over_a_line_leaves_both_as_ink():
+    line, over = (page := Page()).text("water the plants", 300 + 100j), page.text("feed", 230 + 101j)
+    apart = page.text("green apples", 300 + 150j)
+    assert [bool(page.diagram().marks(item)) for item in (line, over, apart)] == [False, False, True]
+
+
+def test_an_underline_stays_under_its_word_on_a_line_written_uphill():
+    line = (page := Page()).text("return each green book today", 300 + 100j)
+    underline = page.shape("underline", [446 + 114j, 524 + 114j])
+    turn(page, page.strokes, -0.11, 300 + 100j)
+    page.items[1] = underline = replace(underline, confidence=0.1)  # so it stays ink, where it was drawn
+    diagram = page.diagram()
+    word, rule = word_box(diagram, line, "today"), diagram.box(underline)
+    assert rule.left < word.centre.real < rule.right and 6 < rule.centre.imag - word.centre.imag < 22
+
+
+def test_a_ring_round_part_of_a_word_keeps_the_line_ink():
+    line = (page := Page()).text("watermelon", 300 + 100j)
+    page.shape("ellipse", ring(Box.at(340 + 100j, 36, 34)))
+    assert page.diagram().marks(line) is None
+
+
+def test_a_line_that_points_at_a_word_still_does():
+    line = (page := Page()).text("return each green book today", 300 + 100j)
+    page.shape("line", [470 + 10j, 480 + 84j])
+    word = word_box(page.diagram(), line, "today")
+    assert word.left < 480 < word.right
+
+
+def test_the_words_that_nothing_holds_are_evenly_spaced():
+    line = (page := Page()).text("never water these green plants again", 400 + 100j)
+    page.shape("underline", [112 + 115j, 192 + 115j])
+    boxes = [piece.box for piece in type_of(page.diagram(), line)]
+    gaps = [following.left - box.right for box, following in zip(boxes[1:], boxes[2:], strict=False)]
+    assert np.ptp(gaps) < 1e-6 and gaps[0] < 10
+
+
+@pytest.mark.parametrize("in_box", [False, True])
+def test_a_highlight_stays_on_its_word(general, in_box):
+    page = Page()
+    frame = page.box(Box.at(300 + 100j, 520, 90)) if in_box else None
+    line = page.text("return each green book today", 300 + 100j, frame)
+    sketch = Sketch([*page.strokes.values(), Stroke(999, np.array([446, 524]) + 100j, style=Style(None, 18, True))])
+    sketch.reading = Reading(page.items)
+    under = [piece.text for piece in type_of(general.diagram(sketch), line) if 446 < piece.box.centre.real < 524]
+    assert under == ["today"]
+
+
+LONG = "return each green book to the upper room by noon"
+
+
+@pytest.mark.parametrize("figure", ["rectangle", "ellipse"])
+def test_a_long_label_wraps_in_its_node_rather_than_shrink(figure):
+    page, box = Page(), Box.at(300 + 100j, 260, 150)
+    node = page.box(box) if figure == "rectangle" else page.shape(figure, ring(box))
+    short = page.text("books", box.centre, node)
+    size = page.diagram().typed(short).size
+    page.items[1] = label = replace(short, text=LONG, words=(), pinned=True)
+    diagram = page.diagram()
+    rows, form = type_of(diagram, label), diagram.layout(node).form
+    assert " ".join(row.text for row in rows) == LONG and len(rows) > 1 and rows[0].size >= 0.7 * size
+    assert all(form.area.contains(shapely.box(*row.box)) for row in rows) and not diagram.has_moved(node)
+    assert diagram.caption(node) == LONG
+
+
+def test_a_long_caption_wraps_where_it_stands():
+    short = (page := Page()).text("green books", 300 + 100j)
+    size = page.diagram().typed(short).size
+    page.items[0] = caption = replace(short, text=LONG, words=(), pinned=True)
+    rows = type_of(page.diagram(), caption)
+    assert " ".join(row.text for row in rows) == LONG and len(rows) > 1 and rows[0].size >= 0.7 * size
