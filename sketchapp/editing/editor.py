@@ -223,4 +223,5 @@ class Editor:
             item = element.item if element.item.accepted else replace(element.item, accepted=True)
             if element is not self.sketch.elements.get(key) or item is not element.item:
                 tables["elements"][key] = replace(element, id=key, item=item)
+        keeps_reading &= not self._removed  # what is left of those must be read again
         return Edit.of_content(name, self.sketch, self.content, **tables, keeps_reading=keeps_reading)
