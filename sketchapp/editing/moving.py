@@ -82,12 +82,24 @@ def family(editor: Editor, selection: Iterable[int]) -> tuple[list[Element], set
     return elements, loose.difference(*(element.strokes for element in elements))
 
 
+def with_followers(editor: Editor, selection: Iterable[int]) -> frozenset[int]:
+    """The content, with its labels and all else that goes where it goes."""
+    elements, loose = family(editor, selection)
+    return frozenset(loose.union(*(element.strokes for element in elements)))
+
+
 def move(editor: Editor, selection: Iterable[int], by: Placement) -> None:
     """Call `settle` once everything has been moved."""
-    elements, loose = family(editor, selection)
-    for torn in editor.before.among(loose):  # part of it is going, so it is one thing no more
-        editor.remove(torn)
-    editor.carry(elements, by, loose)
+    move_only(editor, with_followers(editor, selection), by)
+
+
+def move_only(editor: Editor, content: frozenset[int], by: Placement) -> None:
+    elements = [now for element in editor.before.among(content) if (now := editor.get(element.key))]
+    elements += [editor.changed[key] for key in content & editor.changed.keys() if not editor.before.get(key)]
+    for torn in elements:
+        if not content.issuperset(torn.strokes):  # part of it is going, so it is one thing no more
+            editor.remove(torn)
+    editor.carry((element for element in elements if content.issuperset(element.strokes)), by, content)
 
 
 def smallest_frame(editor: Editor, node: Element) -> Box | None:
