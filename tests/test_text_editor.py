@@ -201,3 +201,11 @@ def test_each_reading_of_the_pad_replaces_the_last(driver):
     for reading in ("t", "te", "tea"):
         editor._take_reading(reading)
     assert editor.text == "pour tea"
+
+
+@pytest.mark.parametrize(("key", "expected"), [("return", ["pour"]), ("escape", [])])
+def test_unchanged_text_is_confirmed_by_enter_but_not_by_leaving(driver, key, expected):
+    answers = []
+    driver.app.show(InPlaceEditor(driver.app, TextBlock("pour", 300 + 200j), answers.append, confirms=True))
+    driver.key(key)
+    assert answers == expected

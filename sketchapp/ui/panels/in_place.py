@@ -34,14 +34,18 @@ class InPlaceEditor(TextPanel):
         place: complex | None = None,
         background: str | None = None,
         covers: Box | None = None,
+        confirms: bool = False,
     ) -> None:
         """The caret goes to `place`, a point of the world; with none, everything is selected.
 
-        `done` is called once, if the text has changed. What is shown meanwhile under the block, or within `covers`,
-        is hidden with `background`, which is the paper's colour unless given.
+        `done` is called once, if the text has changed, or with `confirms` if Enter or Done is pressed.
+
+        What is shown meanwhile under the block, or within `covers`, is hidden with `background`, which is the paper's
+        colour unless given.
         """
         super().__init__(app, TextField(TextBlock.of(block), self._keep_caret_in_view))
         self._done, self._background, self._finished = done, background, False
+        self._confirms = confirms
         self._covers = covers or block_box(block)
         self._has_keys = not app.last_samples or app.last_samples[-1].device is not Device.MOUSE
         if place is not None:
@@ -53,15 +57,18 @@ class InPlaceEditor(TextPanel):
         self._keep_caret_in_view()
 
     def close(self) -> None:
-        self.accept()
+        self._finish(is_confirmed=False)
 
     def keep_work(self) -> None:
-        self.accept()
+        self.close()
 
     def accept(self) -> None:
+        self._finish(self._confirms)
+
+    def _finish(self, is_confirmed: bool) -> None:
         text, was_finished, self._finished = self.field.model.shown[0], self._finished, True
         self.app.show(None)
-        if text != self.field.block.text and not was_finished:
+        if (is_confirmed or text != self.field.block.text) and not was_finished:
             self._done(text)
 
     def _on_press(self, press: Press, place: complex) -> None:
@@ -94,7 +101,7 @@ class InPlaceEditor(TextPanel):
     def paint(self, ui: Widgets) -> None:
         view, palette, room = self.app.board.view, self.app.board.stage.palette, self._entry_box()
         self.foot_top = room.top - _MARGIN
-        ui.add(Region(ui.screen, action=self.accept))
+        ui.add(Region(ui.screen, action=self.close))
 
         frame = view.logical(self.field.layout.box).grown(_PADDING)
         ui.fill(Box.union([frame, view.logical(self._covers)]), self._background or palette.paper, _PADDING)
