@@ -255,6 +255,10 @@ class Diagram(Graph):
 
     # For packs to override
 
+    def end_signs(self, item: Item) -> tuple[str | None, str | None]:
+        """What is drawn at a connector's source and target, by the names that editable exports know."""
+        return (self.connector(item) or self.traced(item)).heads
+
     def own_form(self, item: Item) -> Form | None:
         return None
 

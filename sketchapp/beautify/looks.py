@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sketchapp.beautify import compound, fitting, tables
+from sketchapp.beautify import compound, drawio_styles, fitting, tables
 from sketchapp.beautify.forms import Form
 from sketchapp.ink.geometry import Box, Points
 
@@ -18,6 +18,8 @@ class Look:
     dot: str  # Graphviz attributes
     mermaid: str = "[{}]"  # brackets round a label
     slack: float = 1.0  # how much further than a plain outline its marks may lie from the ink
+    drawio: Callable[[Form], str | None] = lambda form: None  # the style of a shape there that looks like this form
+    excalidraw: str | None = None  # the type of element there that draws its outline
 
 
 def _outline(figure: str) -> Fitter:
@@ -28,20 +30,46 @@ def _in_parts(fit: Callable[[Sequence[Points]], Iterable[Form]]) -> Fitter:
     return lambda paths, pixel: fit(paths)
 
 
+def _always(style: str) -> Callable[[Form], str]:
+    return lambda form: style
+
+
 LOOKS = {
-    "rectangle": Look(_outline("rectangle"), "shape=box"),
-    "rounded-rectangle": Look(_outline("rounded-rectangle"), "shape=box, style=rounded", "({})"),
-    "ellipse": Look(_outline("ellipse"), "shape=ellipse", "([{}])", slack=1.15),
-    "triangle": Look(_outline("triangle"), "shape=triangle", "[/{}\\]"),
-    "diamond": Look(_outline("diamond"), "shape=diamond", "{{{}}}"),
-    "parallelogram": Look(_outline("parallelogram"), "shape=parallelogram", "[/{}/]"),
-    "hexagon": Look(_outline("hexagon"), "shape=hexagon", "{{{{{}}}}}"),
-    "trapezium": Look(_outline("trapezium"), "shape=trapezium", "[/{}\\]"),
-    "double-ellipse": Look(_in_parts(compound.double_ellipse), "shape=ellipse, peripheries=2", "((({})))"),
-    "cylinder": Look(_in_parts(compound.cylinder), "shape=cylinder", "[({})]"),
-    "cloud": Look(_in_parts(compound.cloud), "shape=ellipse, style=dotted", "([{}])", slack=1.4),
-    "actor": Look(_in_parts(compound.actor), "shape=plaintext", slack=1.4),
-    "table": Look(tables.table, "shape=box", slack=0.8),
+    "rectangle": Look(_outline("rectangle"), "shape=box", drawio=_always("rounded=0;"), excalidraw="rectangle"),
+    "rounded-rectangle": Look(
+        _outline("rounded-rectangle"),
+        "shape=box, style=rounded",
+        "({})",
+        drawio=drawio_styles.rounded_rectangle,
+        excalidraw="rectangle",
+    ),
+    "ellipse": Look(
+        _outline("ellipse"), "shape=ellipse", "([{}])", slack=1.15, drawio=_always("ellipse;"), excalidraw="ellipse"
+    ),
+    "triangle": Look(_outline("triangle"), "shape=triangle", "[/{}\\]", drawio=drawio_styles.triangle),
+    "diamond": Look(_outline("diamond"), "shape=diamond", "{{{}}}", drawio=_always("rhombus;"), excalidraw="diamond"),
+    "parallelogram": Look(
+        _outline("parallelogram"), "shape=parallelogram", "[/{}/]", drawio=drawio_styles.parallelogram
+    ),
+    "hexagon": Look(_outline("hexagon"), "shape=hexagon", "{{{{{}}}}}", drawio=drawio_styles.hexagon),
+    "trapezium": Look(_outline("trapezium"), "shape=trapezium", "[/{}\\]", drawio=drawio_styles.trapezium),
+    "double-ellipse": Look(
+        _in_parts(compound.double_ellipse),
+        "shape=ellipse, peripheries=2",
+        "((({})))",
+        drawio=drawio_styles.double_ellipse,
+        excalidraw="ellipse",
+    ),
+    "cylinder": Look(_in_parts(compound.cylinder), "shape=cylinder", "[({})]", drawio=drawio_styles.cylinder),
+    "cloud": Look(
+        _in_parts(compound.cloud),
+        "shape=ellipse, style=dotted",
+        "([{}])",
+        slack=1.4,
+        drawio=_always("ellipse;shape=cloud;"),
+    ),
+    "actor": Look(_in_parts(compound.actor), "shape=plaintext", slack=1.4, drawio=_always("shape=umlActor;")),
+    "table": Look(tables.table, "shape=box", slack=0.8, drawio=drawio_styles.table),
 }
 
 

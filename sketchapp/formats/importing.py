@@ -9,7 +9,7 @@ from pathlib import Path
 from sketchapp.document.sketch_file import parse_sketch
 from sketchapp.errors import SketchError
 from sketchapp.files import error_context, interpreting, read_limited, text_of, unpacked
-from sketchapp.formats import excalidraw, inkml, office, research, xournal
+from sketchapp.formats import excalidraw_reading, inkml, office, research, xournal
 from sketchapp.formats.archive import Archive
 from sketchapp.formats.ink_pages import parse_pages
 from sketchapp.formats.markup import parse_xml
@@ -47,7 +47,7 @@ READERS: dict[str, Callable[[bytes], Iterable[Page]]] = {
     ".xopp": _xml, ".xoj": _xml, ".inkml": _xml, ".xml": _xml,
     ".pptx": lambda data: office.parse_slides(Archive(data)),
     ".docx": lambda data: office.parse_document(Archive(data)),
-    ".excalidraw": lambda data: excalidraw.parse(text_of(data)),
+    ".excalidraw": lambda data: excalidraw_reading.parse(text_of(data)),
 }  # fmt: skip
 WITH_BACKGROUNDS = (".xopp", ".xoj", ".xml")  # whose pages may be written on other files
 

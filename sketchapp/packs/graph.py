@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from sketchapp.beautify.diagram import Diagram
 from sketchapp.beautify.looks import LOOKS, Look
+from sketchapp.packs import graph_styles
 from sketchapp.packs.escaping import for_dot, for_mermaid
+from sketchapp.packs.graph_styles import Appearance
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import CONNECTORS, Role
 
@@ -67,28 +69,55 @@ def _is_dashed(diagram: Diagram, edge: Edge) -> bool:
     return diagram.traced(edge.item).dashed
 
 
+def _heads(diagram: Diagram, edge: Edge) -> tuple[str | None, str | None]:
+    """At the edge's source and target, which may be the other way round from its connector's."""
+    first, last = diagram.traced(edge.item).heads
+    return (first, last) if diagram.ends(edge.item)[0] is edge.source else (last, first)
+
+
+def _appearances(diagram: Diagram) -> dict[int, Appearance]:
+    return graph_styles.appearances(diagram, [*nodes_of(diagram), *(edge.item for edge in edges_of(diagram))])
+
+
+def _dot_edge(diagram: Diagram, edge: Edge, look: Appearance, label: str) -> str:
+    caption, (at_tail, at_head) = diagram.caption(edge.item), _heads(diagram, edge)
+    has_tail, has_head = edge.both_ways or at_tail == "dot", edge.directed or at_head == "dot"
+    direction = {(True, True): "both", (True, False): "back", (False, False): "none"}.get((has_tail, has_head))
+    attributes = [f"{label}={for_dot(caption)}"] * bool(caption) + [f"dir={direction}"] * bool(direction)
+    attributes += graph_styles.dot_heads(at_tail if has_tail else None, at_head if has_head else None)
+    attributes += graph_styles.dot_attributes(look._replace(dashed=_is_dashed(diagram, edge)))
+    return f"  n{edge.source.key} -> n{edge.target.key}{' [' + ', '.join(attributes) + ']' if attributes else ''};"
+
+
 def as_dot(diagram: Diagram) -> str:
     def plain(node: Item) -> str:
-        look = _look(diagram, node)
-        return f"n{node.key} [label={for_dot(diagram.caption(node))}, {look.dot if look else 'shape=plaintext'}];"
+        figure = look.dot if (look := _look(diagram, node)) else "shape=plaintext"
+        attributes = ", ".join(graph_styles.dot_attributes(looks[node.key], figure))
+        return f"n{node.key} [label={for_dot(diagram.caption(node))}, {attributes}];"
 
     def cluster(node: Item) -> str:
         """Graphviz cannot end an edge on a cluster, so one with edges holds a point for them."""
         point = f" n{node.key} [shape=point];" * (node.key in joined)
-        return f"subgraph cluster_{node.key} {{ label={for_dot(diagram.caption(node))};{point}"
+        attributes = "".join(f" {each};" for each in graph_styles.dot_attributes(looks[node.key]))
+        return f"subgraph cluster_{node.key} {{ label={for_dot(diagram.caption(node))};{attributes}{point}"
 
-    joined = {end.key for edge in edges_of(diagram) for end in (edge.source, edge.target)}
-    lines = list(_nested(diagram, plain, cluster, "}"))
-    for edge in edges_of(diagram):
-        caption = diagram.caption(edge.item)
-        looks = (
-            [f"label={for_dot(caption)}"] * bool(caption)
-            + ["dir=none"] * (not edge.directed)
-            + ["dir=both"] * edge.both_ways
-            + ["style=dashed"] * _is_dashed(diagram, edge)
-        )
-        lines.append(f"  n{edge.source.key} -> n{edge.target.key}{' [' + ', '.join(looks) + ']' if looks else ''};")
+    edges, looks = edges_of(diagram), _appearances(diagram)
+    joined = {end.key for edge in edges for end in (edge.source, edge.target)}
+    # Graphviz routes all edges in one way, and cannot label square ones but beside them.
+    routes = {graph_styles.DOT_SPLINES.get(looks[edge.item.key].route or "") for edge in edges}
+    splines = routes.pop() if len(routes) == 1 else None
+    lines = [f"  splines={splines};"] * bool(splines) + list(_nested(diagram, plain, cluster, "}"))
+    label = "xlabel" if splines == "ortho" else "label"
+    lines += [_dot_edge(diagram, edge, looks[edge.item.key], label) for edge in edges]
     return "\n".join(["digraph sketch {", *lines, "}", ""])
+
+
+def _mermaid_link(diagram: Diagram, edge: Edge) -> str:
+    """Mermaid has arrowheads and dots, and the two ends of a link must be alike if both have one."""
+    at_source, at_target = _heads(diagram, edge)
+    last = "o" if at_target == "dot" else ">" if edge.directed else ""
+    first = "<" if edge.both_ways else "o" if at_source == at_target == "dot" else ""
+    return first + (f"-.-{last}" if _is_dashed(diagram, edge) else f"--{last or '-'}")
 
 
 def as_mermaid(diagram: Diagram) -> str:
@@ -99,11 +128,15 @@ def as_mermaid(diagram: Diagram) -> str:
         return named(node, look.mermaid if (look := _look(diagram, node)) else "[{}]")
 
     lines = list(_nested(diagram, plain, lambda node: "subgraph " + named(node, "[{}]"), "end"))
-    for edge in edges_of(diagram):
+    edges, looks = edges_of(diagram), _appearances(diagram)
+    for edge in edges:
         caption = diagram.caption(edge.item)
-        shaft = ("-.->" if edge.directed else "-.-") if _is_dashed(diagram, edge) else "-->" if edge.directed else "---"
         label = f'|"{for_mermaid(caption)}"|' if caption else ""
-        lines.append(f"  n{edge.source.key} {'<' * edge.both_ways}{shaft}{label} n{edge.target.key}")
+        lines.append(f"  n{edge.source.key} {_mermaid_link(diagram, edge)}{label} n{edge.target.key}")
+    for node in nodes_of(diagram):
+        lines += graph_styles.mermaid_node_style(f"n{node.key}", looks[node.key])
+    for number, edge in enumerate(edges):
+        lines += graph_styles.mermaid_link_style(number, looks[edge.item.key])
     return "\n".join(["flowchart TD", *lines, ""])
 
 
