@@ -10,8 +10,9 @@ import numpy as np
 import sketchapp
 from benchmarks.common import Corpus, Json, result_of, row, run
 from sketchapp.beautify.diagram import is_sure
+from sketchapp.beautify.footprints import contacts
 from sketchapp.document.sketch import Sketch
-from sketchapp.editing.tidy import contacts, tidy
+from sketchapp.editing.tidy import tidy
 from sketchapp.engine.loading import as_strokes, best_pack
 from sketchapp.ink.geometry import distances_to
 from sketchapp.packs.euler.zones import zones_of

@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 import shapely
 
+from sketchapp.arranging.whole import LAYOUTS
 from sketchapp.beautify import fitting
+from sketchapp.beautify.footprints import contacts
 from sketchapp.editing import moving
-from sketchapp.editing.arrange import LAYOUTS, arrange
+from sketchapp.editing.arrange import arrange
 from sketchapp.editing.drafts import Elements
 from sketchapp.editing.editor import Editor
-from sketchapp.editing.tidy import contacts, tidy
+from sketchapp.editing.tidy import tidy
 from sketchapp.ink.geometry import Box, as_line, distances_to
 from sketchapp.ink.stroke import Placement
 from sketchapp.packs import bundled_packs

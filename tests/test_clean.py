@@ -10,9 +10,10 @@ import pytest
 
 import sketchapp
 from benchmarks.breaches import breaches
+from sketchapp.arranging.whole import LAYOUTS
 from sketchapp.beautify.diagram import Diagram
 from sketchapp.document.sketch import Sketch
-from sketchapp.editing.arrange import LAYOUTS, arrange
+from sketchapp.editing.arrange import arrange
 from sketchapp.ink.geometry import Box, resample
 from sketchapp.ink.stroke import Stroke
 from sketchapp.packs import bundled_packs

@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 import sketchapp
-from sketchapp.editing.tidy import contacts, tidy
+from sketchapp.beautify.footprints import contacts
+from sketchapp.editing.tidy import tidy
 from sketchapp.learning.examples import save_example
 from sketchapp.recognition.reading import Item, Reading
 from sketchapp.recognition.scratch_out import scratched_out

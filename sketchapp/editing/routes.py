@@ -203,6 +203,5 @@ def follow_ends(editor: Editor, with_ink: bool = True) -> None:
                 joins.update(other.key for other in others if editor.is_join(other))
         joins.update(join.key for element in waiting for join in _disturbed_by(editor, element))
         for key in sorted(joins - editor.routed):
-            if join := editor.get(key):
-                _follow(editor, join, with_ink)
+            _follow(editor, editor[key], with_ink)
             editor.routed.add(key)

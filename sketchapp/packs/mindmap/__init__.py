@@ -4,8 +4,8 @@ import cmath
 import math
 from collections import Counter
 
+from sketchapp.arranging.trees import spanning_tree
 from sketchapp.beautify.diagram import Diagram
-from sketchapp.editing.arrange import spanning_tree
 from sketchapp.packs.demo_pen import DemoPen
 from sketchapp.packs.escaping import for_markdown, for_mermaid
 from sketchapp.packs.graph import edges_of, nodes_of
