@@ -230,6 +230,11 @@ def flattened(text: str) -> str:
     return _composed(spelling_of(text).replace(OVER, "/").translate(dict.fromkeys(map(ord, STRUCTURE))))
 
 
+def command_for(sign: str) -> str | None:
+    """The name of the LaTeX command that gives it, in a formula."""
+    return _COMMANDS.get(sign)
+
+
 def as_name(spelling: str) -> str | None:
     """A signal's or a pin's name as plain text, with its subscript on the line; None if it is no such name."""
     is_name = re.fullmatch(rf"(?:\w[{BAR}{SAME_BAR}]?)+(?:{SUB}[\w{SAME_BAR}]+{END_SUB})?'?", spelling)

@@ -397,8 +397,7 @@ def monkey_in(folder, seed):
         mock.patch.dict(os.environ, SKETCHAPP_HOME=str(folder / "home")),
         mock.patch.object(Browser, "last_folder", folder / "files"),
         mock.patch.object(log, "_entry", note_fault),
-        mock.patch("sketchapp.ui.commands.copy_png", len),
-        mock.patch("sketchapp.ui.commands.copy_text", len),
+        mock.patch("sketchapp.ui.clipboard.copy_png", len),
         mock.patch("pygame.scrap.put_text", len),
         mock.patch("pygame.scrap.get_text", lambda: TEXTS[0]),
     ):

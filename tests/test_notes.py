@@ -127,7 +127,7 @@ def test_a_table_goes_to_markdown_and_csv(inner_rules):
     rows = [["tree", "leaf", "age"], ["oak", "", "-40"], ["a|b", "'=1+1", "blot (?)"]]
     assert list(csv.reader(io.StringIO(notes.csv()))) == rows
     cells = re.findall("<t[dh]>(.*)</t[dh]>", rendered(notes.markdown()))
-    assert cells == ["tree", "leaf", "age", "oak", "", "-40", "a|b", "=1+1", "[handwriting]"]
+    assert cells == ["tree", "leaf", "age", "oak", "", "-40", "a|b", "=1+1", "blot (?)"]
 
 
 def test_a_page_with_no_table_gives_no_csv(tmp_path, capsys):

@@ -11,10 +11,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import sketchapp
 from sketchapp.document.sketch_file import parse_sketch
 from sketchapp.learning.examples import stored_examples
 from tests.drawing import assert_boxes_joined, drawn, summary, two_boxes
 from tests.driver import Driver
+from tests.slides import has_colour, page_pixels, page_texts, slides
 from tests.test_learning import gate
 from tests.writing import written
 
@@ -82,6 +84,41 @@ def running(tablet, path, *options):
 def draw(tablet, strokes):
     for stroke in strokes:
         tablet.stylus.draw(list(zip(stroke.points.real, stroke.points.imag, stroke.pressures, strict=True)), hertz=500)
+
+
+def test_slides_are_annotated_and_exported_after_the_app_is_killed(tablet, tmp_path, program, home):
+    env = os.environ | tablet.env
+    (source := tmp_path / "talk.pdf").write_bytes(slides(200))
+    noise = np.random.default_rng(0).integers(0, 20, (900, 900, 3), np.uint8) + np.array((0, 150, 0), np.uint8)
+    Image.fromarray(noise).save(tmp_path / "large.png")  # so large that the clipboard gives it in parts
+    path = home / "sketches" / "talk.sketch"
+    with subprocess.Popen([sys.executable, "-m", "sketchapp", source], env=env) as app:
+        try:
+            until(lambda: path.exists() and "talk" in xdotool(tablet, "getactivewindow", "getwindowname"))
+            time.sleep(0.3)
+            for count, word in enumerate(("start", "finish", "share"), 1):
+                draw(tablet, drawn(lambda pen, word=word: pen.write(word, 500 + 800j)))
+                until(lambda count=count: len(parse_sketch(path.read_bytes()).sketch.reading) == count)
+                xdotool(tablet, "key", "Next")
+                time.sleep(0.3)
+            command = [program("xclip"), "-quiet", "-selection", "clipboard", "-t", "image/png", tmp_path / "large.png"]
+            with subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL) as owner:
+                try:
+                    time.sleep(0.5)
+                    xdotool(tablet, "key", "ctrl+v")
+                    until(lambda: parse_sketch(path.read_bytes()).sketch.images)
+                finally:
+                    owner.terminate()
+        finally:
+            app.kill()
+    source.unlink()
+    with running(tablet, path):
+        pass
+    sketchapp.convert(path, out := tmp_path / "out.pdf")
+    texts = page_texts(program, out)
+    assert len(texts) == 200 and "topic200x" in texts[-1]
+    assert [word in text for word, text in zip(("start", "finish", "share"), texts, strict=False)] == [True] * 3
+    assert has_colour(page_pixels(program, out, 4), (10, 160, 10))
 
 
 def test_two_labelled_boxes_and_an_arrow_reach_the_saved_file(tablet, tmp_path, program):

@@ -13,6 +13,7 @@ from sketchapp.engine.replacing import check_free
 from sketchapp.errors import SketchError
 from sketchapp.files import error_context
 from sketchapp.formats.importing import WITH_BACKGROUNDS, format_of, read_pages
+from sketchapp.formats.picture import Output
 
 
 def _sources(folder: Path, out: Path, suffix: str) -> list[Path]:
@@ -57,7 +58,14 @@ def _targets(folder: Path, out: Path, suffix: str) -> dict[Path, Path]:
 
 def run_convert(options: argparse.Namespace) -> int:
     choose = pack_chooser(options.pack, options.language)
-    manner = Manner(options.view, options.guess, options.force, options.tidy)
+    manner = Manner(
+        options.view,
+        options.guess,
+        options.force,
+        options.tidy,
+        pages=options.pages,
+        output=Output(options.paper, options.transparent),
+    )
     if not options.source.is_dir():
         remark_left_out(options.source, convert_with(options.source, options.target, choose, manner))
         return 0

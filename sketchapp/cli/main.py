@@ -65,6 +65,12 @@ def _add_options(command: str, parser: argparse.ArgumentParser) -> None:
         add("--to", default="pdf", metavar="EXTENSION", help="the format, when IN is a folder (default: pdf)")
         add("--guess", action="store_true", help="take the best guess for everything, however unsure")
         add("--tidy", action=argparse.BooleanOptionalAction, help="tidy the clean view (default: only with --guess)")
+        add("--pages", metavar="RANGE", help="only these pages, such as 2-4,7")
+        papers = ("fit", "a4", "letter", "a5", "a3", "slide")
+        add(
+            "--paper", choices=papers, help="cut a canvas into such pages, or fit it on one (default: a4 if it is long)"
+        )
+        add("--transparent", action="store_true", help="leave the paper out of a .png or an .svg")
     elif command == "versions":
         add("file", metavar="FILE", type=Path, nargs="?", help="a sketch, even one that is gone; without it, all")
         action = parser.add_mutually_exclusive_group()

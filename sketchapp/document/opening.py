@@ -8,6 +8,7 @@ from sketchapp.document import library
 from sketchapp.document.sketch import Sketch
 from sketchapp.document.sketch_file import SUFFIX, ends_in_torn_change, facts_of, parse_sketch
 from sketchapp.files import error_context, interpreting, mode_of, unused_name
+from sketchapp.ink.geometry import Box
 
 _RECOVERED_FROM = "recovered from"  # a fact: the digest of a damaged file
 
@@ -20,6 +21,7 @@ class Opening(NamedTuple):
     remark: str = ""
     mode: int | None = None  # the permissions of any file that is made of it
     incomplete: bool = False  # whether the file lacks something that an earlier version may have
+    focus: Box | None = None  # what is to be pointed out in it
 
 
 def new_sketch() -> Opening:

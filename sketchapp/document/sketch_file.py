@@ -27,6 +27,7 @@ _MALFORMED_LINE = (ValueError, TypeError, RecursionError, zlib.error)
 _HEAD_BYTES = 4096  # that hold the header and the facts
 _OWN_LINES = ("blobs", "notes", "images", "pages", "corrections")  # like new ink, each of these records has a line
 _BOOKKEEPING = {"version", "next", "lines", "at", "closed"}  # what a line may have besides tables
+_BLOB_PIECE = 3 * 2**16  # bytes, which base64 takes in threes
 _ITEMS_A_LINE = 100
 _MOST_INFLATION = 100  # times, of a deflated line
 
@@ -47,6 +48,13 @@ def _json(value: Any) -> bytes:
 def record_line(record: Mapping[str, Any]) -> bytes:
     body = _json(record)
     return b"%08x %s\n" % (zlib.crc32(body), body)
+
+
+def _blob_line(name: str, data: bytes) -> bytes:
+    """What `record_line` would give. It is made a piece at a time, since no other thread runs while one is encoded."""
+    pieces = (base64.b64encode(data[start : start + _BLOB_PIECE]) for start in range(0, len(data), _BLOB_PIECE))
+    body = b"".join([b'{"blobs":{%s:"' % json.dumps(name).encode(), *pieces, b'"}}'])
+    return b"".join([b"%08x " % zlib.crc32(body), body, b"\n"])
 
 
 def _deflated_line(record: Json) -> bytes:
@@ -90,7 +98,9 @@ def edit_lines(edit: Edit, reverse: Edit) -> bytes:
         rest |= _encoded(table, getattr(edit, table))
     for table in _OWN_LINES:
         changes = getattr(edit, table)
-        lines += [record_line(_encoded(table, {key: value})) for key, value in changes.items() if value]
+        for key in filter(changes.get, changes):
+            value = changes[key]
+            lines.append(_blob_line(key, value) if table == "blobs" else record_line(_encoded(table, {key: value})))
         rest |= _encoded(table, {key: None for key, value in changes.items() if not value})
     if rest:
         lines.append(record_line(dict(sorted(rest.items()))))
@@ -112,18 +122,16 @@ def _without_erased(sketch: Sketch, record: Any) -> Any:
 
 
 def _saved_tables(sketch: Sketch) -> dict[str, Json]:
-    """The records that belong in the file, encoded, by table and key. The facts are left out."""
+    """The records that belong in the file, encoded, by table and key. The facts and the blobs are left out."""
     tables: dict[str, Mapping[Any, Any]] = {
-        name: sketch.reading.items if name == "items" else getattr(sketch, name) for name in TABLES if name != "facts"
+        name: sketch.reading.items if name == "items" else getattr(sketch, name)
+        for name in TABLES
+        if name not in ("facts", "blobs")
     }
     for name in ("corrections", "elements", "items"):
         tables[name] = {key: kept for key, each in tables[name].items() if (kept := _without_erased(sketch, each))}
     for name in ("depths", "groups"):
         tables[name] = {key: number for key, number in tables[name].items() if sketch.content(key)}
-    # A record that this version does not know may name a blob too.
-    used = {each.blob for name in ("images", "pages") for each in tables[name].values()}
-    unknown = _json(sketch.unknown).decode()
-    tables["blobs"] = {name: data for name, data in sketch.blobs.items() if name in used or name in unknown}
     saved = {name: {str(key): TABLES[name].encode(each[key]) for key in sorted(each)} for name, each in tables.items()}
     for name, records in sketch.unknown.items():
         if name in saved:
@@ -131,6 +139,12 @@ def _saved_tables(sketch: Sketch) -> dict[str, Json]:
         else:
             saved[name] = records
     return saved
+
+
+def _saved_blobs(sketch: Sketch) -> dict[str, bytes]:
+    used = {each.blob for each in sketch.images.values()} | {each.blob for each in sketch.pages.values()}
+    unknown = _json(sketch.unknown).decode()  # a record that this version does not know may name a blob too
+    return {name: data for name, data in sorted(sketch.blobs.items()) if name in used or name in unknown}
 
 
 def _lines_of(name: str, records: Json) -> Iterator[bytes]:
@@ -147,6 +161,7 @@ def _lines_of(name: str, records: Json) -> Iterator[bytes]:
 def whole_file(sketch: Sketch) -> bytes:
     """A line for each record, and no trace of anything erased."""
     lines = [line for name, records in _saved_tables(sketch).items() for line in _lines_of(name, records)]
+    lines += [_blob_line(name, data) for name, data in _saved_blobs(sketch).items()]
     first = {"version": VERSION, "next": sketch.next_id, **_encoded("facts", sketch.facts), "lines": len(lines)}
     return b"".join([HEADER, record_line(first), *lines])
 
@@ -156,7 +171,7 @@ def blanked(data: bytes, sketch: Sketch) -> bytes:
 
     Its length is unchanged, so it can be written over the file where there is no room for a second one.
     """
-    current = json.loads(_json(_saved_tables(sketch)))
+    current = json.loads(_json(_saved_tables(sketch) | {"blobs": {}} | _encoded("blobs", _saved_blobs(sketch))))
 
     def kept(table: str, key: str, value: Any) -> Any:
         """None if the record must go."""

@@ -102,7 +102,8 @@ def _keep_within_bounds() -> None:
     while sum(sizes.values()) > MOST_BYTES:
         held = [tag for tag, paths in by_sketch.items() if paths]
         with_several = [tag for tag in held if len(by_sketch[tag]) > 1]
-        tag = max(with_several, key=sizes.__getitem__) if with_several else min(held, key=by_sketch.__getitem__)
+        large = with_several or [tag for tag in held if sizes[tag] > MOST_BYTES / 2]  # as one with a large PDF may be
+        tag = max(large, key=sizes.__getitem__) if large else min(held, key=by_sketch.__getitem__)
         by_sketch[tag].pop(0).unlink(missing_ok=True)
         sizes[tag] = size_of(by_sketch[tag])
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from sketchapp.document.elements import DRAFT, Element
+from sketchapp.document.pages import Pages, parse_range
 from sketchapp.document.records import Content
 from sketchapp.document.sketch import Edit, Sketch
 from sketchapp.editing.drafts import Elements
@@ -63,6 +64,17 @@ def extracted(sketch: Sketch, selection: Iterable[int], elements: Elements | Non
         if chosen.issuperset(element.strokes):
             key = part.new_id() if element.id == DRAFT else element.id
             part.elements[key] = replace(element.with_item(accepted=element.item.accepted or bool(elements)), id=key)
+    return part
+
+
+def only_pages(sketch: Sketch, wanted: str) -> Sketch:
+    """A sketch of just this range of pages, such as "2-4,7", and what is on them."""
+    pages = Pages(sketch)
+    numbers, contents = parse_range(wanted, len(pages)), pages.contents()
+    part = extracted(sketch, (key for number in numbers for key in contents[number]))
+    part.pages = {pages.keys[number]: pages.sheets[number] for number in numbers}
+    used = {sheet.blob for sheet in part.pages.values()}
+    part.blobs |= {name: data for name, data in sketch.blobs.items() if name in used}
     return part
 
 

@@ -3,17 +3,20 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import NamedTuple
 
-from sketchapp.engine.exporting import check_format, exported, read_for_export, usual_view
+from sketchapp.document.pages import PAPERS, is_written_on
+from sketchapp.editing.selection import only_pages
+from sketchapp.engine.exporting import check_format, exported, left_out_of, read_for_export, usual_view
 from sketchapp.engine.loading import LoadedPack, best_pack, load_pack
 from sketchapp.engine.replacing import check_replaceable, write_output
 from sketchapp.errors import SketchError
 from sketchapp.files import error_context, mode_of
 from sketchapp.formats.attachments import Attachments
-from sketchapp.formats.importing import read_pages
+from sketchapp.formats.importing import places_of, read_pages
 from sketchapp.formats.page import Page, stacked
+from sketchapp.formats.picture import FIT, Output
 from sketchapp.packs import AUTO, DEFAULT
 
 Chooser = Callable[[Page], LoadedPack]
@@ -24,6 +27,8 @@ class Manner(NamedTuple):
     guess: bool = False
     force: bool = False
     tidy: bool | None = None  # None follows `guess`
+    pages: str | None = None  # a range, such as "2-4,7"
+    output: Output = Output()
 
 
 def pack_chooser(name: str | None, language: str | None) -> Chooser:
@@ -45,20 +50,19 @@ def pack_chooser(name: str | None, language: str | None) -> Chooser:
 
 def referred_files(source: Path, pages: Sequence[Page]) -> set[Path]:
     """Where the files that these pages are written on may be. A notebook that has been moved looks beside itself."""
-    folders = {source.parent, source.resolve().parent}
-    names = {name for page in pages for name in page.backgrounds}
-    names |= {PureWindowsPath(name).name for name in names} | {f"{source.name}.{name}" for name in names}
-    return {folder / name for folder in folders for name in names}
+    return {path for page in pages for name in page.backgrounds for path in places_of(name, source)}
 
 
 def convert_with(source: Path, target: Path, choose: Chooser, manner: Manner) -> Counter[str]:
     suffix = target.suffix.lower()
     pages = list(read_pages(source))
-    referred = referred_files(source, pages)
+    referred = referred_files(source, pages) | {target for page in pages if is_written_on(target, page.sketch)}
     check_replaceable(target, manner.force, [source], referred)
     parts, attachments = [], Attachments(target.name)
     with error_context(source):
-        whole = pages if suffix == ".jsonl" else [stacked(pages)]
+        whole = pages if suffix == ".jsonl" and manner.pages is None else [stacked(pages)]
+        if manner.pages is not None:
+            whole = [Page(page.id, only_pages(page.sketch, manner.pages)) for page in whole]
     for page in whole:
         with error_context(source):
             loaded = choose(page)
@@ -67,10 +71,11 @@ def convert_with(source: Path, target: Path, choose: Chooser, manner: Manner) ->
         with error_context(source):
             view = manner.view or usual_view(suffix)
             read = read_for_export(page, loaded, suffix, view)
-            parts.append(exported(read, loaded, suffix, view, manner.guess, manner.tidy, attachments))
+            parts.append(exported(read, loaded, suffix, view, manner.guess, manner.tidy, attachments, manner.output))
     check_replaceable(target, manner.force, [source], referred)  # it may have appeared meanwhile
     write_output(target, b"".join(parts), mode_of(source), attachments)
-    return sum((page.left_out for page in pages), Counter())
+    lost = (left_out_of(page.sketch, suffix) for page in whole)
+    return sum((*(page.left_out for page in pages), *lost), Counter())
 
 
 def convert(
@@ -83,6 +88,12 @@ def convert(
     guess: bool = False,
     force: bool = False,
     tidy: bool | None = None,
+    pages: str | None = None,
+    paper: str | None = None,
+    transparent: bool = False,
 ) -> Counter[str]:
     """Returns what the source had that could not be brought along, by kind."""
-    return convert_with(Path(source), Path(target), pack_chooser(pack, language), Manner(view, guess, force, tidy))
+    if paper not in (None, FIT, *PAPERS):
+        raise SketchError(f"there is no paper called {paper}, only {', '.join([FIT, *PAPERS])}")
+    manner = Manner(view, guess, force, tidy, pages=pages, output=Output(paper, transparent))
+    return convert_with(Path(source), Path(target), pack_chooser(pack, language), manner)

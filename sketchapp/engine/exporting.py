@@ -1,19 +1,21 @@
 """Writes a sketch in any format, by the file's extension."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
+from sketchapp.document.sketch import Sketch
 from sketchapp.document.sketch_file import whole_file
 from sketchapp.editing.tidy import tidy
 from sketchapp.engine import notes
 from sketchapp.engine.loading import LoadedPack
 from sketchapp.engine.meaning import meaning_of
 from sketchapp.errors import SketchError
-from sketchapp.formats import drawio, excalidraw, inkml, painted, svg, xournal
+from sketchapp.formats import drawio, excalidraw, inkml, painted, svg, xournal_writing
 from sketchapp.formats.attachments import Attachments
 from sketchapp.formats.ink_pages import as_line, page_record
 from sketchapp.formats.page import Page
-from sketchapp.formats.picture import Picture
+from sketchapp.formats.picture import Output, Picture
 from sketchapp.packs import installed_packs
 from sketchapp.packs.pack import Pack
 from sketchapp.recognition.reading import Reading
@@ -21,8 +23,9 @@ from sketchapp.recognition.reading import Reading
 INK, CLEAN = "ink", "clean"
 PICTURES: dict[str, Callable[[Picture], bytes]] = {
     ".svg": svg.write, ".pdf": painted.write_pdf, ".png": painted.write_png,
-    ".drawio": drawio.write, ".excalidraw": excalidraw.write, ".xopp": xournal.write,
+    ".drawio": drawio.write, ".excalidraw": excalidraw.write, ".xopp": xournal_writing.write,
 }  # fmt: skip
+PAGED = (".pdf", ".xopp")
 # These hold the ink as it was drawn, with its reading, so they have no clean view.
 RECORDS: dict[str, Callable[[Page], bytes]] = {
     ".sketch": lambda page: whole_file(page.sketch),
@@ -50,6 +53,14 @@ def check_format(suffix: str, pack: Pack) -> None:
         raise SketchError(f"{cause}; this pack writes {', '.join(export_formats(pack))}")
 
 
+def left_out_of(sketch: Sketch, suffix: str) -> Counter[str]:
+    """What this format cannot hold, by kind."""
+    backgrounds = sum(bool(sheet.blob) for sheet in sketch.pages.values())
+    lost = Counter({"image": len(sketch.images)} if suffix in (".jsonl", ".inkml") else {})
+    lost["page background"] = backgrounds if suffix in (".jsonl", ".inkml", ".drawio", ".excalidraw") else 0
+    return +lost
+
+
 def usual_view(suffix: str) -> str:
     """Ink cannot be wrong, so it is the default wherever the format has a use for it."""
     return CLEAN if suffix in (".drawio", ".excalidraw") else INK
@@ -67,6 +78,7 @@ def exported(
     best_guess: bool,
     tidied: bool | None = None,
     attachments: Attachments | None = None,
+    output: Output | None = None,
 ) -> bytes:
     """The page must have been read if `needs_reading`.
 
@@ -88,7 +100,7 @@ def exported(
         page = replace(page, sketch=page.sketch.copy())
         page.sketch.apply(tidy(diagram, loaded.pack.name))
         diagram = loaded.diagram(page.sketch, best_guess)
-    return PICTURES[suffix](Picture(page.sketch, diagram))
+    return PICTURES[suffix](Picture(page.sketch, diagram, output or Output()))
 
 
 def read_for_export(page: Page, loaded: LoadedPack, suffix: str, view: str) -> Page:

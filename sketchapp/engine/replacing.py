@@ -12,7 +12,7 @@ from sketchapp.formats.attachments import Attachments
 from sketchapp.formats.importing import format_of
 from sketchapp.learning import pack_file
 
-_WORKED_IN = (".drawio", ".rnote", pack_file.SUFFIX)  # besides the formats that are read
+_WORKED_IN = (".drawio", pack_file.SUFFIX)  # besides the formats that are read
 
 
 def is_same_file(one: Path, other: Path) -> bool:

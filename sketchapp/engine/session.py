@@ -82,6 +82,7 @@ class Session:
         self.autosave = Autosave(opened, notify) if opened.path else None
         self.worker = Worker(self.sketch, language, self._deliver, notify)
         self._tasks, self._optional_tasks = Service[None]("tasks"), Service[None]("optional tasks")
+        self._decoding = Service[None]("decoding")
         self._learning = Service[None]("learning")  # apart, since a refit may take many seconds
         self.history.listeners.append(self._edited)
 
@@ -135,6 +136,10 @@ class Session:
             self._unfinished.add(future)
         return self.when_done(future, done, failed)
 
+    def run_for_screen(self, work: Callable[[], T], done: Callable[[T], object]) -> Future[T]:
+        """Decodes something that the canvas is waiting to show, so it waits for no other task."""
+        return self.when_done(self._decoding.submit(work), done)
+
     def relearn(self, change: Callable[[], object] = lambda: None, done: Callable[[], object] = lambda: None) -> None:
         """Makes a change to the user's examples, refits in the background, and swaps the new model in."""
         name, language = self.pack_name, self.language
@@ -161,6 +166,8 @@ class Session:
     def _edited(self, edit: Edit, reverse: Edit) -> None:
         if self.autosave:
             self.autosave.record(edit)
+            if any((*reverse.content.values(), *reverse.pages.values(), *edit.corrections.values())):
+                self._tasks.submit(partial(library.forget, self.autosave.path))
         self.worker.post(edit)
         self.elements.follow_edit(edit, reverse)
         erased = [key for key, stroke in edit.strokes.items() if stroke is None]
@@ -250,7 +257,7 @@ class Session:
     def settle(self) -> None:
         """Waits until recognition, learning and saving have all caught up."""
         while True:
-            for service in (self._tasks, self._optional_tasks, self._learning, self.worker):
+            for service in (self._tasks, self._optional_tasks, self._decoding, self._learning, self.worker):
                 service.idle.wait()
             if not self.poll():
                 break
@@ -277,7 +284,7 @@ class Session:
         if self.state is State.OPEN:
             yield from self.finishing()
             self.state = State.CLOSING
-        for service in (self.worker, self._learning, self._optional_tasks, self._tasks):
+        for service in (self.worker, self._learning, self._decoding, self._optional_tasks, self._tasks):
             service.begin_closing(abandon=True)
         if self.autosave:
             self.autosave.begin_closing()

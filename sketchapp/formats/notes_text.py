@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Protocol
 
 from sketchapp import notation
 from sketchapp.formats import svg
@@ -22,11 +22,11 @@ _WIDEST_FIGURE = 760.0  # pixels
 _IN_FORMULAS = {"<": r"\lt ", ">": r"\gt ", "|": r"\vert ", r"\|": r"\Vert ", "*": r"\ast ", "`": "'", "](": "] ("}
 
 
-class Drawn(NamedTuple):
-    """A figure as it is shown."""
+class Illustrator(Protocol):
+    def picture(self, figure: Figure, scale: float) -> tuple[bytes, str]:
+        """A file, and its suffix."""
 
-    scene: list[Group]
-    mermaid: str | None
+    def mermaid(self, figure: Figure) -> str | None: ...
 
 
 def _latex(formula: str) -> str:
@@ -44,20 +44,22 @@ def _ink_picture(ink: Ink) -> bytes:
     return svg.write_scene(scene, _INK_MARGIN * ink.line_height, _INK_HEIGHT / ink.line_height)
 
 
-def with_doubts_marked(spans: Spans, form: Callable[[str], str] = notation.plain) -> str:
+def with_doubts_marked(spans: Spans) -> str:
     """For where there can be no picture."""
-    return " ".join(
-        form(span.text) if isinstance(span, Words) else (form(span.guess) + DOUBT_MARK).strip() for span in spans
-    )
+    return " ".join(notation.plain(_marked(span).text) for span in spans)
+
+
+def _marked(span: Words | Ink) -> Words:
+    return span if isinstance(span, Words) else Words((span.guess + DOUBT_MARK).strip())
 
 
 class PlainText:
-    """With no `attachments`, a picture is only said to be there."""
+    """With no `attachments` there are no pictures: a figure is only said to be there, and a doubt is marked."""
 
     line_break = "\n"
 
-    def __init__(self, draw: Callable[[Figure], Drawn], attachments: Attachments | None) -> None:
-        self._draw, self._attachments = draw, attachments
+    def __init__(self, illustrator: Illustrator, attachments: Attachments | None) -> None:
+        self._illustrator, self._attachments = illustrator, attachments
 
     def write(self, blocks: Iterable[Block]) -> str:
         parts: list[str] = []
@@ -87,7 +89,9 @@ class PlainText:
         return " ".join(self.words(span) if isinstance(span, Words) else self._ink(span) for span in spans)
 
     def _ink(self, ink: Ink) -> str:
-        return self.picture("handwriting", lambda: _ink_picture(ink), ".svg")
+        if not self._attachments:
+            return self.words(_marked(ink))
+        return self.picture("handwriting", lambda: (_ink_picture(ink), ".svg"))
 
     def list_of(self, items: Sequence[ListItem]) -> str:
         lines: list[str] = []
@@ -115,8 +119,8 @@ class PlainText:
         text = notation.plain(words.text)
         return f"[struck out: {text}]" if words.struck else text
 
-    def picture(self, name: str, data: Callable[[], bytes], suffix: str) -> str:
-        return f"[{name}: {self._attachments.add(data(), suffix)}]" if self._attachments else f"[{name}]"
+    def picture(self, name: str, file: Callable[[], tuple[bytes, str]]) -> str:
+        return f"[{name}: {self._attachments.add(*file())}]" if self._attachments else f"[{name}]"
 
     def heading(self, text: str, level: int) -> str:
         return f"{text}\n{('=' if level == 1 else '-') * min(len(text), 80)}"
@@ -133,19 +137,11 @@ class PlainText:
 
     def figure(self, figure: Figure) -> str:
         labels = [] if figure.outline or not figure.labels else [", ".join(map(notation.plain, figure.labels))]
-        return "\n".join([self.picture("figure", lambda: self._figure_picture(figure), ".svg"), *labels])
+        return "\n".join([self.picture("figure", lambda: self._figure_picture(figure)), *labels])
 
-    def _figure_picture(self, figure: Figure) -> bytes:
+    def _figure_picture(self, figure: Figure) -> tuple[bytes, str]:
         scale = min(_INK_HEIGHT / figure.line_height, _WIDEST_FIGURE / max(figure.box.width, 1e-6))
-        return svg.write_scene(self._draw(figure).scene, figure.line_height / 4, scale)
-
-
-class TextWithLatex(PlainText):
-    def words(self, words: Words) -> str:
-        return words.text if notation.has_maths(words.text) and not words.struck else super().words(words)
-
-    def formula(self, latex: str) -> str:
-        return f"${latex}$"
+        return self._illustrator.picture(figure, scale)
 
 
 class Markdown(PlainText):
@@ -173,8 +169,8 @@ class Markdown(PlainText):
                 inner = for_markdown(part).replace("$", r"\$")
                 yield " " * part[0].isspace() + inner + " " * (bool(inner) and part[-1].isspace())
 
-    def picture(self, name: str, data: Callable[[], bytes], suffix: str) -> str:
-        return f"![{name}]({self._attachments.link(data(), suffix)})" if self._attachments else rf"\[{name}\]"
+    def picture(self, name: str, file: Callable[[], tuple[bytes, str]]) -> str:
+        return f"![{name}]({self._attachments.link(*file())})" if self._attachments else rf"\[{name}\]"
 
     def heading(self, text: str, level: int) -> str:
         return f"{'#' * level} {text}"
@@ -189,10 +185,10 @@ class Markdown(PlainText):
         return "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * len(rows[0]), *rows[1:]))
 
     def figure(self, figure: Figure) -> str:
-        if mermaid := self._draw(figure).mermaid:
+        if mermaid := self._illustrator.mermaid(figure):
             return _fenced(mermaid.splitlines(), "mermaid")
         labels = for_markdown(", ".join(map(notation.plain, figure.labels))).replace("$", r"\$")
-        return self.picture(f"figure: {labels}" if labels else "figure", lambda: self._figure_picture(figure), ".svg")
+        return self.picture(f"figure: {labels}" if labels else "figure", lambda: self._figure_picture(figure))
 
 
 def as_csv(tables: Iterable[Table], delimiter: str = ",") -> str:

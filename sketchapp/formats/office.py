@@ -1,23 +1,33 @@
-"""Ink inside PowerPoint and Word files."""
+"""Ink inside PowerPoint and Word files, with the text and pictures that it was drawn on."""
 
+import cmath
+import math
 import posixpath
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
-from sketchapp.document.records import Note
-from sketchapp.document.sketch import Sketch
+import numpy as np
+
+from sketchapp.document.pages import GAP, box_of_size
+from sketchapp.document.records import Note, Sheet
 from sketchapp.formats import inkml
 from sketchapp.formats.archive import Archive
 from sketchapp.formats.markup import number, parse_xml
-from sketchapp.formats.page import Page, as_seen
-from sketchapp.ink.geometry import Box
-from sketchapp.ink.stroke import Stroke, box_around
+from sketchapp.formats.page import Page, PageBuilder
+from sketchapp.ink.geometry import Box, Points
+from sketchapp.ink.stroke import box_around
 
-_EMU = 9525  # to a pixel
-_LINE = 22.0  # pixels that a paragraph is taken to fill, since laying out a document is Word's business
-_PICTURES = {"pic": "image", "graphicFrame": "table or chart", "cxnSp": "connector"}
+_EMU, _TWIP = 9525, 15  # to a pixel
+_LINE, _BODY_SIZE = 22.0, 15.0  # pixels that a line of a document is taken to fill, and the size of its type
+_TEXT_WIDTH = 624.0  # where a document does not say
+_INSET = 9.6  # between a shape's side and its text
+_LEFT_OUT = {"graphicFrame": "table or chart", "cxnSp": "connector"}
+_OLD_INK = "Office 2007 ink drawing"
+_SHARES = {"left": 0, "top": 0, "inside": 0, "center": 0.5, "right": 1, "bottom": 1, "outside": 1}
+_CORNERS = np.array([0, 1, 1 + 1j, 1j])
+
+Transform = Callable[[Points], Points]
 
 
 def _relations(archive: Archive, part: str) -> dict[str, str]:
@@ -30,99 +40,188 @@ def _relations(archive: Archive, part: str) -> dict[str, str]:
     }
 
 
-def _frame(element: Element, offset: str = "off", extent: str = "ext") -> Box | None:
-    corner, size = element.find(offset), element.find(extent)
+def _drop_fallbacks(root: Element) -> Element:
+    """A fallback is a second copy, for programs that do not know the first."""
+    for parent in list(root.iter("AlternateContent")):
+        parent[:] = parent[:1]
+    return root
+
+
+def _frame(element: Element | None, offset: str = "off", extent: str = "ext") -> Box | None:
+    corner, size = (None, None) if element is None else (element.find(offset), element.find(extent))
     if corner is None or size is None:
         return None
     x, y = number(corner, "x") / _EMU, number(corner, "y") / _EMU
     return Box(x, y, x + number(size, "cx") / _EMU, y + number(size, "cy") / _EMU)
 
 
-def _own_frame(shape: Element) -> Box | None:
-    return next((_frame(transform) for transform in shape.iter("xfrm")), None)
+def _into(frame: Box, transform: Element | None) -> Transform:
+    """From shares of the frame to places, once it has been flipped and then turned about its middle."""
+    said = {} if transform is None else transform.attrib
+    across, down = (-1 if said.get(name) in ("1", "true") else 1 for name in ("flipH", "flipV"))
+    turn = cmath.rect(1, math.radians(float(said.get("rot", 0)) / 60_000))
+
+    def placed(shares: Points) -> Points:
+        level = frame.places(shares) - frame.centre
+        return frame.centre + (across * level.real + 1j * down * level.imag) * turn
+
+    return placed
 
 
-class _Sheet:
+def _text_of(parent: Element) -> str:
+    signs = {"br": "\n", "tab": "\t"}
+    return "".join((each.text or "") if each.tag == "t" else signs.get(each.tag, "") for each in parent.iter())
+
+
+class _Part(PageBuilder):
     def __init__(self, archive: Archive, part: str) -> None:
+        super().__init__()
         self.archive, self.targets = archive, _relations(archive, part)
-        self.strokes: list[Stroke] = []
-        self.notes: list[Note] = []
-        self.left_out = Counter[str]()
+        self.root = _drop_fallbacks(parse_xml(archive.read(part)))
+        drawings = [parse_xml(archive.read(name)) for name in self.targets.values() if name.endswith(".vml")]
+        self.left_out.update(_OLD_INK for root in (self.root, *drawings) for _ in root.iter("ink"))
 
-    def add_ink(self, content: Element, frame: Box | None) -> None:
+    def add_ink(self, content: Element, into: Transform | None) -> None:
         """Office stretches each piece of ink to fill its frame."""
         root = parse_xml(self.archive.read(self.targets[content.attrib["id"]]))
         strokes = inkml.strokes_of(root) if root.tag == "ink" else []
         drawn = box_around(strokes) if strokes else None
         for stroke in strokes:
-            points = frame.places(drawn.shares(stroke.points)) if frame and drawn else stroke.points
-            self.strokes.append(replace(stroke, id=len(self.strokes), drawn=points).checked())
+            self.add(replace(stroke, drawn=into(drawn.shares(stroke.points)) if into and drawn else stroke.points))
 
-    def add_shapes(self, parent: Element, groups: tuple[tuple[Box, Box], ...] = ()) -> None:
+    def add_pic(self, picture: Element, into: Transform | None) -> None:
+        blip, crop = picture.find(".//blip"), picture.find(".//srcRect")
+        name = None if blip is None else self.targets.get(blip.get("embed", ""))
+        if not into or not name or name not in self.archive:
+            self.left_out["image"] += 1
+            return
+        left, top, right, bottom = (0 if crop is None else number(crop, side, 0) / 100_000 for side in "ltrb")
+        self.add_placed_picture(self.archive.read(name), into(_CORNERS), Box(left, top, 1 - right, 1 - bottom))
+
+
+class _Slide(_Part):
+    def add_shapes(self, parent: Element, outward: Transform = lambda points: points) -> None:
         for shape in parent:
-            frame = _own_frame(shape) if shape.tag in ("contentPart", "sp") else None
-            for inner, outer in groups:
-                frame = frame and Box.around(outer.places(inner.shares(frame.places([0, 1 + 1j]))))
+            transform = next(shape.iter("xfrm"), None)
+            frame, inner = _frame(transform), _frame(transform, "chOff", "chExt")
+            into = frame and _then(_into(frame, transform), outward)
             if shape.tag == "contentPart":
-                self.add_ink(shape, frame)
+                self.add_ink(shape, into)
+            elif shape.tag == "pic":
+                self.add_pic(shape, into)
             elif shape.tag == "sp":
-                text = "\n".join(
-                    "".join(run.text or "" for run in paragraph.iter("t")) for paragraph in shape.iter("p")
-                ).strip()
-                size = next((number(run, "sz") / 75 for run in shape.iter("rPr") if "sz" in run.attrib), 24)
-                if text and frame:
-                    self.notes.append(Note(text, frame.corner, size))
-                else:
-                    self.left_out["placeholder text" if text else "shape"] += 1
-            elif shape.tag in _PICTURES:
-                self.left_out[_PICTURES[shape.tag]] += 1
-            elif shape.tag != "Fallback":
-                transform = shape.find("grpSpPr/xfrm") if shape.tag == "grpSp" else None
-                inside, outside = (
-                    (None, None) if transform is None else (_frame(transform, "chOff", "chExt"), _frame(transform))
+                self._add_text(shape, Box.around(into(_CORNERS)) if into else None)
+            elif shape.tag in _LEFT_OUT:
+                self.left_out[_LEFT_OUT[shape.tag]] += 1
+            else:
+                self.add_shapes(
+                    shape, _then(inner.shares, into) if shape.tag == "grpSp" and inner and into else outward
                 )
-                self.add_shapes(shape, ((inside, outside), *groups) if inside and outside else groups)
 
-    def page(self, name: str, sheet: Box | None = None) -> Page:
-        return Page(name, Sketch(as_seen(self.strokes), self.notes), sheet=sheet, left_out=self.left_out)
+    def _add_text(self, shape: Element, frame: Box | None) -> None:
+        text = "\n".join(map(_text_of, shape.iter("p"))).strip()
+        if not (text and frame):
+            self.left_out["placeholder text" if text else "shape"] += 1
+            return
+        size = next((number(run, "sz") / 75 for run in shape.iter("rPr") if "sz" in run.attrib), 24)
+        wraps = all(body.get("wrap") != "none" for body in shape.iter("bodyPr"))
+        width = max(frame.width - 2 * _INSET, size) if wraps else None
+        self.add(Note(text, frame.corner + complex(_INSET, _INSET / 2), size, width=width))
+
+
+def _then(first: Transform, second: Transform) -> Transform:
+    return lambda points: second(first(points))
 
 
 def parse_slides(archive: Archive) -> Iterator[Page]:
     presentation, targets = parse_xml(archive.read("ppt/presentation.xml")), _relations(archive, "ppt/presentation.xml")
-    size = presentation.find("sldSz")
-    for count, slide in enumerate(presentation.iterfind("sldIdLst/sldId"), 1):
-        sheet = _Sheet(archive, part := targets[slide.attrib["id"]])
-        sheet.add_shapes(parse_xml(archive.read(part)))
-        yield sheet.page(
-            f"slide {count}", None if size is None else Box(0, 0, number(size, "cx") / _EMU, number(size, "cy") / _EMU)
+    sizes = [complex(number(size, "cx"), number(size, "cy")) / _EMU for size in presentation.iterfind("sldSz")]
+    for count, listed in enumerate(presentation.iterfind("sldIdLst/sldId"), 1):
+        slide = _Slide(archive, targets[listed.attrib["id"]])
+        slide.add_shapes(slide.root)
+        yield slide.page(f"slide {count}", [Sheet(box_of_size(size)) for size in sizes[:1]])
+
+
+class _Document(_Part):
+    """Laying out a document is Word's business, so its paragraphs are placed only roughly."""
+
+    def __init__(self, archive: Archive) -> None:
+        super().__init__(archive, "word/document.xml")
+        size, margins = self.root.find(".//pgSz"), self.root.find(".//pgMar")
+        self.is_paged = size is not None
+        paper = complex(_TEXT_WIDTH, 1e6) if size is None else complex(number(size, "w"), number(size, "h")) / _TWIP
+        left, top, right, bottom = (
+            0 if margins is None else abs(number(margins, side, 0)) / _TWIP
+            for side in ("left", "top", "right", "bottom")
         )
+        self.papers = [box_of_size(paper)]
+        self._body = Box(left, top, max(paper.real - right, left + _LINE), max(paper.imag - bottom, top + _LINE))
+        self._y = top
+        self._drawn: set[Element] = set()  # a paragraph in a text box is met twice
+
+    @property
+    def body(self) -> Box:
+        return self._body.moved(self.papers[-1].corner)
+
+    def _turn_page(self) -> None:
+        if self.is_paged and self._y > self.body.top:
+            self.papers.append(self.papers[-1].moved(1j * (self.papers[-1].height + GAP)))
+            self._y = self.body.top
+
+    def _corner(self, drawing: Element, size: complex) -> complex:
+        """A drawing in the line lies where its paragraph begins, and another where its anchor says."""
+        paper, body, places = self.papers[-1], self.body, []
+        for axis, length, low, high in (("positionH", size.real, 0, 2), ("positionV", size.imag, 1, 3)):
+            position = drawing.find(f"anchor/{axis}")
+            base = "paragraph" if position is None else position.get("relativeFrom", "paragraph")
+            ground = {
+                "page": (paper[low], paper[high]),
+                "leftMargin": (paper.left, body.left),
+                "topMargin": (paper.top, body.top),
+                "rightMargin": (body.right, paper.right),
+                "bottomMargin": (body.bottom, paper.bottom),
+            }.get(base, (self._y if low and base != "margin" else body[low], body[high]))
+            share = _SHARES.get(drawing.findtext(f"anchor/{axis}/align", ""), 0)
+            offset = float(drawing.findtext(f"anchor/{axis}/posOffset") or 0) / _EMU
+            places.append(ground[0] + offset + share * (ground[1] - ground[0] - length))
+        return complex(*places)
+
+    def _add_drawing(self, drawing: Element) -> float:
+        """Returns the height that it takes from the page."""
+        extent, parts = (
+            drawing.find("*/extent"),
+            [each for each in drawing.iter() if each.tag in ("contentPart", "pic")],
+        )
+        size = 0j if extent is None else complex(number(extent, "cx"), number(extent, "cy")) / _EMU
+        corner = self._corner(drawing, size)
+        self.left_out.update(["shape or chart"] * (not parts))
+        for part in parts:
+            transform = next(part.iter("xfrm"), None)
+            frame = (len(parts) > 1 and _frame(transform)) or box_of_size(size)
+            into = _into(frame.moved(corner), transform) if size else None
+            (self.add_pic if part.tag == "pic" else self.add_ink)(part, into)
+        return size.imag if drawing.find("inline") is not None else 0
+
+    def add_paragraph(self, paragraph: Element) -> None:
+        if paragraph.find("r/lastRenderedPageBreak") is not None or self._y + _LINE > self.body.bottom:
+            self._turn_page()
+        drawings = [each for each in paragraph.iter("drawing") if each not in self._drawn]
+        self._drawn.update(drawings)
+        heights = [_LINE, *map(self._add_drawing, drawings)]
+        runs = (run for child in paragraph for run in ([child] if child.tag == "r" else child.iterfind("r")))
+        text = "".join(_text_of(each) for run in runs for each in run if each.tag in ("t", "br", "tab")).strip()
+        if text:
+            self.add(note := Note(text, complex(self.body.left, self._y), _BODY_SIZE, width=self.body.width))
+            heights.append(_LINE + note.marks[-1].origin.imag - note.marks[0].origin.imag)
+        for content in paragraph.iterfind("r/contentPart"):
+            self.add_ink(content, None)
+        self._y += max(heights)
+        if any(each.get("type") == "page" for each in paragraph.iterfind("r/br")):
+            self._turn_page()
 
 
 def parse_document(archive: Archive) -> Iterator[Page]:
-    sheet, y = _Sheet(archive, "word/document.xml"), 0.0
-    for paragraph in parse_xml(archive.read("word/document.xml")).iter("p"):
-        if text := "".join(run.text or "" for run in paragraph.iterfind("r/t")).strip():
-            sheet.notes.append(Note(text, 1j * y, 15))
-        height = _LINE
-        for drawing in paragraph.iter("drawing"):
-            contents, extent = list(drawing.iter("contentPart")), drawing.find("*/extent")
-            sheet.left_out.update(["image"] * (not contents))
-            corner = (
-                complex(
-                    *(
-                        float(drawing.findtext(f"anchor/{axis}/posOffset") or 0) / _EMU
-                        for axis in ("positionH", "positionV")
-                    )
-                )
-                + 1j * y
-            )
-            whole = None if extent is None else Box(0, 0, number(extent, "cx") / _EMU, number(extent, "cy") / _EMU)
-            for content in contents:
-                frame = (len(contents) > 1 and _own_frame(content)) or whole
-                sheet.add_ink(content, frame and frame.moved(corner))
-            if whole and drawing.find("inline") is not None:
-                height = max(height, whole.height)
-        for content in paragraph.iterfind("r/contentPart"):
-            sheet.add_ink(content, None)
-        y += height
-    yield sheet.page("document")
+    document = _Document(archive)
+    for paragraph in document.root.iter("p"):
+        document.add_paragraph(paragraph)
+    yield document.page("document", [Sheet(box) for box in document.papers if document.is_paged])

@@ -7,13 +7,17 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from sketchapp.document.sketch import Sketch
+from sketchapp.document.pages import GAP
+from sketchapp.document.records import Content, Image, Note, Sheet
+from sketchapp.document.sketch import Edit, Sketch, blob_name
 from sketchapp.editing.selection import paste
-from sketchapp.ink.geometry import Box
+from sketchapp.errors import SketchError
+from sketchapp.ink.geometry import Box, Points
 from sketchapp.ink.stroke import Stroke, Style
 from sketchapp.recognition.reading import Reading
+from sketchapp.render import photos
 
-_PAGE_GAP = 160.0
+_CANVAS_GAP = 160.0  # between pages that have no paper
 _EVERYDAY_STROKE = (14.0, 160.0)  # pixels: the median size of strokes as people see them while drawing
 
 
@@ -23,7 +27,6 @@ class Page:
     sketch: Sketch
     labels: Reading = field(default_factory=Reading)
     writer: str | None = None
-    sheet: Box | None = None  # the paper's edges, where the format has them
     left_out: Counter[str] = field(default_factory=Counter)  # things that could not be brought in, by kind
     backgrounds: list[str] = field(default_factory=list)  # the files that it is written on, as it names them
     label_paths: dict[int, str] = field(default_factory=dict)  # each item's place in a project's tree of labels, by key
@@ -45,6 +48,43 @@ def as_seen(strokes: list[Stroke]) -> list[Stroke]:
     ]
 
 
+class PageBuilder:
+    """Gathers what a reader finds, from back to front."""
+
+    def __init__(self) -> None:
+        self.contents: list[Content] = []
+        self.blobs: dict[str, bytes] = {}
+        self.left_out = Counter[str]()
+
+    def add(self, content: Content) -> None:
+        self.contents.append(content)
+
+    def add_blob(self, data: bytes) -> str:
+        self.blobs[name := blob_name(data)] = data
+        return name
+
+    def add_picture(self, data: bytes, box: Box) -> None:
+        """`data` has been checked."""
+        self.add(Image(self.add_blob(data), box))
+
+    def add_placed_picture(self, data: bytes, corners: Points, crop: Box | None = None) -> None:
+        """One that cannot be used is only counted, so that it does not keep its page from being opened."""
+        try:
+            self.add_picture(photos.placed(data, corners, crop), Box.around(corners))
+        except SketchError:
+            self.left_out["image"] += 1
+
+    def page(self, name: str, sheets: Sequence[Sheet] = ()) -> Page:
+        """Typed text goes in front of all else."""
+        numbered = dict(enumerate(each for each in self.contents if not isinstance(each, Note)))
+        strokes = [replace(each, id=key).checked() for key, each in numbered.items() if isinstance(each, Stroke)]
+        sketch = Sketch(as_seen(strokes))
+        sketch.apply(Edit("Open", images={key: each for key, each in numbered.items() if isinstance(each, Image)}))
+        sketch.notes = {sketch.new_id(): each for each in self.contents if isinstance(each, Note)}
+        sketch.pages, sketch.blobs = {sketch.new_id(): sheet for sheet in sheets}, self.blobs
+        return Page(name, sketch, left_out=self.left_out)
+
+
 def stacked(pages: Sequence[Page]) -> Page:
     """One page on which these run down the canvas."""
     if len(pages) == 1:
@@ -53,12 +93,13 @@ def stacked(pages: Sequence[Page]) -> Page:
     sketch, labels, top = whole.sketch, [], None
     for page in pages:
         own = page.sketch
-        boxes = [content.box for content in own.all_content().values()]
-        box = Box.union(boxes + [page.sheet] * (page.sheet is not None) or [Box(0, 0, 0, 0)])  # type: ignore[list-item]
+        boxes = [each.box for each in own.all_content().values()] + [each.box for each in own.pages.values()]
+        box = Box.union(boxes or [Box(0, 0, 0, 0)])
         shift = 0j if top is None else 1j * (top - box.top)
-        top = box.bottom + shift.imag + _PAGE_GAP
+        top = box.bottom + shift.imag + (GAP if own.pages else _CANVAS_GAP)
         new_id = dict(zip(sorted(own.all_content()), itertools.count(sketch.next_id)))
         sketch.apply(paste(sketch, own, shift))
+        sketch.pages |= {sketch.new_id(): replace(each, box=each.box.moved(shift)) for each in own.pages.values()}
         labels += [item.renumbered(new_id) for item in page.labels]
     whole.labels = Reading(labels)
     if packs := Counter(page.sketch.pack for page in pages if page.sketch.pack):

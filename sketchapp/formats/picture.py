@@ -3,17 +3,32 @@
 import itertools
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from sketchapp.beautify.diagram import Diagram
 from sketchapp.beautify.graph import note_id
-from sketchapp.document.records import Content, Note
+from sketchapp.document.pages import Pages, palette_for
+from sketchapp.document.records import Content, Note, Sheet
 from sketchapp.document.sketch import Sketch
+from sketchapp.errors import SketchError
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Stroke, box_around
 from sketchapp.notation import literal, plain
 from sketchapp.recognition.reading import Item, Word
 from sketchapp.render.order import Layer, back_to_front
-from sketchapp.render.scene import Group, Text, page_box
+from sketchapp.render.palette import Palette
+from sketchapp.render.pdf_pages import PdfPage, is_pdf
+from sketchapp.render.scene import Group, Text, extent, page_box
+
+_MOST_IN_ONE = 20  # pages with backgrounds, in a format that has no pages
+FIT = "fit"  # a paper that is just as large as what is on it
+
+
+class Output(NamedTuple):
+    """The choices that some formats offer."""
+
+    paper: str | None = None  # FIT or one of the papers, for a canvas that goes to a format with pages
+    transparent: bool = False
 
 
 def _kind(content: Content) -> str:
@@ -26,6 +41,7 @@ def _kind(content: Content) -> str:
 class Picture:
     sketch: Sketch
     diagram: Diagram | None = None  # None for the ink view
+    output: Output = Output()
 
     @cached_property
     def clean_items(self) -> list[Item]:
@@ -51,15 +67,35 @@ class Picture:
         return groups
 
     @cached_property
-    def box(self) -> Box:
-        return page_box(self.scene)
+    def backgrounds(self) -> list[Sheet]:
+        """The pages that are those of a PDF, or a picture."""
+        return [sheet for sheet in Pages(self.sketch).sheets if sheet.blob]
 
-    def hidden_text(self) -> list[Text]:
-        """Each word that is shown as handwriting, laid over its ink."""
-        shown = {mark.id for group in self.scene for mark in group.marks if isinstance(mark, Stroke)}
+    def check_fits_one_page(self) -> None:
+        if len(self.backgrounds) > _MOST_IN_ONE:
+            raise SketchError(
+                f"one picture holds {_MOST_IN_ONE} pages, not {len(self.backgrounds)}; choose a range of pages"
+            )
+
+    def original(self, sheet: Sheet) -> PdfPage | None:
+        data = self.sketch.blobs.get(sheet.blob or "", b"")
+        return PdfPage(data, sheet.number) if is_pdf(data) else None
+
+    def palette(self, wanted: Palette) -> Palette:
+        return palette_for(self.sketch, wanted)
+
+    @cached_property
+    def box(self) -> Box:
+        if not self.backgrounds:
+            return page_box(self.scene)
+        return Box.union([*(sheet.box for sheet in self.backgrounds), *(extent(group.marks) for group in self.scene)])
+
+    def hidden_text(self, scene: list[Group]) -> list[Text]:
+        """Each word that this part of the scene shows as handwriting, laid over its ink."""
+        shown = {mark.id for group in scene for mark in group.marks if isinstance(mark, Stroke)}
         marks = []
-        for item in self.sketch.reading:
-            if item.text and not shown.isdisjoint(item.strokes):
+        for item in self.sketch.reading.items_of(shown):
+            if item.text:
                 line = box_around(self.sketch.strokes[stroke] for stroke in item.strokes)
                 size = max(0.7 * line.height, 4)
                 for word in item.words or (Word(item.text, item.strokes),):

@@ -3,17 +3,19 @@
 import base64
 import cmath
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
-from sketchapp.errors import SketchError
 from sketchapp.formats.markup import DECLARATION, escaped, quoted, short
+from sketchapp.formats.paging import Leaf
+from sketchapp.formats.painted import image_of_leaf
 from sketchapp.formats.picture import Picture
 from sketchapp.ink.geometry import Box, Points, as_xy, simplify
 from sketchapp.ink.stroke import Stroke
 from sketchapp.notation import has_maths, plain
-from sketchapp.render import curves, fonts, nib
-from sketchapp.render.palette import HIGHLIGHTER_OPACITY, PRINT, channels, ink_colour, visible
+from sketchapp.render import curves, fonts, nib, photos
+from sketchapp.render.palette import HIGHLIGHTER_OPACITY, PRINT, Palette, channels, ink_colour, visible
 from sketchapp.render.scene import DASHES, SOLID, Group, Line, Mark, Photo, Text, page_box
 
 
@@ -36,14 +38,18 @@ def curve_data(curve: Points) -> str:
     return f"M{pair(curve[0])}{moves}" + "Z" * bool(len(curve) > 4 and curve[0] == curve[-1])
 
 
-def _ink(stroke: Stroke) -> str:
+def _ink(stroke: Stroke, palette: Palette) -> str:
     by_width: dict[float, list[str]] = {}
     for points, width in nib.runs_of(stroke):
         by_width.setdefault(width, []).append(_steps(points, stroke.pixel))
-    looks = f' stroke="{ink_colour(stroke.style, PRINT)}"' * (
+    looks = f' stroke="{ink_colour(stroke.style, palette)}"' * (
         stroke.style.colour is not None or stroke.style.highlighter
     )
     looks += f' opacity="{HIGHLIGHTER_OPACITY}"' * stroke.style.highlighter
+    if stroke.style.dashed or stroke.style.fill:
+        style, curve = stroke.style, curves.polyline(np.repeat(stroke.points, 2 if len(stroke.points) < 2 else 1))
+        line = _line(Line(curve, stroke.width, None, style.dashed, style.fill), palette)
+        return f"<g{looks}>{line}</g>"
     paths = [f' d="{"".join(runs)}" stroke-width="{short(width)}"' for width, runs in by_width.items()]
     return (
         f"<path{paths[0]}{looks}/>"
@@ -52,8 +58,8 @@ def _ink(stroke: Stroke) -> str:
     )
 
 
-def _line(line: Line) -> str:
-    colour = visible(line.colour, PRINT)
+def _line(line: Line, palette: Palette) -> str:
+    colour = visible(line.colour, palette)
     looks = f' stroke="{colour}"' * (line.colour is not None)
     if line.fill:
         looks += (
@@ -65,9 +71,10 @@ def _line(line: Line) -> str:
     return f'<path d="{curve_data(line.curve)}" stroke-width="{short(line.width)}"{looks}/>'
 
 
-def _text(text: Text) -> str:
+def _text(text: Text, palette: Palette) -> str:
     if has_maths(text.text):
-        return f'<g role="math" aria-label={quoted(text.text)}>{"".join(map(element, text.typeset()))}</g>'
+        parts = "".join(element(part, palette) for part in text.typeset())
+        return f'<g role="math" aria-label={quoted(text.text)}>{parts}</g>'
     x, y = short(text.origin.real), short(text.origin.imag)
     looks = (
         ' font-weight="600"' * text.bold
@@ -78,15 +85,23 @@ def _text(text: Text) -> str:
     # The length keeps the text within its node in a viewer that lacks the font.
     fitted = f' textLength="{short(text.length)}" lengthAdjust="spacingAndGlyphs"' * (len(text.text) > 2)
     return (
-        f'<text x="{x}" y="{y}" font-size="{short(text.size)}" fill="{visible(text.colour, PRINT)}" '
+        f'<text x="{x}" y="{y}" font-size="{short(text.size)}" fill="{visible(text.colour, palette)}" '
         f'stroke="none"{looks}{fitted}>{escaped(plain(text.text))}</text>'
     )
 
 
-def element(mark: Mark) -> str:
+def _image(data: bytes, box: Box) -> str:
+    source = f"data:image/{'jpeg' if photos.is_jpeg(data) else 'png'};base64,{base64.b64encode(data).decode()}"
+    place = f'x="{short(box.left)}" y="{short(box.top)}" width="{short(box.width)}" height="{short(box.height)}"'
+    return f'<image {place} preserveAspectRatio="none" href="{source}"/>'
+
+
+def element(mark: Mark, palette: Palette = PRINT, blobs: Mapping[str, bytes] = {}) -> str:
     if isinstance(mark, Photo):
-        raise SketchError("this format is not written with pictures")
-    return _ink(mark) if isinstance(mark, Stroke) else _text(mark) if isinstance(mark, Text) else _line(mark)
+        return _image(blobs[mark.blob], mark.box) if photos.is_usable(blobs.get(mark.blob)) else ""
+    if isinstance(mark, Stroke):
+        return _ink(mark, palette)
+    return _text(mark, palette) if isinstance(mark, Text) else _line(mark, palette)
 
 
 def _font_faces(scene: list[Group]) -> str:
@@ -102,22 +117,42 @@ def _font_faces(scene: list[Group]) -> str:
     return f"<style>{''.join(rules)}text{{font-feature-settings:'ss02','calt' 0}}</style>\n" if rules else ""
 
 
-def write_scene(scene: list[Group], margin: float, scale: float = 1) -> bytes:
-    return _document(scene, page_box(scene, margin), scale, PRINT.paper)
+def write_scene(scene: list[Group], margin: float, scale: float = 1, blobs: Mapping[str, bytes] = {}) -> bytes:
+    return _document(scene, page_box(scene, margin), scale, blobs)
 
 
 def write(picture: Picture) -> bytes:
-    return _document(picture.scene, picture.box, 1, PRINT.paper)
+    """A page of a PDF goes as a picture of itself."""
+    picture.check_fits_one_page()
+    blobs, pages = dict(picture.sketch.blobs), []
+    for at, sheet in enumerate(picture.backgrounds):
+        name = sheet.blob or ""
+        if picture.original(sheet):
+            blobs[name := f"page {at}"] = bytes(image_of_leaf(picture, Leaf(sheet.box, [], sheet), 2).encodeToData())
+        pages.append(Group("page", (Photo(name, sheet.box),)))
+    return _document(
+        [*pages, *picture.scene], picture.box, 1, blobs, picture.palette(PRINT), picture.output.transparent
+    )
 
 
-def _document(scene: list[Group], box: Box, scale: float, paper: str | None) -> bytes:
+def _document(
+    scene: list[Group],
+    box: Box,
+    scale: float,
+    blobs: Mapping[str, bytes],
+    palette: Palette = PRINT,
+    transparent: bool = False,
+) -> bytes:
     x, y, width, height = map(short, (box.left, box.top, box.width, box.height))
     size = f'width="{short(box.width * scale)}" height="{short(box.height * scale)}"'
-    groups = "".join(f"<g class={quoted(group.name)}>{''.join(map(element, group.marks))}</g>\n" for group in scene)
-    ground = f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{paper}" stroke="none"/>\n'
+    groups = "".join(
+        f"<g class={quoted(group.name)}>{''.join(element(mark, palette, blobs) for mark in group.marks)}</g>\n"
+        for group in scene
+    )
+    ground = f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{palette.paper}" stroke="none"/>\n'
     return (
         f'{DECLARATION}<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="{x} {y} {width} {height}" '
         f'fill="none" stroke="{PRINT.ink}" stroke-linecap="round" stroke-linejoin="round" font-family="{fonts.FAMILY}" '
         'xml:space="preserve">\n'
-        f"{_font_faces(scene)}{ground if paper else ''}{groups}</svg>\n"
+        f"{_font_faces(scene)}{'' if transparent else ground}{groups}</svg>\n"
     ).encode()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Stroke
 from sketchapp.recognition.reading import Item
+from sketchapp.render.scene import Photo
 
 
 class Words(NamedTuple):
@@ -60,6 +61,7 @@ class Figure(NamedTuple):
     labels: tuple[str, ...]  # the writing in it that is sure, in reading order
     is_graph: bool  # whether it is nothing but sure nodes, edges and their names
     outline: tuple[ListItem, ...]  # if it is a tree
+    photos: tuple[Photo, ...] = ()  # that it is drawn on
 
 
 Block = Heading | Paragraph | ListItem | Formula | Code | Table | Figure

@@ -116,20 +116,23 @@ def _is_graph(diagram: Diagram, items: Sequence[Item], edges: Sequence[Edge]) ->
     return bool(edges) and ends <= {item.key for item in items}
 
 
+def labels_among(diagram: Diagram, items: Sequence[Item]) -> tuple[str, ...]:
+    texts = [item for item in items if item.is_text and is_readable(diagram, item)]
+    return tuple(texts[at].text or "" for row in rows_of(list(map(diagram.box, texts))) for at in row)
+
+
 def figure_of(diagram: Diagram, group: Sequence[Item], edges: Mapping[int, Edge], height: float) -> Figure:
     """It also shows any line of prose that one of its connectors ends on, or the connector would point at nothing."""
     connectors = (item for item in group if not item.is_text and diagram.symbol(item).role in CONNECTORS)
     ends = (end.key for item in connectors if is_sure(item) for end in diagram.ends(item) if end)
     items = diagram.reading.items_of([*(item.key for item in group), *ends])
     own_edges = [edges[item.key] for item in group if item.key in edges]
-    texts = [item for item in group if item.is_text and is_readable(diagram, item)]
-    labels = tuple(texts[at].text or "" for row in rows_of(list(map(diagram.box, texts))) for at in row)
     is_whole = len(items) == len(group)
     return Figure(
         tuple(items),
         Box.union(map(diagram.box, group)),
         height,
-        labels,
+        labels_among(diagram, group),
         is_whole and _is_graph(diagram, items, own_edges),
         outline_of(diagram, items, own_edges) if is_whole else (),
     )

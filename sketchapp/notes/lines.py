@@ -109,7 +109,8 @@ def words_of(diagram: Diagram, item: Item) -> list[Word]:
 
 
 def line_of(diagram: Diagram, item: Item) -> Line:
-    box, size = diagram.box(item), writing_of(item.text or "line", diagram.ink(item)).written
+    box, typed = diagram.box(item), diagram.typed(item) if diagram.is_typed(item) else None
+    size = typed.size if typed else writing_of(item.text or "line", diagram.ink(item)).written
     line = Line(words_of(diagram, item), box, size, min(max(box.height, size), _TALLEST * size))
     first = line.words[0] if line.words else None
     if first and len(line.words) > 1 and item.word_confidences[:1] >= (SURE_WORD,):

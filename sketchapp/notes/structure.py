@@ -14,6 +14,7 @@ from sketchapp.notes.tables import ruled_table, unruled_table
 from sketchapp.packs.graph import Edge, edges_of
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import Role
+from sketchapp.render.scene import Photo
 
 Piece = Line | Table | Figure
 _USUAL_HEIGHT = 28.0  # pixels, for a page with no writing
@@ -27,10 +28,10 @@ def _drawing_as_line(diagram: Diagram, group: Sequence[Item], box: Box, height: 
     return Line([Word("", box, strokes, sure=False)], box, 0, height)
 
 
-def _pieces(diagram: Diagram, items: Sequence[Item], edges: Mapping[int, Edge]) -> list[Piece]:
+def _pieces(diagram: Diagram, items: Sequence[Item], photos: Sequence[Photo], edges: Mapping[int, Edge]) -> list[Piece]:
     free = {item.key: item for item in items}
     lines = {item.key: line for item in items if item.is_text and (line := line_of(diagram, item)).words}
-    height = usual_height(lines.values(), _USUAL_HEIGHT * diagram.pixel(items[0]))
+    height = usual_height(lines.values(), _USUAL_HEIGHT * (diagram.pixel(items[0]) if items else 1))
     pieces: list[Piece] = []
 
     def take(taken: Iterable[Item]) -> None:
@@ -41,6 +42,12 @@ def _pieces(diagram: Diagram, items: Sequence[Item], edges: Mapping[int, Edge]) 
     def drawings() -> dict[int, Item]:
         return {key: item for key, item in free.items() if not item.is_text}
 
+    for photo in photos:
+        on_it = [item for item in diagram.near(photo.box) if item.key in free]
+        on_it = [item for item in on_it if photo.box.holds(diagram.box(item).centre)]
+        box = Box.union([photo.box, *map(diagram.box, on_it)])
+        pieces.append(Figure(tuple(on_it), box, height, figures.labels_among(diagram, on_it), False, (), (photo,)))
+        take(on_it)
     emphases = marks.take_emphasis(diagram, drawings().values(), lines)
     take(emphases)
     for item in drawings().values():
@@ -97,14 +104,17 @@ def _read(pieces: Sequence[Piece], height: float, body: float) -> Iterator[Block
                 yield from _read(column, height, body)
 
 
-def blocks_of(diagram: Diagram, pages: Iterable[Sequence[Item]] | None = None) -> list[list[Block]]:
-    """For each page, given as its items. With none given, all of the diagram is one page."""
-    edges = {edge.item.key: edge for edge in edges_of(diagram)}
-    found = []
-    for items in [list(diagram.reading)] if pages is None else pages:
-        pieces = _pieces(diagram, items, edges) if items else []
+class Structure:
+    """Of a diagram, which is read a page at a time."""
+
+    def __init__(self, diagram: Diagram) -> None:
+        self._diagram = diagram
+        self._edges = {edge.item.key: edge for edge in edges_of(diagram)}
+
+    def blocks(self, items: Sequence[Item], photos: Sequence[Photo] = ()) -> list[Block]:
+        """Of the page that has these on it."""
+        pieces = _pieces(self._diagram, items, photos, self._edges)
         lines = [piece for piece in pieces if isinstance(piece, Line) and piece.size]
         if lines:
             min(lines, key=lambda line: line.box.top).opens_page = True
-        found.append(list(_read(pieces, usual_height(lines, _USUAL_HEIGHT), body_size(lines))))
-    return found
+        return list(_read(pieces, usual_height(lines, _USUAL_HEIGHT), body_size(lines)))

@@ -3,7 +3,7 @@
 import cmath
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 
 import skia
@@ -16,6 +16,7 @@ from sketchapp.render import curves, fonts, nib
 from sketchapp.render.palette import HIGHLIGHTER_OPACITY, Palette, channels, ink_colour, tint_on, visible
 from sketchapp.render.scene import DASHES, SOLID, Line, Mark, Photo, Text
 
+PaintPhoto = Callable[[skia.Canvas, Photo, float], None]  # at an opacity
 _BARRED = re.compile(f"(?:.{OVERBAR})+")
 _CORNER = 5.0  # pixels over which ink rounds a turn
 
@@ -129,12 +130,21 @@ def _paint_plain_text(canvas: skia.Canvas, text: Text, colour: str, opacity: flo
     canvas.restore()
 
 
-def paint_marks(canvas: skia.Canvas, marks: Iterable[Mark], palette: Palette, opacity: float = 1) -> None:
+def paint_marks(
+    canvas: skia.Canvas,
+    marks: Iterable[Mark],
+    palette: Palette,
+    opacity: float = 1,
+    paint_photo: PaintPhoto | None = None,
+) -> None:
+    """With no `paint_photo`, a picture is a grey box."""
     for mark in marks:
         if isinstance(mark, Stroke):
             paint_ink(canvas, mark, palette, opacity)
         elif isinstance(mark, Text):
             paint_text(canvas, mark, visible(mark.colour, palette), opacity)
+        elif isinstance(mark, Photo) and paint_photo:
+            paint_photo(canvas, mark, opacity)
         elif isinstance(mark, Photo):
             canvas.drawRect(rect(mark.box), fill(palette.rules, opacity))
         else:

@@ -1,6 +1,7 @@
 """Paper and ink colours."""
 
 import colorsys
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -16,14 +17,18 @@ class Palette(NamedTuple):
     text_tint: str  # blue against amber stays distinct in every common kind of colour blindness
     shape_tint: str
     accent: str
+    desk: str  # round pages
     dark: bool = False
+    keeps_colours: bool = False  # even those that would be hard to read on its paper
 
 
-LIGHT = Palette("#fdfcfa", "#1f2430", "#d9dce3", "#1d4f9c", "#8a4b08", "#3b5bdb")
-DARK = Palette("#191b21", "#e9ebf0", "#363a46", "#a3c7ff", "#f3c27d", "#8da2fb", dark=True)
+LIGHT = Palette("#fdfcfa", "#1f2430", "#d9dce3", "#1d4f9c", "#8a4b08", "#3b5bdb", "#e4e6eb")
+DARK = Palette("#191b21", "#e9ebf0", "#363a46", "#a3c7ff", "#f3c27d", "#8da2fb", "#0c0d10", dark=True)
 PRINT = LIGHT._replace(paper="#ffffff")
+ON_BACKGROUND = PRINT._replace(keeps_colours=True)
 DOUBT = "#d97706"  # marks whatever is unsure
 HIGHLIGHTER_OPACITY = 0.35
+_FAINT_ON_WHITE, _READABLE_ON_WHITE = 0.55, 0.28  # luminances, which give contrasts of 1.75 and 3.2 to 1
 
 
 def channels(colour: str) -> tuple[int, int, int, int]:
@@ -31,18 +36,29 @@ def channels(colour: str) -> tuple[int, int, int, int]:
     return red, green, blue, alpha
 
 
+def _luminance(rgb: Sequence[float]) -> float:
+    return sum(weight * value**2.2 for weight, value in zip((0.2126, 0.7152, 0.0722), rgb, strict=True))
+
+
 @cache
 def visible(colour: str | None, palette: Palette) -> str:
-    """The colour, unless it would vanish on this paper: then the same hue at the opposite lightness."""
-    if colour is None:
-        return palette.ink
+    """The colour, unless it would be hard to read on this paper: then the same hue, lighter or darker."""
+    if colour is None or palette.keeps_colours:
+        return colour or palette.ink
     rgb = [value / 255 for value in channels(colour)[:3]]
     hue, lightness, saturation = colorsys.rgb_to_hls(*rgb)
-    brightness = 0.3 * rgb[0] + 0.59 * rgb[1] + 0.11 * rgb[2]
-    if not (brightness < 0.42 if palette.dark else lightness > 0.85):
+    if palette.dark:
+        if 0.3 * rgb[0] + 0.59 * rgb[1] + 0.11 * rgb[2] >= 0.42:
+            return colour
+        lightness = min(max(1 - lightness, 0.68), 0.92)
+    elif lightness > 0.85:
+        lightness = max(1 - lightness, 0.14)
+    elif _luminance(rgb) > _FAINT_ON_WHITE:  # yellow, lime and cyan, as used on black paper
+        while _luminance(colorsys.hls_to_rgb(hue, lightness, saturation)) > _READABLE_ON_WHITE:
+            lightness -= 0.02
+    else:
         return colour
-    flipped = min(max(1 - lightness, 0.68), 0.92) if palette.dark else max(1 - lightness, 0.14)
-    return "#" + bytes(round(255 * value) for value in colorsys.hls_to_rgb(hue, flipped, saturation)).hex()
+    return "#" + bytes(round(255 * value) for value in colorsys.hls_to_rgb(hue, lightness, saturation)).hex()
 
 
 @cache

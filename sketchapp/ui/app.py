@@ -17,7 +17,7 @@ from sketchapp.log import explained
 from sketchapp.packs import installed_packs
 from sketchapp.settings import Settings
 from sketchapp.threads import State
-from sketchapp.ui import chrome, selection_bar
+from sketchapp.ui import chrome, selection_bar, turning
 from sketchapp.ui.board import Board
 from sketchapp.ui.commands import COMMANDS
 from sketchapp.ui.documents import Documents, Source
@@ -28,8 +28,10 @@ from sketchapp.ui.panels import meaning
 from sketchapp.ui.panels.files import save_elsewhere
 from sketchapp.ui.panels.packs import switch_pack
 from sketchapp.ui.panels.versions import Versions
+from sketchapp.ui.presenting import Presentation
 from sketchapp.ui.router import Router
 from sketchapp.ui.shell import Panel
+from sketchapp.ui.spotlight import as_shown
 from sketchapp.ui.tools.tool import Gesture
 from sketchapp.ui.viewport import Viewport
 from sketchapp.ui.widgets import Action, Widgets
@@ -55,6 +57,7 @@ class App:
         self.settings, self._notify, self._language = settings, notify, language
         self.view, self.ui, self.router = Viewport(), Widgets(), Router(self)
         self.panel: Panel | None = None
+        self.presentation: Presentation | None = None
         self.notices, self.documents = Notices(), Documents(self, notify)
         self.spotlight: Box | None = None
         self.clipboard: Sketch | None = None
@@ -69,6 +72,8 @@ class App:
         self.begin(opened)
 
     def begin(self, opened: Opening) -> None:
+        if self.presentation:
+            self.presentation.end()
         session = Session(opened, self._language or self.settings.language, self._notify)
         self.view.zoom, self.view.corner, self._framed = 1.0, 0j, False
         self.board, self.meaning, self._suggested = (
@@ -76,7 +81,7 @@ class App:
             meaning.Meaning(self),
             set[str](),
         )
-        self._saving, self.router.picking, self.spotlight, self._stale = (None, None), None, None, True
+        self._saving, self.router.picking, self.spotlight, self._stale = (None, None), None, opened.focus, True
         self.notices.withdraw_offers()
         self.show(None)
         session.on_error, session.on_suggestion = partial(self.say, warning=True), self._suggest
@@ -94,10 +99,16 @@ class App:
         if not self._framed:
             self._framed = True
             self.frame_sketch()
+        if self.presentation:
+            self.presentation.follow_window()
 
     def frame_sketch(self) -> None:
-        """All of it, or the top of a long notebook."""
-        if (box := self.board.bounds()) and not self.view.box.encloses(box):
+        """What was searched for, or its first page, or all of it, or the top of a long canvas."""
+        if self.spotlight:
+            self.view.show(self.spotlight)
+        elif self.board.pages:
+            turning.open_at_first_page(self.board)
+        elif (box := self.board.bounds()) and not self.view.box.encloses(box):
             self.view.show(box if box.height < 3 * box.width else box._replace(bottom=box.top + box.width))
 
     @property
@@ -236,7 +247,7 @@ class App:
         self.follow_saving()
         if self.showing_meaning and not self.router.gesture:
             self.meaning.refresh()
-        changing = self.board.tick(now, _TILE_SECONDS)
+        changing = self.board.tick(now, _TILE_SECONDS) | bool(self.presentation and self.presentation.laser.tick(now))
         self._stale |= changing
         self._stale |= self.notices.tick(now)
         if changing or self.board.session.has_news:
@@ -270,22 +281,34 @@ class App:
         return True
 
     def paint_on_world(self, canvas: skia.Canvas) -> None:
-        if self.showing_meaning:
+        if self.presentation:
+            self.presentation.laser.paint(canvas, self.view.zoom)
+        elif self.showing_meaning:
             self.meaning.paint_overlay(canvas)
         if self.router.gesture:
             self.router.gesture.paint(canvas)
 
     def paint_controls(self, ui: Widgets) -> None:
-        if not self.settings.welcomed and not self.board.sketch.strokes and not self.router.gesture:
+        if self.presentation:
+            self.presentation.paint(ui)
+            return
+        if (
+            not self.settings.welcomed
+            and not self.board.sketch.strokes
+            and not self.board.pages
+            and not self.router.gesture
+        ):
             chrome.paint_welcome(ui)
         if self.spotlight:
-            ui.fill(self.view.logical(self.spotlight).grown(8), "#ffd60a", 8, 0.3)
+            ui.fill(self.view.logical(as_shown(self.board.stage, self.spotlight)).grown(8), "#ffd60a", 8, 0.3)
         if self.showing_meaning:
             self.meaning.paint_marks(ui)
             self.meaning.paint(ui, chrome.beside(ui, self, meaning.WIDTH, far=True))
         chrome.paint_tools(ui, self)
         chrome.paint_zoom(ui, self)
         chrome.paint_top(ui, self)
+        if self.board.pages:
+            chrome.paint_pager(ui, self)
         if self.board.selection and not (self.router.gesture and self.router.gesture.hides_selection):
             selection_bar.paint(ui, self)
 
@@ -305,7 +328,7 @@ class App:
             except Exception as error:  # or it would fail at every frame, and take the window with it
                 self.show(None)
                 self.on_fault(error)
-        for notice in self.notices.shown:
+        for notice in (each for each in self.notices.shown if each.warning or not self.presentation):
             bottom = chrome.paint_notice(ui, notice, bottom, partial(self.notices.dismiss, notice)) - 8
         if self.documents.is_opening:
             chrome.paint_notice(ui, Notice("Opening…"), bottom)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 import numpy as np
 import skia
 
+from sketchapp.document.pages import Pages, palette_for
 from sketchapp.document.sketch import Edit
 from sketchapp.editing import moving
 from sketchapp.editing.drafts import Elements
@@ -15,11 +16,13 @@ from sketchapp.engine.session import Session
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Placement
 from sketchapp.render import painter
-from sketchapp.render.palette import DARK, LIGHT
+from sketchapp.render.palette import DARK, LIGHT, Palette
+from sketchapp.render.paper import paint_ruling
 from sketchapp.render.scene import extent
 from sketchapp.settings import Settings
+from sketchapp.ui.backdrops import Backdrops
 from sketchapp.ui.stage import Stage
-from sketchapp.ui.tiles import Tiles
+from sketchapp.ui.tiles import SIDE, Tiles
 from sketchapp.ui.viewport import Viewport
 
 _RULING = 32.0  # world units between the paper's dots or lines
@@ -34,6 +37,10 @@ class Board:
         self.tiles = Tiles(self._paint_region)
         self.stage = Stage(self.sketch, self.tiles.invalidate)
         self.stage.plain = plain
+        self.pages = Pages(self.sketch)
+        self.backdrops = Backdrops(self.sketch.blobs, session.run_for_screen, self.tiles.invalidate)
+        self.stage.paint_photo = self.backdrops.paint_photo
+        self._looked_at: Box | None = None
         self.selection = Selection()
         self._selection_box: Box | None = None
         self.drag = Placement()  # of the lifted selection
@@ -44,9 +51,19 @@ class Board:
         session.on_pieces = lambda pieces: self.stage.offer(pieces, self.now)
         self.restyle()
 
+    @property
+    def theme(self) -> Palette:
+        return DARK if self.settings.theme == "dark" else LIGHT
+
+    def present(self, presenting: bool) -> None:
+        self.stage.presenting = presenting
+        self.select(())
+        self.restyle()
+
     def restyle(self) -> None:
-        self.stage.palette = DARK if self.settings.theme == "dark" else LIGHT
-        self.stage.view = "ink" if self.stage.plain else self.settings.view
+        is_ink = self.stage.plain or (self.stage.presenting and self.settings.view == "both")
+        self.stage.palette = palette_for(self.sketch, self.theme)
+        self.stage.view = "ink" if is_ink else self.settings.view
         self._selection_box = None
         self.tiles.invalidate()
 
@@ -99,7 +116,8 @@ class Board:
         return self._selection_box
 
     def bounds(self) -> Box | None:
-        return self.sketch.index.bounds()
+        boxes = [*filter(None, [self.sketch.index.bounds()]), *(sheet.box for sheet in self.pages.sheets)]
+        return Box.union(boxes) if boxes else None
 
     def lift(self, content: Set[int]) -> None:
         """This content is painted apart, at `drag`, until it is dropped."""
@@ -125,6 +143,9 @@ class Board:
 
     def _edited(self, edit: Edit, reverse: Edit) -> None:
         self.stage.edited(edit, reverse, self.now)
+        if edit.pages:
+            self.pages = Pages(self.sketch)
+            self.restyle()
         for stroke in filter(None, edit.strokes.values()) if edit.name == "Draw" else ():
             self.tiles.stamp(extent([stroke]), lambda canvas: self.stage.paint_stroke(canvas, stroke))  # noqa: B023 - called at once
         if self.selection:
@@ -142,13 +163,38 @@ class Board:
             self._zoom = self.view.scale, now
         if now - self._zoom[1] < _ZOOM_REST:
             return True
+        self._look_ahead()
         dragging = self._sprite and self.drag.scale == 1 and self._sprite.work(self._dragged_view(), seconds / 2)
         return self.tiles.work(self.view, seconds) or bool(dragging) or easing or bool(self.stage.easings)
+
+    def _look_ahead(self) -> None:
+        """Has what the window would show of the next page, and of the one before, made ready."""
+        view, pages = self.view, self.pages
+        if pages and view.box != self._looked_at:
+            self._looked_at, number = view.box, pages.nearest(view.box.centre)
+            here, beside = pages.sheets[number], pages.sheets[max(number - 1, 0) : number + 2]
+            self.backdrops.keep_only_wishes_near(
+                Box.union([view.box, *(sheet.box for sheet in beside)]).grown(SIDE / view.scale)
+            )
+            for sheet in reversed(beside):
+                self.backdrops.prepare(sheet, view.box.moved(1j * (sheet.box.top - here.box.top)), view.scale)
+
+    def _paint_pages(self, canvas: skia.Canvas, box: Box, scale: float) -> Iterator[None]:
+        palette = self.stage.palette
+        canvas.clear(painter.packed(palette.desk))
+        for sheet in self.pages.meeting(box):
+            canvas.drawRect(painter.rect(sheet.box), painter.fill(palette.paper))
+            if sheet.blob:
+                self.backdrops.paint_page(canvas, sheet, box, scale)
+            paint_ruling(canvas, sheet.box, sheet.ruling, palette.rules, box, scale)
+            yield
 
     def _paint_region(self, canvas: skia.Canvas, box: Box, scale: float) -> Iterator[None]:
         palette = self.stage.palette
         canvas.clear(painter.packed(palette.paper))
-        if self.settings.paper != "plain":
+        if self.pages:
+            yield from self._paint_pages(canvas, box, scale)
+        elif self.settings.paper != "plain":
             pixel = self.view.density / scale
             step = _RULING * 4 ** max(math.ceil(math.log(14 * pixel / _RULING, 4)), 0)
             xs, ys = (

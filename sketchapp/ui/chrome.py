@@ -12,6 +12,7 @@ from sketchapp.ui.layout import TARGET, box_at, columns, row
 from sketchapp.ui.notices import Notice
 from sketchapp.ui.panels.preferences import Nibs
 from sketchapp.ui.shell import Panel, Shell
+from sketchapp.ui.turning import current_page
 from sketchapp.ui.widgets import Action, Widgets, wrapped
 
 EDGE = 14.0  # between a bar and the window's side
@@ -22,6 +23,10 @@ _MENU = (
     "open",
     "export",
     "versions",
+    "pages",
+    "present",
+    "space",
+    "insert picture",
     "paste",
     "all",
     "layered",
@@ -114,6 +119,16 @@ def paint_zoom(ui: Widgets, app: Shell) -> None:
     ui.button(level, COMMANDS["actual size"].bound(app), f"{app.board.view.zoom:.0%}", tip="Actual size", flat=True)
     for box, name in ((out, "zoom out"), (closer, "zoom in"), (fit, "fit")):
         command_button(ui, app, box, name)
+
+
+def paint_pager(ui: Widgets, app: Shell) -> None:
+    widths = (TARGET, 92, TARGET)
+    corner = complex(beside(ui, app, sum(widths) + 10, far=True), ui.screen.bottom - EDGE - BAR)
+    back, middle, on = bar(ui, corner, widths)
+    place, count = current_page(app.board) + 1, len(app.board.pages)
+    ui.button(middle, COMMANDS["pages"].bound(app), f"{place} / {count}", tip="Pages", flat=True)
+    command_button(ui, app, back, "previous page")
+    command_button(ui, app, on, "next page" if place < count else "add page")
 
 
 def paint_top(ui: Widgets, app: Shell) -> None:

@@ -10,21 +10,24 @@ from sketchapp.engine import wording
 from sketchapp.engine.requests import Arrange, Request, Tidy
 from sketchapp.ink.stroke import box_around
 from sketchapp.settings import CHOICES
+from sketchapp.ui import copying
 from sketchapp.ui import selection_commands as chosen
-from sketchapp.ui.clipboard import copy_png, copy_text
-from sketchapp.ui.panels.export import Export, ExportJob
+from sketchapp.ui.panels.export import Export
 from sketchapp.ui.panels.files import OpenFile
 from sketchapp.ui.panels.handwriting import TeachHandwriting
 from sketchapp.ui.panels.item_menu import ItemMenu
 from sketchapp.ui.panels.learning import Learnt, Teach
 from sketchapp.ui.panels.library import Library
 from sketchapp.ui.panels.packs import Packs
+from sketchapp.ui.panels.pages import PagesPanel
 from sketchapp.ui.panels.preferences import Diagnostics, Preferences
 from sketchapp.ui.panels.search import Search
 from sketchapp.ui.panels.style import Style, Themes
 from sketchapp.ui.panels.versions import Versions
+from sketchapp.ui.presenting import Presentation
 from sketchapp.ui.shell import Shell
 from sketchapp.ui.stage import is_doubtful
+from sketchapp.ui.turning import turn_page
 
 
 class Command(NamedTuple):
@@ -63,10 +66,6 @@ def _has_selection(app: Shell) -> bool:
 
 def _on_selection(title: str, icon: str, keys: tuple[str, ...], run: Callable[[Shell], object]) -> Command:
     return Command(title, icon, keys, run, _has_selection)
-
-
-def _copy(app: Shell) -> None:
-    app.clipboard = chosen.copied(app)
 
 
 def _from_diagram(app: Shell, request: Request[Edit], otherwise: str) -> None:
@@ -111,9 +110,17 @@ def _show(panel: Any, app: Shell) -> None:
     app.show(panel(app))
 
 
-def _copy_picture(app: Shell) -> None:
-    view = "ink" if app.settings.view == "ink" else "clean"
-    ExportJob(app, chosen.with_followers(app), ".png", view, copy_png, "Copied as a picture").start()
+def _present(app: Shell) -> None:
+    app.presentation = Presentation(app)
+
+
+def _add_page(app: Shell) -> None:
+    PagesPanel(app).add()
+
+
+def _make_space(app: Shell) -> None:
+    _use("space", app)
+    app.say("Drag down to open a space there, or up to close one")
 
 
 def _type_anyway(app: Shell) -> None:
@@ -126,12 +133,6 @@ def _type_anyway(app: Shell) -> None:
         app.say("Doubtful words are underlined. Tap one for its other readings.")
     else:
         app.say("There is no unsure writing to type")
-
-
-def _copy_text(app: Shell) -> None:
-    if text := wording.selected_text(app.board.sketch, chosen.with_followers(app)):
-        copy_text(text)
-    app.say("Copied as text" if text else "There is no text in the selection")
 
 
 def _arranging(layout: str) -> Command:
@@ -215,17 +216,22 @@ COMMANDS = {
     "duplicate": _on_selection(
         "Duplicate", "copy-plus", ("ctrl+d",), lambda app: chosen.put_down(app, chosen.copied(app), True)
     ),
-    "copy": _on_selection("Copy", "copy", ("ctrl+c",), _copy),
-    "cut": _on_selection("Cut", "scissors", ("ctrl+x",), chosen.cut),
-    "paste": Command(
-        "Paste",
-        "clipboard-paste",
-        ("ctrl+v",),
-        chosen.paste_copied,
-        lambda app: app.clipboard,
-    ),
-    "picture": Command("Copy as a picture", "image", ("ctrl+shift+c",), _copy_picture, _has_selection),
-    "text": Command("Copy as text", "keyboard", ("ctrl+shift+x",), _copy_text, _has_selection),
+    "copy": _on_selection("Copy", "copy", ("ctrl+c",), copying.copy),
+    "cut": _on_selection("Cut", "scissors", ("ctrl+x",), copying.cut),
+    "paste": Command("Paste", "clipboard-paste", ("ctrl+v",), copying.paste),
+    "picture": Command("Copy as a picture", "image", ("ctrl+shift+c",), copying.copy_picture, _has_selection),
+    "text": Command("Copy as text", "keyboard", ("ctrl+shift+x",), copying.copy_text, _has_selection),
+    "latex": _on_selection("Copy as LaTeX", "sigma", ("ctrl+shift+l",), copying.copy_latex),
+    "markdown": _on_selection("Copy as Markdown", "copy", ("ctrl+shift+m",), copying.copy_markdown),
+    "table": _on_selection("Copy as a table", "table", ("ctrl+shift+b",), copying.copy_table),
+    "insert picture": Command("Insert a picture", "image-plus", (), partial(_show, copying.ChoosePicture)),
+    "pages": Command("Pages", "files", ("ctrl+p",), partial(_show, PagesPanel)),
+    "add page": Command("Add a page", "plus", ("ctrl+return",), _add_page),
+    "next page": Command("Next page", "chevron-down", ("page down",), lambda app: turn_page(app.board, 1)),
+    "previous page": Command("Previous page", "chevron-up", ("page up",), lambda app: turn_page(app.board, -1)),
+    "space": Command("Insert vertical space", "separator-horizontal", ("shift+space",), _make_space),
+    "present": Command("Present", "presentation", ("f5",), _present),
+    "search all": Command("Search all sketches", "search", ("ctrl+shift+f",), lambda app: app.show(Search(app, True))),
     "type anyway": Command("Type it anyway", "sparkles", ("ctrl+shift+t",), _type_anyway),
     "one item": _on_selection("These are one item", "merge", ("ctrl+g",), chosen.make_one_item),
     "export selection": Command(

@@ -5,16 +5,20 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from sketchapp.editing.pages import insert_space
 from sketchapp.ink.stroke import Style
 from sketchapp.ui import chrome, pointing, selection_commands
 from sketchapp.ui.commands import COMMANDS
 from sketchapp.ui.handles import handle_at
 from sketchapp.ui.input.contacts import Contacts, Intent, Phase, Pinch, Press, Tap
 from sketchapp.ui.input.events import Device, Event, Key, Sample, Typed, Wheel
+from sketchapp.ui.presenting import LASER
 from sketchapp.ui.tools.dragging import Drag
 from sketchapp.ui.tools.eraser import Erase
+from sketchapp.ui.tools.laser import Pointing
 from sketchapp.ui.tools.lasso import Lasso
 from sketchapp.ui.tools.pen import Draw
+from sketchapp.ui.tools.space import Space
 from sketchapp.ui.tools.tool import Gesture, Pan, Point
 
 if TYPE_CHECKING:
@@ -73,6 +77,8 @@ class Router:
             is_stale |= not is_gliding or app.panel is not None
             if isinstance(contact, Pinch):
                 view.drag(*contact)
+            elif isinstance(contact, Tap) and app.presentation:
+                app.presentation.turn(1 if contact.place.real > view.size.real / 3 else -1)
             elif isinstance(contact, Tap):
                 self._take_pick()(view.world(contact.place))
             elif contact.phase is Phase.HOVER:
@@ -89,6 +95,8 @@ class Router:
         has_changed = (region and region.box) != (app.ui.hovered and app.ui.hovered.box)
         if has_changed:
             app.ui.hovered, self._hover_began = region, app.now
+        if app.presentation and app.tool == LASER:
+            app.presentation.laser.point(app.view.world(sample.place), app.now)
         if sample.pressure is not None:  # a pen that hovers nearby is about to write again
             app.board.stage.note_hover(app.view.world(sample.place), app.now)
         return has_changed
@@ -114,6 +122,10 @@ class Router:
         start, had_selection = (board, press.sample, app.now), bool(board.selection)
         if press.intent is Intent.PAN:
             return Pan(*start)
+        if app.presentation:
+            app.presentation.shows_bar = False
+            if press.intent is Intent.OPEN or (press.intent is Intent.USE and app.tool == LASER):
+                return Pointing(*start, app.presentation.laser)
         if press.intent is Intent.OPEN or self.picking:
             return Point(*start, self._take_pick())
         if press.intent is Intent.USE and (handle := handle_at(board, app.view.world(press.sample.place))):
@@ -123,6 +135,9 @@ class Router:
             return Erase(*start)
         if app.tool in ("pen", "highlighter"):
             return self._drawing(press.sample, had_selection)
+        if app.tool == "space":
+            app.tool = "pen"
+            return Space(*start, lambda place, height: board.do(insert_space(board.elements, place, height)))
         if app.tool == "type":
             return Point(*start, partial(pointing.type_at, app))
         return Lasso(*start) if app.tool == "lasso" else Pan(*start)
@@ -142,6 +157,17 @@ class Router:
             what = f"{count} stroke{'s' * (count > 1)}" if count else "typed text"
             app.say(f"Scratched out {what}", ("Undo", app.board.undoing_last()))
 
+        if app.presentation:  # nothing may open in front of the room
+            return Draw(
+                app.board,
+                sample,
+                app.now,
+                style,
+                lambda _: False,
+                lambda _: False,
+                partial(pointing.snap, app),
+                scratched,
+            )
         opened, held = partial(pointing.open_at, app), partial(pointing.snap, app)
         return Draw(app.board, sample, app.now, style, opened, tapped, held, scratched)
 
@@ -156,6 +182,8 @@ class Router:
 
     def _on_key(self, event: Key | Typed) -> None:
         app, name = self._app, event.name if isinstance(event, Key) else ""
+        if app.presentation and not app.panel and (self.gesture or app.presentation.takes_key(name)):
+            return
         if name == "escape":
             self._escape()
         elif app.panel and name not in ("f11", "ctrl+q"):

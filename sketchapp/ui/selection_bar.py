@@ -12,7 +12,7 @@ from sketchapp.ui.widgets import Widgets
 
 _BUTTONS = ("edit text", "style", "insert node", "duplicate", "copy", "text", "picture", "export selection", "delete")
 _ALIGNING = ("left", "centre", "right", "top", "middle", "bottom")
-_MORE = ("group", "ungroup", "front", "back", "one item", "type anyway")
+_MORE = ("group", "ungroup", "front", "back", "one item", "type anyway", "latex", "markdown", "table")
 _HANDLE = 11.0
 
 

@@ -37,11 +37,6 @@ def put_down(app: Shell, part: Sketch, beside_original: bool = False) -> None:
     board.select(edit.content)
 
 
-def paste_copied(app: Shell) -> None:
-    if app.clipboard:
-        put_down(app, app.clipboard)
-
-
 def delete(app: Shell) -> None:
     """Labels go with what they name. What a container holds stays, unless it is selected too."""
     editor = Editor(app.board.elements)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from sketchapp.document.opening import Opening
 from sketchapp.document.sketch import Sketch
@@ -14,11 +14,15 @@ from sketchapp.ui.input.events import Key, Sample, Typed
 from sketchapp.ui.layout import TARGET, box_at
 from sketchapp.ui.widgets import Action, Region, Widgets
 
+if TYPE_CHECKING:
+    from sketchapp.ui.presenting import Presentation
+
 
 class Shell(Protocol):
     board: Board
     settings: Settings
     panel: "Panel | None"
+    presentation: "Presentation | None"
     tool: str
     clipboard: Sketch | None
     fullscreen: bool

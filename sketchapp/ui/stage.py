@@ -39,6 +39,8 @@ class Stage:
     def __init__(self, sketch: Sketch, invalidate: Callable[[Box | None], None]) -> None:
         self.sketch, self._invalidate = sketch, invalidate
         self.palette, self.view, self.plain = LIGHT, "clean", False  # `plain` shows no sign of recognition
+        self.presenting = False  # clean looks are shown then, but no tint and no ring
+        self.paint_photo: painter.PaintPhoto | None = None
         self.lifted: Set[int] = frozenset()  # content that is being dragged, and so is painted apart
         self.withheld: Set[int] = frozenset()  # content that a gesture is changing, and paints itself
         self.shown: dict[int, Piece] = {}
@@ -245,7 +247,7 @@ class Stage:
         kind = self._kinds.get(stroke.id) or ((item := self.sketch.reading.item_of(stroke.id)) and item.kind)
         tint = (
             None
-            if self.view != "ink" or self.plain or not kind
+            if self.view != "ink" or self.plain or self.presenting or not kind
             else self.palette.text_tint
             if kind == "text"
             else self.palette.shape_tint
@@ -277,15 +279,18 @@ class Stage:
             if len(layer.marks) == 1 and isinstance(layer.marks[0], Stroke):
                 self.paint_stroke(canvas, layer.marks[0])
             else:
-                painter.paint_marks(canvas, layer.marks, self.palette)
+                painter.paint_marks(canvas, layer.marks, self.palette, paint_photo=self.paint_photo)
             yield
 
     def _is_in(self, key: int, lifted: bool) -> bool:
         return (key in self.lifted) == lifted and key not in self.withheld
 
-    @staticmethod
-    def _doubt(piece: Piece) -> tuple[Mark, ...]:
+    def _doubt(self, piece: Piece) -> tuple[Mark, ...]:
         """A small ring at the corner of whatever is unsure."""
         pixel = piece.ink[0].pixel
         corner = complex(piece.box.right, piece.box.top) + (2 - 2j) * pixel
-        return (Line(curves.disc(corner, 2.6 * pixel), 1.2 * pixel, DOUBT),) if is_doubtful(piece.item) else ()
+        return (
+            (Line(curves.disc(corner, 2.6 * pixel), 1.2 * pixel, DOUBT),)
+            if is_doubtful(piece.item) and not self.presenting
+            else ()
+        )

@@ -17,6 +17,7 @@ import skia
 
 from sketchapp.errors import SketchError
 from sketchapp.log import explained
+from sketchapp.ui import copying
 from sketchapp.ui.app import App
 from sketchapp.ui.input.events import Event
 from sketchapp.ui.input.sdl import Translator, native_source
@@ -100,7 +101,7 @@ class Window:
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 app.quit()
             elif event.type == pygame.DROPFILE:
-                app.open(Path(event.file))
+                copying.drop(app, Path(event.file))
             elif translated := self._translator.translate(event, size, ratio):
                 self._emit(translated)
             exposed |= event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.WINDOWDISPLAYCHANGED)

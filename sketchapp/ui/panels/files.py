@@ -6,9 +6,11 @@ from functools import partial
 from pathlib import Path
 
 from sketchapp.document import library
+from sketchapp.document.pages import is_written_on
 from sketchapp.document.sketch_file import SUFFIX
+from sketchapp.engine.titles import title_of
 from sketchapp.files import unused_name
-from sketchapp.formats.importing import format_of
+from sketchapp.formats.importing import can_open
 from sketchapp.ink.geometry import Box
 from sketchapp.learning import pack_file
 from sketchapp.ui.layout import TARGET, box_at, columns
@@ -72,7 +74,7 @@ class Browser(Panel):
 
 class OpenFile(Browser):
     def wants(self, path: Path) -> bool:
-        return format_of(path) is not None or path.suffix.lower() == pack_file.SUFFIX
+        return can_open(path) or path.suffix.lower() == pack_file.SUFFIX
 
     def choose(self, path: Path) -> None:
         self.close()
@@ -110,26 +112,26 @@ class SaveAs(Browser):
             self._finish(path)
             return
         keep_both = ("Keep both", partial(self._finish, unused_name(self.folder, path.stem, self.suffix)))
-        options = [keep_both] if self.suffix == SUFFIX else [("Replace", partial(self._finish, path)), keep_both]
+        is_kept = self.suffix == SUFFIX or is_written_on(path, self.app.board.sketch)
+        options = [keep_both] if is_kept else [("Replace", partial(self._finish, path)), keep_both]
         self.app.show(
             Confirm(self.app, "That name is taken", f"There is already a file called {path.name} here.", options, self)
         )
 
-    def paint_options(self, ui: Widgets, room: Box) -> Box:
-        return room
+    def ask_for_name(self) -> None:
+        self.app.show(Prompt(self.app, "File name", self.name, partial(setattr, self, "name"), back=self))
 
     def paint(self, ui: Widgets) -> None:
-        room = self.paint_options(ui, self.sheet(ui, self.title, 700, 640))
+        room = self.sheet(ui, self.title, 700, 640)
         self.paint_listing(ui, room._replace(bottom=room.bottom - 54))
         places = columns(room._replace(top=room.bottom - TARGET), 4)
-        rename = Prompt(self.app, "File name", self.name, partial(setattr, self, "name"), back=self)
-        ui.button(Box.union(places[:3]), partial(self.app.show, rename), self.name + self.suffix, "pencil")
+        ui.button(Box.union(places[:3]), self.ask_for_name, self.name + self.suffix, "pencil")
         ui.button(places[3], self.save, "Save", primary=True)
 
 
 def sketch_name(app: Shell) -> str:
     autosave = app.board.session.autosave
-    return autosave.path.stem if autosave else "Sketch"
+    return title_of(autosave.path, app.board.sketch) if autosave else "Sketch"
 
 
 def save_elsewhere(app: Shell) -> None:

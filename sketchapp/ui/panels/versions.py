@@ -61,7 +61,7 @@ class Versions(Panel):
             self._session.run_in_background(
                 partial(_thumbnail, version, palette), partial(self._images.__setitem__, number), optional=True
             )
-        paint_thumbnail(ui, picture, self._images[number], palette)
+        paint_thumbnail(ui, picture, self._images[number], palette.paper)
         ui.outline(picture.grown(-1), ui.theme.edge)
         words = box_at(picture.right + 16, row.centre.imag - 22, row.width - _PICTURE_WIDTH - 140, 22)
         ui.label(words, time.strftime("%d %b %Y, %H:%M:%S", time.localtime(version.time)), 15, bold=True)

@@ -174,7 +174,7 @@ class Drag(Gesture):
     def paint(self, canvas: skia.Canvas) -> None:
         palette, pixel = self.board.stage.palette, 1 / self.board.view.zoom
         for layer in self._preview:
-            painter.paint_marks(canvas, layer.marks, palette)
+            painter.paint_marks(canvas, layer.marks, palette, paint_photo=self.board.stage.paint_photo)
         for target in self._targets:
             curve = target.connector.course.curve if target.connector else target.form.curve if target.form else None
             glow = painter.pen(palette.accent, 8 * pixel, 0.3)
