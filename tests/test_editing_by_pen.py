@@ -375,3 +375,23 @@ def test_a_moved_box_takes_new_ink_and_corrections(boxes):
     assert edges(boxes) == ["finish → start", "rest → finish"]
     tip = boxes.stage.piece_of(arrows(boxes)[0].key).marks[1].box.centre
     assert frame(boxes, "start").grown(15).holds(tip)
+
+
+def test_a_box_drawn_round_moved_writing_takes_it_as_its_label(driver):
+    with_ink(driver, lambda pen: pen.write("start", 300 + 300j))
+    driver.drag([typed_words(driver)["start"].centre])
+    pull(driver, typed_words(driver)["start"].centre, 500 + 400j)
+    driver.key("escape")
+    select(with_ink(driver, lambda pen: pen.box(500 + 400j, 200, 100)), "start")
+    pull(driver, 440 + 420j, 740 + 420j)
+    assert frame(driver, "start").encloses(typed_words(driver)["start"]) and frame(driver, "start").left > 650
+
+
+def test_what_an_erased_container_held_is_in_the_one_outside(driver):
+    with_ink(driver, lambda pen: (two_boxes(pen), pen.box(350 + 300j, 280, 180), pen.box(575 + 300j, 860, 300)))
+    driver.tap("Menu", "Diagram theme", "Plain")
+    inner, outer = holder_of(driver, "start"), holder_of(driver, "finish")
+    assert inner != outer
+    driver.drag([driver.app.board.elements.get(inner.key).form.box.places([0.3])[0]])
+    driver.key("delete")
+    assert holder_of(driver, "start") == outer

@@ -90,11 +90,9 @@ def test_ink_is_packed_exactly_if_it_has_few_decimals_and_otherwise_to_half_a_st
 
 def test_a_sketch_is_smaller_than_the_notebook_that_it_came_from(tmp_path):
     """The notebook is written as Xournal++ writes it: eight significant figures, gzipped."""
-    strokes = "".join(
-        f'<stroke tool="pen" color="#000000ff" width="1.41">{" ".join(f"{x:.8g}" for x in stroke.points.view(float))}</stroke>'
-        for seed in range(3)
-        for stroke in demo_ink("general", seed)
-    )
+    ink = [stroke for seed in range(3) for stroke in demo_ink("general", seed)]
+    paths = (" ".join(f"{x:.8g}" for x in stroke.points.view(float)) for stroke in ink)
+    strokes = "".join(f'<stroke tool="pen" color="#000000ff" width="1.41">{path}</stroke>' for path in paths)
     page = f'<xournal><page width="1200" height="800"><layer>{strokes}</layer></page></xournal>'
     (tmp_path / "a.xopp").write_bytes(gzip.compress(page.encode()))
     sketchapp.convert(tmp_path / "a.xopp", tmp_path / "a.sketch")

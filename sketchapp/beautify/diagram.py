@@ -64,6 +64,7 @@ class Diagram(Graph):
         self.best_guess = best_guess
         super().__init__(strokes, reading, vocabulary, sketch)
         self._typed_text = TypedText(self, self._stand_ins)
+        self._adopt_labels(element.key for element in self.sketch.elements.values())
         self._typed_text.follow(self.sketch.notes)
 
     def refresh(self, change: Change, edit: Edit | None = None, reverse: Edit | None = None) -> list[Item]:
@@ -80,8 +81,22 @@ class Diagram(Graph):
             restyled = [item for item in self.reading.items_of(touched) if not self.is_typed(item)]
             notes = {*edit.notes, *(touched & self.sketch.notes.keys())}
             stale |= self.take(Change([], restyled)) | self.take_highlights(edit, reverse)
+        if self.sketch.elements:
+            stale |= self._adopt_labels({item.key for place in places for item in self.near(place)})
         stale |= self._typed_text.follow(notes, places)
         return [self.reading.items[key] for key in sorted(stale) if key in self.reading.items]
+
+    def _adopt_labels(self, keys: Iterable[int]) -> set[int]:
+        """The recogniser leaves accepted writing alone, so it does not see that a node has been drawn round it."""
+        changed = []
+        for key in keys:
+            text = self.as_read.items.get(key)
+            if text and text.accepted and text.is_text and not self.reading.item_of(text.of) and key in self._known:
+                node = self.node_drawn_round(text)
+                changed += (
+                    [now] if (now := replace(text, of=node.key) if node else text) != self.reading.items[key] else []
+                )
+        return self.take(Change([], changed)) if changed else set()
 
     def restricted_to(self, items: Iterable[Item], best_guess: bool = False) -> Self:
         """A diagram of only some of these items."""

@@ -152,7 +152,7 @@ class Graph:
     def owner(self, text: Item) -> Item | None:
         """The node that this text is written in. A ring round one word does not own the word's line."""
         node, line = self.reading.item_of(text.of), self.box(text)
-        if element := self._accepted(text):
+        if (element := self._accepted(text)) and element.item.of == text.of:
             return None if element.stands == BESIDE else node
         if not node or self.symbol(node).role is not Role.NODE or not (box := self.box(node)).holds(line.centre):
             return None
@@ -178,6 +178,15 @@ class Graph:
         if element and (parent := self.reading.item_of(element.parent)):
             around = [other for other in around if self.box(parent).encloses(self.box(other))] or [parent]
         return min(around, key=lambda other: self.box(other).diagonal, default=None)
+
+    def node_drawn_round(self, text: Item) -> Item | None:
+        """A node that has been drawn round accepted text, and holds no other shape. The text is then its label."""
+        node = self.container(text)
+        if not node or node.accepted:
+            return None
+        box = self.box(node)
+        shapes = (other for other in self.near(box) if not other.is_text and other.key != node.key)
+        return None if any(box.encloses(self.box(other)) for other in shapes) else node
 
     def rows(self, texts: Iterable[Item]) -> list[str]:
         """What these texts say, in reading order, with any maths in plain Unicode."""

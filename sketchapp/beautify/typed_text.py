@@ -101,7 +101,9 @@ class TypedText:
         graph = self._graph
         lines = [graph.reading.items[line] for line in self._keys(key)]
         if (element := graph.sketch.element_of(key)) and element.item.accepted:
-            return [replace(line, of=element.item.of, links=element.item.links, accepted=True) for line in lines]
+            held = [replace(line, of=element.item.of, links=element.item.links, accepted=True) for line in lines]
+            node = None if graph.reading.item_of(element.item.of) else graph.node_drawn_round(held[0])
+            return [replace(line, of=node.key) for line in held] if node else held
         named = self._named_by(lines[0], self._notes[key])
         has_nets = any(symbol.role is Role.NET for symbol in graph.vocabulary.symbols.values())
         links = (named.key,) if named and has_nets else ()

@@ -39,11 +39,11 @@ def standing(sketch: Sketch, elements: Iterable[Element], pack: str) -> Iterator
 
 
 def needs_draft(diagram: Diagram, item: Item) -> bool:
-    """An element has one only if it was accepted as ink, and has since been made clean."""
-    element = diagram.element(item)
-    if not item.accepted or diagram.is_typed(item):
+    """An element has one only if it has since been made clean, or has had a node drawn round it."""
+    if not item.accepted or not (element := diagram.element(item)):
         return not item.accepted
-    return bool(element and not element.has_geometry and diagram.is_clean(item))
+    is_newly_clean = not element.has_geometry and not diagram.is_typed(item) and diagram.is_clean(item)
+    return is_newly_clean or element.item.of != item.of
 
 
 def draft_of(diagram: Diagram, item: Item, pack: str) -> Draft | None:
@@ -97,6 +97,14 @@ def _as_connector(diagram: Diagram, element: Element) -> Element:
         traced = diagram.traced(item)
         connector = Connector(course_of(traced.shaft, diagram.pixel(item)), traced.heads, traced.dashed)
     return replace(element.with_item(source=source, target=target), connector=connector)
+
+
+def _adds_to(stored: Element, draft: Element) -> bool:
+    """Whether the draft is of the element as it is stored now, and says something more."""
+    is_same = stored.item.strokes == draft.strokes and stored.item.text == draft.item.text
+    return is_same and (
+        stored.item == draft.item if not stored.has_geometry and draft.has_geometry else stored.type == draft.type
+    )
 
 
 class Elements:
@@ -158,7 +166,7 @@ class Elements:
                 is_wanted = not self._has_stored(element.strokes)
             else:
                 stored = self.sketch.elements.get(element.id)
-                is_wanted = bool(stored and not stored.has_geometry and stored.item == element.item)
+                is_wanted = bool(stored and _adds_to(stored, element))
             if is_current and is_wanted:
                 self._put([element])
 

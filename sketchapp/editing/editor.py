@@ -192,6 +192,7 @@ class Editor:
         for node in [each for each in self.changed.values() if not each.item.accepted and self.is_node(each)]:
             if not (was := self.before.get(node.key)):
                 continue
+            self.accept(text for text in self.texts_of(node) if text.item.accepted)
             ground = Box.union(stroke.box for stroke in self.ink(was, before=True))
             for held in self.before.near(ground):
                 is_sibling = held.item.accepted and self.before.get(held.parent) is self.before.get(was.parent)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from sketchapp.document.elements import Element
 from sketchapp.document.sketch import Edit, Sketch
 from sketchapp.editing import correcting, words
 from sketchapp.editing.drafts import Elements
@@ -24,8 +25,20 @@ def erase(elements: Elements, content: Iterable[int]) -> Edit:
                 editor.remove(part)
         if left:
             correcting.hand_over(editor, line, left[0].key)
+    _hand_contents_on(editor, gone)
     editor.content |= dict.fromkeys(gone)
     return editor.edit("Erase", keeps_reading=False)
+
+
+def _hand_contents_on(editor: Editor, gone: set[int]) -> None:
+    """What an erased container held is now in whatever held that."""
+    for node in filter(editor.is_node, editor.before.among(gone)):
+        heir: Element | None = node
+        while heir and not gone.isdisjoint(heir.strokes):
+            heir = editor.before.get(heir.parent)
+        for child in editor.children(node):
+            if child.item.accepted and gone.isdisjoint(child.strokes):
+                editor.put(replace(child, parent=heir.key if heir else None))
 
 
 def cut(sketch: Sketch, strokes: Sequence[Stroke], sweep: Points, radius: float) -> Edit:

@@ -49,7 +49,12 @@ def _going_with(editor: Editor, element: Element, moving: set[int]) -> Iterator[
             yield from [other.key] if _is_carried_whole(editor, other, moving) else ()
         elif other.item.links or element.item.links:  # such as a bubble on a gate
             is_attachment = not editor.is_join(element) and editor.box(other).diagonal < editor.box(element).diagonal
-            yield from [other.key] if is_attachment else ()
+            yield from [other.key] if is_attachment or _is_rigid(editor, element) else ()
+
+
+def _is_rigid(editor: Editor, element: Element) -> bool:
+    """Whether it is a line that keeps its shape and carries what is on it, as a lifeline does."""
+    return editor.symbol(element).role is Role.LINE and not editor.symbol(element).movable
 
 
 def _is_carried_whole(editor: Editor, join: Element, moving: set[int]) -> bool:
@@ -57,6 +62,8 @@ def _is_carried_whole(editor: Editor, join: Element, moving: set[int]) -> bool:
     if not all(other.key in moving for other in met):
         return False
     holder = editor.get(join.parent)
+    if _is_rigid(editor, join):
+        return True
     if len(met) != 1 or not join.connector or (holder and holder.key in moving):
         return True
     is_loop = join.item.source is not None and join.item.target is not None
