@@ -6,6 +6,7 @@ import skia
 from PIL import Image
 
 from sketchapp.document.sketch_file import parse_sketch
+from sketchapp.engine.session import opening
 from sketchapp.ink.geometry import Box
 from sketchapp.render.palette import DOUBT, LIGHT, channels
 from sketchapp.ui import backdrops, clipboard, copying, turning
@@ -64,6 +65,24 @@ def test_slides_are_written_on_and_open_again_without_their_file(talk, tmp_path)
     with Driver(copy) as again:
         again.settle()
         assert shows(again, BAND) and len(again.app.board.pages) == 12
+
+
+def test_opening_the_same_slides_again_brings_back_what_was_written(tmp_path):
+    (path := tmp_path / "talk.pdf").write_bytes(slides(2))
+    with Driver(path) as driver:
+        write_here(driver, "start")
+    assert [item.text for item in opening(path).sketch.reading] == ["start"]
+    path.write_bytes(slides(3))
+    assert not opening(path).sketch.strokes
+
+
+def test_pictures_that_overlap_are_all_shown_however_little_room_there_is(driver, system, monkeypatch):
+    monkeypatch.setattr(backdrops, "BUDGET", 1)
+    for colour, side in ((GREEN, 300), (BAND, 100)):
+        system.append(picture(colour, (side, side)))
+        driver.key("ctrl+v")
+        driver.settle()
+    assert shows(driver, GREEN) and shows(driver, BAND) and not driver.app.board.backdrops.is_busy
 
 
 def test_the_screen_shows_the_whole_of_a_slide_truly(talk):

@@ -12,7 +12,7 @@ from sketchapp.errors import SketchError
 from sketchapp.ink.geometry import Box
 from sketchapp.render.palette import ON_BACKGROUND, Palette
 
-SOURCE = "source"  # a fact: the digest of a picture's file, which may not be just as its page has it
+SOURCE = "source"  # a fact: the digest of the PDF or picture that a sketch was made of
 GAP = 48.0  # between pages
 _A_MILLIMETRE = 96 / 25.4
 # Upright, in pixels.

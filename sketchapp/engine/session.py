@@ -1,6 +1,7 @@
 """An open sketch: its history, its file, its recogniser thread and its learning, tied together without a window."""
 
 import queue
+import re
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -12,8 +13,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from sketchapp.document import library
 from sketchapp.document.autosave import Autosave
 from sketchapp.document.opening import Opening, open_sketch
+from sketchapp.document.pages import SOURCE
 from sketchapp.document.sketch import Edit, History, Sketch
-from sketchapp.document.sketch_file import SUFFIX
+from sketchapp.document.sketch_file import SUFFIX, facts_of
 from sketchapp.editing.drafts import Elements
 from sketchapp.engine.messages import Looks, PackInUse, Piece, Report, Suggestion, UseLanguage, UseLearnt
 from sketchapp.engine.requests import Request
@@ -36,6 +38,13 @@ _POLL_SECONDS = 0.003
 _PATIENCE_SECONDS = 1.0  # that closing waits for the last ink to be read
 
 
+def _earlier_import(path: Path, sketch: Sketch) -> Path | None:
+    """The sketch that was made of this very PDF or picture, if it still has the name that it was given then."""
+    digest, name = sketch.facts.get(SOURCE), re.compile(rf"{re.escape(library.file_stem(path.stem))}( \d+)?")
+    named = (other for other in library.sketches() if name.fullmatch(other.stem))
+    return next((other for other in named if facts_of(other).get(SOURCE) == digest), None) if digest else None
+
+
 def opening(path: Path) -> Opening:
     """A file in another format is never written to: its ink goes on in a new sketch."""
     if path.suffix.lower() == SUFFIX:
@@ -46,6 +55,10 @@ def opening(path: Path) -> Opening:
         pages = list(read_pages(path))
         with error_context(path):
             page, mode = stacked(pages), mode_of(path)
+        if earlier := _earlier_import(path, page.sketch):
+            remark = f"This is what you wrote on {path.name} before. To begin afresh, rename this sketch or bin it."
+            found = opening(earlier)
+            return found._replace(remark=found.remark or remark)
         page.sketch.strokes = {key: stroke.rounded() for key, stroke in page.sketch.strokes.items()}
         left_out = f" Left out: {describe_left_out(page.left_out)}." if page.left_out else ""
         remark = f"Imported {path.name} as a new sketch.{left_out}"
@@ -136,9 +149,9 @@ class Session:
             self._unfinished.add(future)
         return self.when_done(future, done, failed)
 
-    def run_for_screen(self, work: Callable[[], T], done: Callable[[T], object]) -> Future[T]:
+    def run_for_screen(self, work: Callable[[], T], done: Callable[[T | None], object]) -> Future[T]:
         """Decodes something that the canvas is waiting to show, so it waits for no other task."""
-        return self.when_done(self._decoding.submit(work), done)
+        return self.when_done(self._decoding.submit(work), done, partial(done, None))
 
     def relearn(self, change: Callable[[], object] = lambda: None, done: Callable[[], object] = lambda: None) -> None:
         """Makes a change to the user's examples, refits in the background, and swaps the new model in."""

@@ -70,7 +70,9 @@ def _pdf(data: bytes) -> Iterable[Page]:
     for number, size in enumerate(sizes):
         sheets.append(Sheet(box_of_size(size, 1j * top), blob=blob, number=number))
         top += round(size.imag) + GAP
-    return [page.page("document", sheets)]
+    made = page.page("document", sheets)
+    made.sketch.facts[SOURCE] = blob
+    return [made]
 
 
 def _picture(data: bytes) -> Iterable[Page]:

@@ -148,14 +148,13 @@ def _drawing(svg: str, size: complex, box: Box) -> PIL.Image.Image | None:
 
 def _add_picture(page: PageBuilder, record: Json) -> None:
     corners = _corners(record["rectangle"])
-    box = Box.around(corners)
     if "image" in record:
         image: PIL.Image.Image | None = _bitmap(record["image"])
     else:
         level = Box(0, 0, abs(corners[1] - corners[0]), abs(corners[3] - corners[0]))
         image = _drawing(str(record["svg_data"]), _point(record["intrinsic_size"]), level)
     if image:
-        page.add_picture(photos.encoded(photos.fitted_to(image, corners)).data, box)
+        page.add_placed_picture(photos.encoded(image).data, corners)
     else:
         page.left_out["image"] += 1
 

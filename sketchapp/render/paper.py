@@ -9,6 +9,7 @@ from sketchapp.render import painter
 _STEPS = {"ruled": 32.0, "squared": 96 / 5.08, "dotted": 96 / 5.08}  # 24 points, and 5 mm
 _HEAD = 320 / 3  # above the first rule
 _CLOSEST = 5.0  # pixels on the screen, below which rules would be a haze
+_MOST_CROSSINGS = 400_000  # which only a page of an absurd size has
 
 
 def _places(start: float, end: float, step: float, low: float, high: float) -> Floats:
@@ -22,6 +23,8 @@ def paint_ruling(canvas: skia.Canvas, page: Box, ruling: str, colour: str, part:
         return
     xs = _places(page.left + step, page.right, step, part.left, part.right).tolist()
     ys = _places(page.top + (_HEAD if ruling == "ruled" else step), page.bottom, step, part.top, part.bottom).tolist()
+    if len(xs) * len(ys) > _MOST_CROSSINGS:
+        return
     if ruling == "dotted":
         canvas.drawPoints(skia.Canvas.kPoints_PointMode, [(x, y) for x in xs for y in ys], painter.pen(colour, 2))
         return

@@ -103,11 +103,11 @@ def placed(data: bytes, corners: Points, crop: Box | None = None) -> bytes:
         is_cropped = crop is not None and crop != (0, 0, 1, 1)
         low, high = Box(0, 0, *image.size).places([crop.corner, complex(crop.right, crop.bottom)]) if crop else (0j, 0j)
         part = image.crop((low.real, low.imag, high.real, high.imag)) if is_cropped else image
-        shown = fitted_to(part, corners)
+        shown = _fitted_to(part, corners)
         return file.data if shown is image else encoded(shown, is_jpeg(data) and shown.mode == "RGB").data
 
 
-def fitted_to(image: Image.Image, corners: Points) -> Image.Image:
+def _fitted_to(image: Image.Image, corners: Points) -> Image.Image:
     """The picture as it looks with its corners, clockwise from its top left, at these places. It fills their box."""
     across, down = corners[1] - corners[0], corners[3] - corners[0]
     if not across or not down:

@@ -67,6 +67,7 @@ class Backdrops:
         self._images: OrderedDict[_Key, skia.Image | None] = OrderedDict()  # the least recently used first
         self._waiting: OrderedDict[_Key, set[Box]] = OrderedDict()  # the most urgent last, each with where it shows
         self._is_working = False
+        self._on_show: dict[str, _Key] = {}  # each picture that has been painted since the view last changed
         self.bytes_kept = 0
 
     @property
@@ -80,8 +81,9 @@ class Backdrops:
         self._waiting.move_to_end(key, last=urgent)
         self._work()
 
-    def keep_only_wishes_near(self, box: Box) -> None:
-        """Pages that have been flicked past are not worth rendering. They are asked for again if they come back."""
+    def look_at(self, box: Box) -> None:
+        """Only what is near the view is worth decoding. The rest is asked for again if it comes back."""
+        self._on_show.clear()
         for key in [key for key, places in self._waiting.items() if not any(map(box.meets, places))]:
             for place in self._waiting.pop(key):
                 self._changed(place)
@@ -95,8 +97,10 @@ class Backdrops:
         self._is_working = False
         self._images[key] = image
         self.bytes_kept += _bytes_in(image)
-        while self.bytes_kept > BUDGET:
-            self.bytes_kept -= _bytes_in(self._images.popitem(last=False)[1])
+        needed = {key, *self._on_show.values()}  # or pictures that overlap could push each other out for ever
+        for old in [old for old in self._images if old not in needed]:
+            if self.bytes_kept > BUDGET:
+                self.bytes_kept -= _bytes_in(self._images.pop(old))
         for place in self._waiting.pop(key, ()):
             self._changed(place)
         self._work()
@@ -124,7 +128,8 @@ class Backdrops:
         """It is decoded at the next of a few sizes above that at which it is seen."""
         seen = max(photo.box.width, photo.box.height) * canvas.getTotalMatrix().getScaleX()
         longest = min(round(2 ** (math.ceil(2 * math.log2(max(seen, 16))) / 2)), _LONGEST_PICTURE)
-        self._paint(canvas, _Key(photo.blob, None, (longest, longest), (0, 0, longest, longest)), photo.box, opacity)
+        key = self._on_show[photo.blob] = _Key(photo.blob, None, (longest, longest), (0, 0, longest, longest))
+        self._paint(canvas, key, photo.box, opacity)
 
     def _is_pdf(self, sheet: Sheet) -> bool:
         return pdf_pages.is_pdf(self._blobs.get(sheet.blob or "", b""))

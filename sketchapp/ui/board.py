@@ -159,8 +159,8 @@ class Board:
         """Works for at most about this long. Returns whether the picture is changing."""
         self.now, easing = now, bool(self.stage.easings)
         self.stage.tick(now, self.view.box)
-        if self._zoom[0] != self.view.scale:
-            self._zoom = self.view.scale, now
+        if self._zoom[0] != self.view.scale:  # the first view of a sketch does not wait
+            self._zoom = self.view.scale, now if self._looked_at else -math.inf
         if now - self._zoom[1] < _ZOOM_REST:
             return True
         self._look_ahead()
@@ -170,14 +170,14 @@ class Board:
     def _look_ahead(self) -> None:
         """Has what the window would show of the next page, and of the one before, made ready."""
         view, pages = self.view, self.pages
-        if pages and view.box != self._looked_at:
-            self._looked_at, number = view.box, pages.nearest(view.box.centre)
-            here, beside = pages.sheets[number], pages.sheets[max(number - 1, 0) : number + 2]
-            self.backdrops.keep_only_wishes_near(
-                Box.union([view.box, *(sheet.box for sheet in beside)]).grown(SIDE / view.scale)
-            )
-            for sheet in reversed(beside):
-                self.backdrops.prepare(sheet, view.box.moved(1j * (sheet.box.top - here.box.top)), view.scale)
+        if view.box == self._looked_at:
+            return
+        self._looked_at, number = view.box, pages.nearest(view.box.centre)
+        beside = pages.sheets[max(number - 1, 0) : number + 2]
+        self.backdrops.look_at(Box.union([view.box, *(sheet.box for sheet in beside)]).grown(SIDE / view.scale))
+        for sheet in reversed(beside):
+            region = view.box.moved(1j * (sheet.box.top - pages.sheets[number].box.top))
+            self.backdrops.prepare(sheet, region, view.scale)
 
     def _paint_pages(self, canvas: skia.Canvas, box: Box, scale: float) -> Iterator[None]:
         palette = self.stage.palette
