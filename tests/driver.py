@@ -40,7 +40,7 @@ class Driver:
     def frame(self, seconds=0.0):
         self.now += seconds
         wait = self.app.tick(self.now)
-        while self.app.documents.is_busy:
+        while self.app.documents.is_busy or self.app.router.lifted:
             time.sleep(0.001)
             wait = self.app.tick(self.now)
         self.app.paint(self.surface.getCanvas())

@@ -30,6 +30,7 @@ from sketchapp.packs import bundled_packs
 from sketchapp.settings import Settings
 from sketchapp.ui import easing
 from sketchapp.ui.commands import COMMANDS
+from sketchapp.ui.handles import handles_of
 from sketchapp.ui.input.events import Device, Wheel
 from sketchapp.ui.panels.files import Browser
 from sketchapp.ui.stage import is_doubtful
@@ -165,6 +166,21 @@ class Monkey:
         if self.app.board.selection and self.random.random() < 0.7:
             start = self.random.choice([frame.centre, frame.centre, complex(frame.right + 10, frame.bottom + 10)])
             self.driver.drag(np.linspace(start, self.nearby(start, 80), 3))
+
+    def pull_handle(self):
+        """Taps something, and drags it or one of its handles, perhaps onto something else."""
+        self.driver.key("l")
+        self.driver.drag([self.place()])
+        if self.app.board.selection:
+            places = [handle.place for handle in handles_of(self.app.board)]
+            start = self.random.choice([*places, self.app.board.selection_box.centre])
+            self.driver.drag(np.linspace(start, self.random.choice([self.place(), self.nearby(start, 80)]), 3))
+
+    def restyle(self):
+        self.pull_handle()
+        self.driver.key(self.random.choice(["s", "s", "return", "n"]))
+        for _ in range(4):
+            self.tap()
 
     def open_item(self):
         self.driver.hold(self.place())
@@ -362,6 +378,7 @@ class Monkey:
         disasters[self.fill_disk] = 8 if self.disk_is_full else 0.4
         on_canvas = {
             self.draw: 45, self.scribble: 2, self.erase: 3, self.lasso_and_drag: 4, self.open_item: 4,
+            self.pull_handle: 6, self.restyle: 3,
             self.use_menu: 5, self.export: 1, self.rearrange_and_undo: 1.5,
         }  # fmt: skip
         in_panel = {self.tap: 70, self.type_text: 6, self.draw: 2, self.escape: 4}

@@ -1,10 +1,11 @@
 """Elements: items that the user has accepted by touching them. They are stored, and never read again."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from sketchapp.beautify.connectors import Connector, connector_marks
 from sketchapp.beautify.forms import Form
-from sketchapp.ink.geometry import Points
+from sketchapp.ink.geometry import Box, Points
 from sketchapp.ink.stroke import Placement, Stroke
 from sketchapp.recognition.reading import Item
 from sketchapp.render.scene import Line, Mark, Text
@@ -56,6 +57,15 @@ class Element:
     @property
     def has_geometry(self) -> bool:
         return bool(self.form or self.connector or self.type)
+
+    @cached_property
+    def box(self) -> Box | None:
+        """Round its clean geometry. None if it is shown by its content."""
+        if self.form:
+            return self.form.box if self.form.turn == 1 else self.form.bounds
+        if self.type:
+            return Box.union(piece.box for piece in self.type)
+        return Box.around(self.connector.course.points) if self.connector and not self.as_ink else None
 
     def with_item(self, **changes: object) -> "Element":
         return replace(self, item=replace(self.item, **changes))  # type: ignore[arg-type]

@@ -34,6 +34,7 @@ class Editor:
         self.content: dict[int, Content | None] = {}
         self.tables: dict[str, dict[Any, Any]] = {"depths": {}, "groups": {}, "corrections": {}, "elements": {}}
         self._removed: set[int] = set()
+        self._retied: set[int] = set()  # what is new, or now names or lies in something else
         self.routed: set[int] = set()  # connectors and nets that are where they should be already
         self.reshaped: set[int] = set()  # nodes that have another outline in the same frame
         self.carried: dict[int, Placement] = {}  # what has moved without changing shape
@@ -53,23 +54,29 @@ class Editor:
         return element
 
     def near(self, box: Box) -> list[Element]:
-        """Elements as they now are, that were in this box or have been changed."""
-        there = {each.key: each for each in self.before.near(box) if each.key not in self._removed}
-        return list((there | self.changed).values())
+        """Elements as they now are, that are in this box."""
+        there = (
+            each for each in self.before.near(box) if each.key not in self._removed and each.key not in self.changed
+        )
+        return [*there, *(each for each in self.changed.values() if self.box(each).meets(box))]
 
     def referrers(self, element: Element) -> list[Element]:
         return [now for other in self.before.referrers(element) if (now := self.get(other.key))]
 
     def texts_of(self, element: Element) -> list[Element]:
-        found = {other.key: other for other in self.referrers(element)} | self.changed
-        return [other for other in found.values() if other.item.is_text and other.item.of in element.strokes]
+        found = self._with_retied(self.before.referrers(element))
+        return [other for other in found if other.item.is_text and other.item.of in element.strokes]
+
+    def _with_retied(self, found: Iterable[Element]) -> list[Element]:
+        keys = dict.fromkeys([*(element.key for element in found), *self._retied])
+        return [now for key in keys if (now := self.get(key))]
 
     def children(self, element: Element) -> list[Element]:
         """What a node contains directly, its own text included."""
         if not self.is_node(element):
             return []
         was = self.before.get(element.key)
-        inside = self.near(self.box(was, before=True) if was else self.box(element))
+        inside = self._with_retied(self.before.near(self.box(was, before=True)) if was else ())
         return [other for other in inside if other.parent in element.strokes]
 
     def symbol(self, element: Element) -> Symbol:
@@ -97,13 +104,7 @@ class Editor:
 
     def box(self, element: Element, before: bool = False) -> Box:
         """Round what is shown of it. With `before`, its content is taken as it was."""
-        if element.form:
-            return element.form.box if element.form.turn == 1 else element.form.bounds
-        if element.type:
-            return Box.union(piece.box for piece in element.type)
-        if element.connector and not element.as_ink:
-            return Box.around(element.connector.course.points)
-        return Box.union(each.box for key in element.strokes if (each := self.content_of(key, before)))
+        return element.box or Box.union(each.box for key in element.strokes if (each := self.content_of(key, before)))
 
     def frame(self, element: Element, before: bool = False) -> Box:
         """The box that resizing changes, and in whose shares a port is given."""
@@ -125,6 +126,9 @@ class Editor:
     def put(self, element: Element) -> None:
         self.changed[element.key] = element
         self._removed.discard(element.key)
+        was = self.before.get(element.key)
+        if not was or (was.key, was.parent, was.item.of) != (element.key, element.parent, element.item.of):
+            self._retied.add(element.key)
 
     def accept(self, elements: Iterable[Element]) -> None:
         for element in elements:
@@ -167,7 +171,9 @@ class Editor:
         if len(self.changed) == len(self.before.reading) or not moved:
             return
         found = self.before.near(Box.union(reaches))
-        others = [other for other in found if other.key not in self.changed and other.key not in self._removed]
+        others = [
+            each for each in found if not (each.item.accepted or each.key in self.changed or each.key in self._removed)
+        ]
         if not (others := [each for each in others if all(map(self.content_of, each.strokes))]):
             return
         tree = shapely.STRtree(shapely.box(*np.array(reaches).T))
@@ -178,8 +184,6 @@ class Editor:
                 yield other
 
     def _might_be_misread(self, other: Element, ground: Box, element: Element, box: Box) -> bool:
-        if other.item.accepted:
-            return False
         slack = _SURROUNDINGS / 4 * self.pixel(element)  # containment is judged on ink, which strays from its form
         holds = self.is_node(other) and ground.grown(slack).encloses(box)
         is_held = self.is_node(element) and box.grown(slack).encloses(ground)
@@ -224,4 +228,5 @@ class Editor:
             item = element.item if element.item.accepted else replace(element.item, accepted=True)
             if element is not self.sketch.elements.get(key) or item is not element.item:
                 tables["elements"][key] = replace(element, id=key, item=item)
+        keeps_reading &= not self._removed  # what is left of those must be read again
         return Edit.of_content(name, self.sketch, self.content, **tables, keeps_reading=keeps_reading)

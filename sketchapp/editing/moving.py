@@ -41,7 +41,7 @@ def _going_with(editor: Editor, element: Element, moving: set[int]) -> Iterator[
         box = editor.box(element)
         loose = (key for key in editor.sketch.index.meeting(box) if not editor.before.get(key))
         yield from (key for key in loose if (content := editor.content_of(key)) and box.encloses(content.box))
-    linked = editor.before.among(element.item.links)
+    linked = filter(None, map(editor.get, element.item.links))
     for other in (*editor.referrers(element), *linked, *filter(editor.is_join, editor.children(element))):
         if other.item.is_text and other.item.of in element.strokes:
             yield other.key
@@ -73,7 +73,7 @@ def _is_carried_whole(editor: Editor, join: Element, moving: set[int]) -> bool:
 def family(editor: Editor, selection: Iterable[int]) -> tuple[list[Element], set[int]]:
     """The elements that move when this content does, and the content that moves but is in none."""
     chosen = set(selection)
-    whole = [each for each in editor.before.among(chosen) if chosen.issuperset(each.strokes)]
+    whole = [each for each in editor.before.among(chosen) if chosen.issuperset(each.strokes) and editor.get(each.key)]
     moving = {element.key for element in whole}
     loose = chosen.difference(*(element.strokes for element in whole))
     is_everything = len(whole) == len(editor.before.reading)
@@ -89,12 +89,24 @@ def family(editor: Editor, selection: Iterable[int]) -> tuple[list[Element], set
     return elements, loose.difference(*(element.strokes for element in elements))
 
 
+def with_followers(editor: Editor, selection: Iterable[int]) -> frozenset[int]:
+    """The content, with its labels and all else that goes where it goes."""
+    elements, loose = family(editor, selection)
+    return frozenset(loose.union(*(element.strokes for element in elements)))
+
+
 def move(editor: Editor, selection: Iterable[int], by: Placement) -> None:
     """Call `settle` once everything has been moved."""
-    elements, loose = family(editor, selection)
-    for torn in editor.before.among(loose):  # part of it is going, so it is one thing no more
-        editor.remove(torn)
-    editor.carry(elements, by, loose)
+    move_only(editor, with_followers(editor, selection), by)
+
+
+def move_only(editor: Editor, content: frozenset[int], by: Placement) -> None:
+    elements = [now for element in editor.before.among(content) if (now := editor.get(element.key))]
+    elements += [editor.changed[key] for key in content & editor.changed.keys() if not editor.before.get(key)]
+    for torn in elements:
+        if not content.issuperset(torn.strokes):  # part of it is going, so it is one thing no more
+            editor.remove(torn)
+    editor.carry((element for element in elements if content.issuperset(element.strokes)), by, content)
 
 
 def smallest_frame(editor: Editor, node: Element) -> Box | None:
@@ -126,7 +138,7 @@ def resize(editor: Editor, key: int, frame: Box) -> None:
     for text in (text for text in texts if text.stands != CENTRED):
         shift = shift_of_text(editor.box(text), old, frame, text.stands == BESIDE, is_container)
         move(editor, text.strokes, Placement(1, shift))
-    for other in editor.before.among(node.item.links) + editor.referrers(node):
+    for other in (*filter(None, map(editor.get, node.item.links)), *editor.referrers(node)):
         is_attached = bool(other.item.links or node.item.links) and not editor.is_join(other) and other not in texts
         if is_attached and other.key not in editor.changed and editor.box(other).diagonal < old.diagonal:
             move(editor, other.strokes, Placement(1, shift_of_text(editor.box(other), old, frame, True, False)))

@@ -203,5 +203,6 @@ def follow_ends(editor: Editor, with_ink: bool = True) -> None:
                 joins.update(other.key for other in others if editor.is_join(other))
         joins.update(join.key for element in waiting for join in _disturbed_by(editor, element))
         for key in sorted(joins - editor.routed):
-            _follow(editor, editor[key], with_ink)
+            if join := editor.get(key):
+                _follow(editor, join, with_ink)
             editor.routed.add(key)

@@ -24,15 +24,12 @@ _NEW_NODE = 120 + 60j  # pixels across and down, for a node that has none beside
 _SHORTEST_CONNECTOR = 70.0  # pixels that are left on each side of a node that is put on a connector
 
 
-def node_around(editor: Editor, box: Box, leaving_out: Iterable[int] = ()) -> Element | None:
+def node_around(editor: Editor, box: Box, among: Iterable[Element] | None = None) -> Element | None:
     """The smallest node that holds this box."""
-    excluded = set(leaving_out)
     around = [
         node
-        for node in editor.near(box)
-        if editor.is_node(node)
-        and node.key not in excluded
-        and editor.box(node).encloses(box)
+        for node in (filter(editor.is_node, editor.near(box)) if among is None else among)
+        if editor.box(node).encloses(box)
         and (outline := editor.outline(node))
         and outline.encloses
         and outline.holds(box.centre)
@@ -45,7 +42,10 @@ def rehome(editor: Editor) -> list[Element]:
 
     Returns the containers that have gained something.
     """
-    gained = []
+    if not editor.carried:
+        return []
+    gained, region = [], Box.union(editor.box(editor[key]) for key in editor.carried)
+    homes = [each for each in editor.before.near(region) if each.key not in editor.changed and editor.is_node(each)]
     for key in list(editor.carried):
         element = editor[key]
         parent, named = editor.get(element.parent), editor.get(element.item.of)
@@ -53,7 +53,7 @@ def rehome(editor: Editor) -> list[Element]:
         if is_carried_by_another or (editor.is_join(element) and not parent):
             continue
         box = editor.box(element)
-        home = node_around(editor, box, editor.carried)
+        home = node_around(editor, box, homes)
         is_still_in = parent is not None and editor.box(parent).holds(box.centre)
         if parent and is_still_in and (not home or editor.box(home).diagonal >= editor.box(parent).diagonal):
             home = parent

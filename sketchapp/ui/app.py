@@ -1,6 +1,7 @@
 """The app: takes events and the time, and paints on any Skia canvas."""
 
 import contextlib
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -36,7 +37,7 @@ from sketchapp.ui.tools.tool import Gesture
 from sketchapp.ui.viewport import Viewport
 from sketchapp.ui.widgets import Action, Widgets
 
-_TILE_SECONDS = 0.005  # of each frame
+_TILE_SECONDS = 0.005  # of each frame, less what its other work has taken
 _STEP_SECONDS = 0.005  # between looks at how leaving a sketch is getting on
 
 
@@ -165,6 +166,7 @@ class App:
         with self._surviving():
             if self.last_samples:
                 self.router.lift(self.last_samples[-1])
+            self.router.finish()
             if self.panel:
                 self.panel.keep_work()
 
@@ -236,6 +238,7 @@ class App:
     def tick(self, now: float) -> float | None:
         """Does what is due. Returns the seconds until it wants to be called again; None if only an event can matter."""
         self.now = self.board.now = now
+        began = time.perf_counter()
         with self._surviving():
             self.documents.advance()
         if self.documents.holds_input:
@@ -247,10 +250,11 @@ class App:
         self.follow_saving()
         if self.showing_meaning and not self.router.gesture:
             self.meaning.refresh()
-        changing = self.board.tick(now, _TILE_SECONDS) | bool(self.presentation and self.presentation.laser.tick(now))
+        for_tiles = max(_TILE_SECONDS - (time.perf_counter() - began), _TILE_SECONDS / 5)
+        changing = self.board.tick(now, for_tiles) | bool(self.presentation and self.presentation.laser.tick(now))
         self._stale |= changing
         self._stale |= self.notices.tick(now)
-        if changing or self.board.session.has_news:
+        if changing or self.board.session.has_news or self.router.lifted:
             return 0.0
         if self.documents.is_busy:
             return _STEP_SECONDS
@@ -309,7 +313,8 @@ class App:
         chrome.paint_top(ui, self)
         if self.board.pages:
             chrome.paint_pager(ui, self)
-        if self.board.selection and not (self.router.gesture and self.router.gesture.hides_selection):
+        gesture = self.router.gesture or self.router.lifted
+        if self.board.selection and not (gesture and gesture.hides_selection):
             selection_bar.paint(ui, self)
 
     def _paint_front(self, ui: Widgets) -> None:

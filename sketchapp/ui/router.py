@@ -35,11 +35,14 @@ class Router:
     def __init__(self, app: "App") -> None:
         self._app, self.contacts = app, Contacts()
         self.gesture: Gesture | None = None
+        self.lifted: Gesture | None = None  # it is over, but may have steps left
         self.picking: Callable[[complex], None] | None = None  # waits for the next tap on the canvas
         self._hover_began = math.inf
 
     def take(self, event: Event) -> bool:
         """Returns whether the whole frame must be painted again."""
+        if not isinstance(event, Sample) or event.down:
+            self.finish()
         if isinstance(event, Sample):
             return self._on_sample(event)
         if isinstance(event, Wheel):
@@ -57,12 +60,23 @@ class Router:
         is_tooltip_due = now - self._hover_began > _TOOLTIP_SECONDS
         if is_tooltip_due:
             self._hover_began = math.inf
-        return bool(self.gesture and self.gesture.tick(now)) or is_tooltip_due
+        if lifted := self.lifted:
+            self.lifted = None
+            if next(lifted.rest, True) is None:
+                self.lifted = lifted
+        return bool(self.gesture and self.gesture.tick(now)) or is_tooltip_due or lifted is not None
 
     def lift(self, sample: Sample) -> None:
         if gesture := self.gesture:
             self.gesture = None
             gesture.lift(sample, self._app.now)
+            self.lifted = gesture
+
+    def finish(self) -> None:
+        """Does at once whatever a gesture has left for later frames."""
+        if lifted := self.lifted:
+            self.lifted = None
+            lifted.finish()
 
     def _on_sample(self, sample: Sample) -> bool:
         app, view, is_stale = self._app, self._app.view, False

@@ -21,8 +21,7 @@ _DUPLICATE_GAP = 30.0  # pixels
 
 def with_followers(app: Shell) -> Selection:
     """The selection with its labels and all that it holds."""
-    elements, loose = moving.family(Editor(app.board.elements), app.board.selection)
-    return Selection(loose.union(*(element.strokes for element in elements)))
+    return moving.with_followers(Editor(app.board.elements), app.board.selection)
 
 
 def copied(app: Shell) -> Sketch:

@@ -1,7 +1,8 @@
 """Dragging a selection or one of its handles, with a preview of all that follows it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cached_property
 
 import skia
 
@@ -21,6 +22,7 @@ from sketchapp.ui.tools.tool import STILL, Gesture
 _SNAP = 6.0  # pixels within which a guide pulls
 _END_REACH = 14.0  # pixels from a node or a port within which a connector's end takes to it
 _MOST_PREVIEWED = 120  # strokes; for more, what follows the selection is worked out only when it is let go
+_GUIDE_RANGE = 1500.0  # world units: however far the view is zoomed out, guides come from no further
 _MOST_GUIDES = 80  # things in view that a drag may line up with
 _LEAST_SCALE, _MOST_SCALE = 0.1, 10.0
 _GUIDE = "#e8437a"
@@ -37,7 +39,6 @@ class Drag(Gesture):
         self._box, self._place = board.selection_box, self.start
         self._has_begun = self._has_split = self._is_stale = False
         self._lifted: frozenset[int] = frozenset()
-        self._others: list[Box] = []
         self._guides: list[tuple[complex, complex]] = []
         self._targets: list[Element] = []  # what it would be dropped into or on
         self._preview: list[Layer[None]] = []
@@ -50,15 +51,21 @@ class Drag(Gesture):
     def _begin(self) -> None:
         board, self._has_begun = self.board, True
         if self._handle.does in (Does.MOVE, Does.SCALE):
-            self._has_split = board.stage.view != "ink" and board.edit("Move", self._split_lines)
-            elements, loose = moving.family(Editor(board.elements), board.selection)
-            self._lifted = frozenset(loose.union(*(element.strokes for element in elements)))
+            self._split_lines(editor := Editor(board.elements))
+            self._has_split = board.stage.view != "ink" and bool(editor.changed) and board.finish(editor, "Move")
+            self._lifted = moving.with_followers(Editor(board.elements), board.selection)
             board.lift(self._lifted)
+
+    @cached_property
+    def _others(self) -> list[Box]:
+        """What it may line up with."""
+        board, view = self.board, self.board.view.box
         editor, taken = Editor(board.elements), self._lifted | board.selection
-        in_view = board.sketch.index.meeting(board.view.box)
+        near = Box.at(self.start, *(2 * min(side, _GUIDE_RANGE) for side in (view.width, view.height)))
+        in_view = set(board.sketch.index.meeting(view if near.encloses(view) else near)) - taken
         nodes = (each for each in board.elements.among(in_view) if editor.is_node(each) and each.key not in taken)
         boxes = [*map(editor.box, nodes), *(board.sketch.images[key].box for key in board.sketch.images.keys() - taken)]
-        self._others = sorted(boxes, key=lambda box: abs(box.centre - self.start))[:_MOST_GUIDES]
+        return sorted(boxes, key=lambda box: abs(box.centre - self.start))[:_MOST_GUIDES]
 
     def _split_lines(self, editor: Editor) -> None:
         """Words that are taken from a typed line become a line of their own."""
@@ -100,7 +107,7 @@ class Drag(Gesture):
     def _change(self, editor: Editor, is_final: bool) -> None:
         does, element, self._targets = self._handle.does, self._element and editor.get(self._element.key), []
         if does in (Does.MOVE, Does.SCALE):
-            moving.move(editor, self.board.selection, self._placement())
+            moving.move_only(editor, self._lifted, self._placement())
             self._targets = structure.rehome(editor)
             node = element and editor.get(element.key)
             if node and (join := structure.connector_under(editor, node)):
@@ -159,13 +166,25 @@ class Drag(Gesture):
         return (marks_of(element, ink[0]) if is_plain else ()) or tuple(ink)
 
     def lift(self, sample: Sample, now: float) -> None:
-        board = self.board
         if not self._has_begun:
             self._tapped(self.start)
             return
-        board.drop()
+        self.rest = self._dropping()
+        if len(self._lifted) <= _MOST_PREVIEWED:
+            self.finish()
+
+    def _dropping(self) -> Iterator[None]:
+        """A step to a frame, while the sprite stands where it was let go."""
+        board = self.board
+        self._guides, board.drag = [], self._placement() if self._lifted else board.drag
         self._change(editor := Editor(board.elements), is_final=True)
-        board.finish(editor, "Move", joined=self._has_split)
+        yield
+        moving.settle(editor)
+        yield
+        edit = editor.edit("Move")
+        yield
+        board.drop()
+        board.do(edit, self._has_split, editor.carried)
 
     @property
     def hides_selection(self) -> bool:

@@ -1,6 +1,6 @@
 """What all tools have in common, and the two smallest."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import skia
 
@@ -18,6 +18,11 @@ class Gesture:
     def __init__(self, board: Board, sample: Sample, now: float) -> None:
         self.board = board
         self.start = board.view.world(sample.place)
+        self.rest: Iterator[None] = iter(())  # the steps that are still to do once it has lifted, one to a frame
+
+    def finish(self) -> None:
+        for _ in self.rest:
+            pass
 
     @property
     def hides_selection(self) -> bool:
