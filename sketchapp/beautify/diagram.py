@@ -93,9 +93,9 @@ class Diagram(Graph):
             text = self.as_read.items.get(key)
             if text and text.accepted and text.is_text and not self.reading.item_of(text.of) and key in self._known:
                 node = self.node_drawn_round(text)
-                changed += (
-                    [now] if (now := replace(text, of=node.key) if node else text) != self.reading.items[key] else []
-                )
+                now = replace(text, of=node.key) if node else text
+                if now != self.reading.items[key]:
+                    changed.append(now)
         return self.take(Change([], changed)) if changed else set()
 
     def restricted_to(self, items: Iterable[Item], best_guess: bool = False) -> Self:

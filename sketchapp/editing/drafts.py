@@ -8,7 +8,7 @@ from sketchapp.beautify.connectors import Connector, course_of
 from sketchapp.beautify.diagram import Diagram
 from sketchapp.beautify.forms import Form
 from sketchapp.beautify.graph import ROW_STEP
-from sketchapp.document.elements import BESIDE, CENTRED, DRAFT, INSIDE, Element
+from sketchapp.document.elements import BESIDE, CENTRED, INSIDE, Element
 from sketchapp.document.records import Content
 from sketchapp.document.sketch import Edit, Sketch
 from sketchapp.ink.geometry import Box
@@ -18,10 +18,11 @@ from sketchapp.render.scene import Line, Text
 
 
 class Draft(NamedTuple):
-    """With the content that it was made from, by which a stale one is known."""
+    """With what it was made from, by which a stale one is known."""
 
     element: Element
     content: tuple[Content | None, ...]
+    stored: Element | None
 
 
 def stands(element: Element, pack: str) -> bool:
@@ -75,7 +76,7 @@ def _draft_of(diagram: Diagram, item: Item, pack: str) -> Draft | None:
         is_dashed = any(isinstance(mark, Line) and mark.dashed for mark in diagram.marks(item) or ())
         dashed = True if is_dashed and item.label not in diagram.own_looks else element.dashed
         element = replace(element, form=plain, figure=figure, dashed=dashed)
-    return Draft(element, tuple(map(diagram.sketch.content, item.strokes)))
+    return Draft(element, tuple(map(diagram.sketch.content, item.strokes)), diagram.sketch.element_of(item.key))
 
 
 def _as_text(diagram: Diagram, element: Element) -> Element:
@@ -97,14 +98,6 @@ def _as_connector(diagram: Diagram, element: Element) -> Element:
         traced = diagram.traced(item)
         connector = Connector(course_of(traced.shaft, diagram.pixel(item)), traced.heads, traced.dashed)
     return replace(element.with_item(source=source, target=target), connector=connector)
-
-
-def _adds_to(stored: Element, draft: Element) -> bool:
-    """Whether the draft is of the element as it is stored now, and says something more."""
-    is_same = stored.item.strokes == draft.strokes and stored.item.text == draft.item.text
-    return is_same and (
-        stored.item == draft.item if not stored.has_geometry and draft.has_geometry else stored.type == draft.type
-    )
 
 
 class Elements:
@@ -153,21 +146,15 @@ class Elements:
         for key in keys:
             del self._by_key[key]
 
-    def _has_stored(self, strokes: Iterable[int]) -> bool:
-        return any(self._is_settled(each) and each.id != DRAFT for each in self.among(strokes))
-
     def take(self, drafts: Iterable[Draft]) -> None:
-        """Drafts of ink that has changed since they were made are dropped."""
-        for element, content in drafts:
-            is_current = all(
-                self.sketch.content(key) is then for key, then in zip(element.strokes, content, strict=True)
+        """Drafts of anything that has changed since they were made are dropped."""
+        sketch = self.sketch
+        for element, content, stored in drafts:
+            is_same_ink = all(sketch.content(key) is then for key, then in zip(element.strokes, content, strict=True))
+            in_the_way = (
+                each for each in self.among(element.strokes) if self._is_settled(each) and each.id != element.id
             )
-            if not element.item.accepted:
-                is_wanted = not self._has_stored(element.strokes)
-            else:
-                stored = self.sketch.elements.get(element.id)
-                is_wanted = bool(stored and _adds_to(stored, element))
-            if is_current and is_wanted:
+            if is_same_ink and sketch.element_of(element.key) is stored and not any(in_the_way):
                 self._put([element])
 
     def follow_reading(self, change: Change) -> None:

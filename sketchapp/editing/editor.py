@@ -1,6 +1,6 @@
 """Gathers changes to elements, and works out all that must follow from them, as one edit."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -8,10 +8,10 @@ import numpy as np
 import shapely
 
 from sketchapp.beautify.forms import RECTANGLE, Form
-from sketchapp.beautify.typed_text import REACH
-from sketchapp.document.elements import BESIDE, DRAFT, Element
+from sketchapp.document.elements import DRAFT, Element
 from sketchapp.document.records import Content, Note
 from sketchapp.document.sketch import Edit
+from sketchapp.editing import accepting
 from sketchapp.editing.drafts import Elements
 from sketchapp.ink.geometry import Box, from_xy, hull_of
 from sketchapp.ink.stroke import Placement, Stroke
@@ -19,7 +19,6 @@ from sketchapp.recognition.vocabulary import CONNECTORS, Role, Symbol
 from sketchapp.render import curves
 
 _TEXT_MARGIN = 0.3  # of the type size, between bare text and a connector that ends on it
-_SURROUNDINGS = 40.0  # pixels round an element within which typed text might come to name it
 
 
 class Editor:
@@ -104,7 +103,11 @@ class Editor:
 
     def box(self, element: Element, before: bool = False) -> Box:
         """Round what is shown of it. With `before`, its content is taken as it was."""
-        return element.box or Box.union(each.box for key in element.strokes if (each := self.content_of(key, before)))
+        return element.box or self.content_box(element, before)
+
+    def content_box(self, element: Element, before: bool = False) -> Box:
+        """Round its ink, by which the diagram judges what lies in what."""
+        return Box.union(each.box for key in element.strokes if (each := self.content_of(key, before)))
 
     def frame(self, element: Element, before: bool = False) -> Box:
         """The box that resizing changes, and in whose shares a port is given."""
@@ -155,73 +158,9 @@ class Editor:
     def set_ink(self, strokes: Iterable[Stroke]) -> None:
         self.content |= {stroke.id: stroke.checked() for stroke in strokes}
 
-    # Finishing
-
-    def _has_moved(self, element: Element) -> bool:
-        return any(key in self.content for key in element.strokes)
-
-    def _bystanders(self) -> Iterator[Element]:
-        """What would come to mean something else, merely because of where the changed elements now are.
-
-        That is whatever is round one or inside one, and anything that typed text might be taken to name or end.
-        """
-        moved = [element for element in self.changed.values() if self._has_moved(element)]
-        boxes = [self.box(element) for element in moved]
-        reaches = [box.grown(_SURROUNDINGS * self.pixel(each)) for each, box in zip(moved, boxes, strict=True)]
-        if len(self.changed) == len(self.before.reading) or not moved:
-            return
-        found = self.before.near(Box.union(reaches))
-        others = [
-            each for each in found if not (each.item.accepted or each.key in self.changed or each.key in self._removed)
-        ]
-        if not (others := [each for each in others if all(map(self.content_of, each.strokes))]):
-            return
-        tree = shapely.STRtree(shapely.box(*np.array(reaches).T))
-        grounds = [self.box(other) for other in others]
-        for at, near in tree.query(shapely.box(*np.array(grounds).T)).T.tolist():
-            other, element = others[at], moved[near]
-            if self._might_be_misread(other, grounds[at], element, boxes[near]):
-                yield other
-
-    def _might_be_misread(self, other: Element, ground: Box, element: Element, box: Box) -> bool:
-        slack = _SURROUNDINGS / 4 * self.pixel(element)  # containment is judged on ink, which strays from its form
-        holds = self.is_node(other) and ground.grown(slack).encloses(box)
-        is_held = self.is_node(element) and box.grown(slack).encloses(ground)
-        note = self.note(element)
-        may_end_on = note is not None and self.is_join(other) and ground.meets(note.box.grown(REACH * note.size))
-        return holds or is_held or may_end_on or self.note(other) is not None
-
-    def _adopt(self) -> None:
-        """A node that was drawn round elements holds them only by where it is, until it is accepted too."""
-        for node in [each for each in self.changed.values() if not each.item.accepted and self.is_node(each)]:
-            if not (was := self.before.get(node.key)):
-                continue
-            self.accept(text for text in self.texts_of(node) if text.item.accepted)
-            ground = Box.union(stroke.box for stroke in self.ink(was, before=True))
-            for held in self.before.near(ground):
-                is_sibling = held.item.accepted and self.before.get(held.parent) is self.before.get(was.parent)
-                now = self.get(held.key)
-                if is_sibling and now and now.parent == held.parent and ground.encloses(self.box(held, before=True)):
-                    self.put(replace(now, parent=node.key))
-
-    def _accept_what_holds(self) -> None:
-        """An element's container and owner are accepted with it, since it names them from now on."""
-        waiting = list(self.changed.values())
-        while waiting:
-            element = waiting.pop()
-            owner = element.item.of if element.stands != BESIDE else None
-            for holder in filter(None, (self.get(element.parent), self.get(owner))):
-                if holder.key not in self.changed and not holder.item.accepted:
-                    self.put(holder)
-                    waiting.append(holder)
-
     def edit(self, name: str, keeps_reading: bool = True) -> Edit:
         """Without `keeps_reading`, the ink around is read again, as it should be after drawing or erasing."""
-        if self.content:
-            self.accept(list(self._bystanders()))
-        self._accept_what_holds()
-        if self.sketch.elements:
-            self._adopt()
+        accepting.accept_surroundings(self)
         tables: Mapping[str, dict[Any, Any]] = {table: dict(changes) for table, changes in self.tables.items()}
         for element in self.changed.values():
             key = self.sketch.new_id() if element.id == DRAFT else element.id

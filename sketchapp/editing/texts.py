@@ -28,6 +28,7 @@ class Passage(NamedTuple):
     stands: str = BESIDE
     covers: Box | None = None  # what is shown of it now
     fill: str | None = None  # behind it
+    is_unsure: bool = False  # it is shown as ink, so accepting its reading as it stands is a change too
 
 
 def passage_of(elements: Elements, element: Element) -> Passage | None:
@@ -44,7 +45,9 @@ def passage_of(elements: Elements, element: Element) -> Passage | None:
     if not (block := editor.note(element)):
         text, size = element.item.text or "", _OF_INK_HEIGHT * min(box.height, box.width + box.height / 2)
         block = Note.at_baseline(text, element.type[0]) if element.type else Note(text, box.corner, max(size, 1))
-    return Passage(block, (element.key,), element.item.of, element.stands, box, holder.fill if holder else None)
+    return Passage(
+        block, (element.key,), element.item.of, element.stands, box, holder.fill if holder else None, element.as_ink
+    )
 
 
 def _says(editor: Editor, text: Element) -> str:

@@ -66,7 +66,7 @@ def edit_passage(app: Shell, passage: Passage, place: complex | None = None) -> 
         board.do(texts.write(board.elements, passage, text))
 
     fill = passage.fill and tint_on(board.stage.palette, passage.fill)
-    app.show(InPlaceEditor(app, passage.block, write, place, fill, passage.covers))
+    app.show(InPlaceEditor(app, passage.block, write, place, fill, passage.covers, confirms=passage.is_unsure))
 
 
 def selected_passage(app: Shell) -> Passage | None:
