@@ -27,7 +27,7 @@ from sketchapp.beautify.sureness import SURE_SHAPE, SURE_TEXT, SURE_WORD, doubtf
 from sketchapp.beautify.tracing import Trace
 from sketchapp.beautify.typed_text import TypedText
 from sketchapp.beautify.typesetting import Writing
-from sketchapp.document.elements import CENTRED, UNFITTED, pen_of, styled
+from sketchapp.document.elements import CENTRED, UNFITTED, Contact, pen_of, styled
 from sketchapp.document.sketch import Edit, Sketch
 from sketchapp.ink.geometry import Points, path_length
 from sketchapp.ink.stroke import Stroke
@@ -275,6 +275,14 @@ class Diagram(Graph):
         return (self.connector(item) or self.traced(item)).heads
 
     def own_form(self, item: Item) -> Form | None:
+        return None
+
+    def own_contacts(self, item: Item) -> tuple[Contact, ...]:
+        """Where a node is met, if that is part of its meaning. It is stored when the node is accepted."""
+        return ()
+
+    def own_facing(self, item: Item) -> complex | None:
+        """The way that a node points, if that is part of its meaning. It is stored likewise."""
         return None
 
     def own_layout(self, item: Item, form: Form) -> Layout:

@@ -10,7 +10,7 @@ import numpy as np
 from sketchapp.beautify.connectors import Connector, Course
 from sketchapp.beautify.forms import Form
 from sketchapp.document import packing
-from sketchapp.document.elements import BESIDE, Element
+from sketchapp.document.elements import BESIDE, Contact, Element
 from sketchapp.document.records import LEFT, Image, Note, Sheet, checked_box
 from sketchapp.ink.geometry import Box, Points, as_xy, from_xy
 from sketchapp.ink.stroke import (
@@ -220,6 +220,8 @@ def _encode_element(element: Element) -> Json:
         "form": element.form and _encode_form(element.form),
         "connector": element.connector and _encode_connector(element.connector),
         "ports": element.ports != (None, None) and [port if port is None else _pair(port) for port in element.ports],
+        "contacts": tuple([anchor, *_pair(share)] for anchor, share in element.contacts),
+        "facing": element.facing and _pair(element.facing),
         "type": tuple(map(_encode_type, element.type)),
         "stands": element.stands != BESIDE and element.stands,
     }
@@ -234,11 +236,13 @@ def _element(key: int, record: Json) -> Element:
         id=key,
         fill=checked_fill(record.get("fill")),
         ports=(first, last),
+        contacts=tuple(Contact(int(anchor), _point(share)) for anchor, *share in record.get("contacts", ())),
         type=tuple(map(_type, record.get("type", ()))),
         **_optional(str, record, "figure", "stands")
         | _optional(int, record, "parent")
         | _optional(bool, record, "as_ink", "dashed", "bold")
         | _optional(float, record, "size")
+        | _optional(_point, record, "facing")
         | _optional(_form, record, "form")
         | _optional(_connector, record, "connector"),
     )

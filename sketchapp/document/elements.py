@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from sketchapp.beautify.connectors import Connector, connector_marks
 from sketchapp.beautify.forms import Form
@@ -17,6 +18,13 @@ BESIDE, INSIDE, CENTRED = "beside", "inside", "centred"
 _CLEAN_WIDTH = 0.9  # of the pen's
 
 Ports = tuple[complex | None, complex | None]
+
+
+class Contact(NamedTuple):
+    """Where something that is linked to a node meets it."""
+
+    anchor: int  # one of that thing's strokes
+    share: complex  # of the box round the node's ink
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,8 @@ class Element:
     form: Form | None = None
     fill: str | None = None  # "#rrggbbaa"
     dashed: bool | None = None
+    contacts: tuple[Contact, ...] = ()  # for a pack to which it matters where a node is met
+    facing: complex | None = None  # likewise, the way that it points
     # A connector's
     connector: Connector | None = None  # from its source to its target
     ports: Ports = (None, None)  # where each end is fixed, in shares of its node's box; None lets it slide round

@@ -19,6 +19,7 @@ _SURROUNDINGS = 60.0  # pixels round an element within which typed text might co
 
 def accept_surroundings(editor: "Editor") -> None:
     editor.accept(list(_bystanders(editor)))
+    editor.accept(list(_linked_to_moved(editor)))
     _accept_what_holds(editor)
     if editor.sketch.elements:
         _adopt(editor)
@@ -55,6 +56,14 @@ def _might_be_misread(editor: "Editor", other: Element, ground: Box, moved: Elem
     note = editor.note(moved)
     may_end_on = note is not None and editor.is_join(other) and ground.meets(note.box.grown(REACH * note.size))
     return holds or is_held or may_end_on or editor.note(other) is not None
+
+
+def _linked_to_moved(editor: "Editor") -> Iterator[Element]:
+    """A pack may tell from the ink where linked things meet, so that must be stored before the ink changes."""
+    for element in editor.changed.values():
+        if any(key in editor.content for key in element.strokes):
+            backwards = (each for each in editor.referrers(element) if set(each.item.links) & set(element.strokes))
+            yield from (*filter(None, map(editor.get, element.item.links)), *backwards)
 
 
 def _accept_what_holds(editor: "Editor") -> None:

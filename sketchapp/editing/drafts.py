@@ -76,6 +76,7 @@ def _draft_of(diagram: Diagram, item: Item, pack: str) -> Draft | None:
         is_dashed = any(isinstance(mark, Line) and mark.dashed for mark in diagram.marks(item) or ())
         dashed = True if is_dashed and item.label not in diagram.own_looks else element.dashed
         element = replace(element, form=plain, figure=figure, dashed=dashed)
+        element = replace(element, contacts=diagram.own_contacts(item), facing=diagram.own_facing(item))
     return Draft(element, tuple(map(diagram.sketch.content, item.strokes)), diagram.sketch.element_of(item.key))
 
 
@@ -154,7 +155,7 @@ class Elements:
             in_the_way = (
                 each for each in self.among(element.strokes) if self._is_settled(each) and each.id != element.id
             )
-            if is_same_ink and sketch.element_of(element.key) is stored and not any(in_the_way):
+            if is_same_ink and sketch.element_of(element.key) is stored and not any(map(self._is_settled, others)):
                 self._put([element])
 
     def follow_reading(self, change: Change) -> None:

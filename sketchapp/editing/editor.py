@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from sketchapp.beautify.forms import RECTANGLE, Form
-from sketchapp.document.elements import DRAFT, Element
+from sketchapp.document.elements import BESIDE, DRAFT, Element
 from sketchapp.document.records import Content, Note
 from sketchapp.document.sketch import Edit
 from sketchapp.editing import accepting
@@ -86,6 +86,10 @@ class Editor:
 
     def is_join(self, element: Element) -> bool:
         return not element.item.is_text and self.symbol(element).role in (*CONNECTORS, Role.NET)
+
+    def is_caption(self, element: Element) -> bool:
+        """Whether it is text beside what it names. It goes where that goes, whatever it happens to lie in."""
+        return element.item.is_text and element.stands == BESIDE and self.get(element.item.of) is not None
 
     def content_of(self, key: int, before: bool = False) -> Content | None:
         return self.sketch.content(key) if before or key not in self.content else self.content[key]

@@ -36,7 +36,8 @@ def _on_words(editor: Editor, text: Element) -> Iterator[int]:
 def _going_with(editor: Editor, element: Element, moving: set[int]) -> Iterator[int]:
     if element.item.is_text:
         yield from _on_words(editor, element) if len(element.strokes) > 1 else ()
-    yield from (child.key for child in editor.children(element) if not editor.is_join(child))
+    held = (child for child in editor.children(element) if not editor.is_join(child) and not editor.is_caption(child))
+    yield from (child.key for child in held)
     if editor.is_node(element):  # pictures, highlights and ink that has yet to be read
         box = editor.box(element)
         loose = (key for key in editor.sketch.index.meeting(box) if not editor.before.get(key))
@@ -114,7 +115,7 @@ def smallest_frame(editor: Editor, node: Element) -> Box | None:
     held = [
         editor.box(child)
         for child in editor.children(node)
-        if child.item.of not in node.strokes and not editor.is_join(child)
+        if child.item.of not in node.strokes and not editor.is_join(child) and not editor.is_caption(child)
     ]
     return Box.union(held).grown(PADDING / 2 * editor.pixel(node)) if held else None
 
@@ -179,7 +180,7 @@ def place(editor: Editor, key: int, frame: Box) -> None:
 def _make_room(editor: Editor, child: Element) -> Element | None:
     """Grows the child's container to go on holding it. Returns the container if it has grown."""
     parent = editor.get(child.parent)
-    if not parent or editor.is_join(child) or not editor.symbol(parent).movable:
+    if not parent or editor.is_join(child) or editor.is_caption(child) or not editor.symbol(parent).movable:
         return None
     if child.key in editor.carried and editor.carried[child.key] == editor.carried.get(parent.key):
         return None

@@ -81,7 +81,8 @@ def only_pages(sketch: Sketch, wanted: str) -> Sketch:
 def renumbered(element: Element, new_id: Mapping[int, int], key: int) -> Element:
     """Its ties to anything that is not in `new_id` are cut."""
     parent = None if element.parent is None else new_id.get(element.parent)
-    return replace(element, id=key, item=element.item.renumbered(new_id), parent=parent)
+    contacts = tuple(each._replace(anchor=new_id[each.anchor]) for each in element.contacts if each.anchor in new_id)
+    return replace(element, id=key, item=element.item.renumbered(new_id), parent=parent, contacts=contacts)
 
 
 def paste(sketch: Sketch, part: Sketch, shift: complex) -> Edit:
