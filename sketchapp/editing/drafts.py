@@ -152,9 +152,7 @@ class Elements:
         sketch = self.sketch
         for element, content, stored in drafts:
             is_same_ink = all(sketch.content(key) is then for key, then in zip(element.strokes, content, strict=True))
-            in_the_way = (
-                each for each in self.among(element.strokes) if self._is_settled(each) and each.id != element.id
-            )
+            others = (each for each in self.among(element.strokes) if each.id != element.id)
             if is_same_ink and sketch.element_of(element.key) is stored and not any(map(self._is_settled, others)):
                 self._put([element])
 
