@@ -11,6 +11,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import sketchapp
+from sketchapp.document.records import Note
 from sketchapp.engine.notes import Notes
 from sketchapp.ink.geometry import Box
 from sketchapp.packs import bundled_packs
@@ -55,6 +56,14 @@ def test_headings_paragraphs_and_lists_come_in_order():
         "- rye is heavy\n  - add some wheat\n- spelt is light\n\n1. knead it\n2. shape it\n"
     )
     assert page.notes().text().startswith("Bread at home\n=============\n\nMix the")
+
+
+def test_typed_text_is_given_as_it_was_typed_however_it_wraps():
+    page, text = Paper(), "A well-worn path runs over the north-facing slope, and costs $5 or $6 to walk"
+    page.shape("line", lambda pen: pen.lines(100 + 500j, 700 + 502j))
+    sketch = page.sketch()
+    sketch.notes = {sketch.new_id(): Note(f"{text}\n- {text}", 100 + 100j, width=150)}
+    assert Notes(sketch, sketchapp.load_pack()).text() == f"{text}\n\n- {text}\n\n* * *\n"
 
 
 def test_columns_are_read_one_after_the_other():

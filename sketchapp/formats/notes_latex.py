@@ -38,6 +38,7 @@ def _formula(latex: str) -> str:
 
 class Latex(PlainText):
     line_break = " \\\\\n"
+    divider = r"\noindent\hrulefill"
 
     def words(self, words: Words) -> str:
         parts = notation.spans(words.text) if notation.has_maths(words.text) else [(notation.plain(words.text), False)]

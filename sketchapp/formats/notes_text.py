@@ -10,7 +10,20 @@ from typing import Protocol
 from sketchapp import notation
 from sketchapp.formats import svg
 from sketchapp.formats.attachments import Attachments
-from sketchapp.notes.blocks import Block, Code, Figure, Formula, Heading, Ink, ListItem, Paragraph, Spans, Table, Words
+from sketchapp.notes.blocks import (
+    Block,
+    Code,
+    Divider,
+    Figure,
+    Formula,
+    Heading,
+    Ink,
+    ListItem,
+    Paragraph,
+    Spans,
+    Table,
+    Words,
+)
 from sketchapp.packs.doubts import DOUBT_MARK
 from sketchapp.packs.escaping import for_markdown, for_spreadsheet
 from sketchapp.render.scene import Group
@@ -57,6 +70,7 @@ class PlainText:
     """With no `attachments` there are no pictures: a figure is only said to be there, and a doubt is marked."""
 
     line_break = "\n"
+    divider = "* * *"
 
     def __init__(self, illustrator: Illustrator, attachments: Attachments | None) -> None:
         self._illustrator, self._attachments = illustrator, attachments
@@ -81,6 +95,8 @@ class PlainText:
                 return self.code(block.lines)
             case Table():
                 return self.table([[self.line(cell) for cell in row] for row in block.rows])
+            case Divider():
+                return self.divider
             case Figure():
                 return "\n\n".join([self.figure(block), *([self.list_of(block.outline)] if block.outline else [])])
         raise TypeError(block)

@@ -64,4 +64,10 @@ class Figure(NamedTuple):
     photos: tuple[Photo, ...] = ()  # that it is drawn on
 
 
-Block = Heading | Paragraph | ListItem | Formula | Code | Table | Figure
+class Divider(NamedTuple):
+    """A line that is ruled across the page."""
+
+    box: Box
+
+
+Block = Heading | Paragraph | ListItem | Formula | Code | Table | Figure | Divider

@@ -18,7 +18,7 @@ from sketchapp.recognition.handwriting.alphabet import UNKNOWN
 from sketchapp.recognition.reading import Item
 
 _TALLEST = 2.0  # type sizes: a line whose box is taller than this slopes, or has a fraction in it
-_BULLET = re.compile(r"[•·∘◦▪‣→↳](?!$)|[-–*](?= *[(\"]?[^\W\d_]{2})|[-–*](?= [^$=]*$)")
+_BULLET = re.compile(r"[•·∘◦▪‣→↳](?!$)|[-–*](?= *[(\"]?[^\W\d_]{2})")
 _NUMBER = re.compile(r"\(?(\d{1,2})(?:\)|\.(?= |[^\W\d_]{2}))(?!$)(?! *[-+=·×/])")
 _LETTER = re.compile(r"\(?[a-z]\) ")
 _TICK_BOX = re.compile(r"(?:[-*] )?(\[[ xX✓]?\]|[☐□☑☒✓])(?!$)")
@@ -51,6 +51,13 @@ class Line:
     marker: Marker | None = None
     underlined: bool = False  # from end to end
     opens_page: bool = False
+    is_paragraph: bool = False  # of typed text, which may fill several rows
+
+    @property
+    def band(self) -> tuple[float, float]:
+        """Its top and bottom, as if it were level."""
+        reach = (self.box.height if self.is_paragraph else self.height) / 2
+        return self.box.centre.imag - reach, self.box.centre.imag + reach
 
     @property
     def text(self) -> str:
@@ -81,7 +88,7 @@ def is_readable(diagram: Diagram, item: Item) -> bool:
     return bool(item.text) and UNKNOWN not in (item.text or "") and (diagram.best_guess or not is_unsure(diagram, item))
 
 
-def _spread_over(text: str, box: Box) -> list[Word]:
+def spread_over(text: str, box: Box) -> list[Word]:
     """Sure words whose own ink is not known, each given its share of the line's width."""
     words, start, step = [], 0, box.width / max(len(text), 1)
     for word in split_words(text):
@@ -98,7 +105,7 @@ def words_of(diagram: Diagram, item: Item) -> list[Word]:
     is_split = inked == sorted(item.strokes) and all(word.strokes for word in item.words)
     if not is_split or [word.text for word in item.words] != split_words(text):
         whole = Word(text, diagram.box(item), tuple(diagram.ink(item)), False)
-        return _spread_over(text, diagram.box(item)) if is_sure else [whole]
+        return spread_over(text, diagram.box(item)) if is_sure else [whole]
     doubtful = doubtful_words(item) if not is_sure and diagram.marks(item) else []
     words = []
     for at, word in enumerate(item.words):
@@ -125,8 +132,8 @@ def _marker_in(text: str) -> tuple[Marker | None, int]:
         return Marker(ticked=box[1] not in ("[]", "[ ]", "☐", "□")), box.end()
     if number := _NUMBER.match(text):
         return Marker(number=int(number[1])), number.end()
-    if bullet := _BULLET.match(text):
-        return Marker(), bullet.end()
+    if _BULLET.match(text) or (text[:2] in ("- ", "– ", "* ") and not _is_maths(text)):
+        return Marker(), 1
     return (Marker(), 0) if _LETTER.match(text) else (None, 0)
 
 
@@ -173,7 +180,11 @@ def usual_height(lines: Iterable[Line], otherwise: float) -> float:
     return median([line.height for line in lines] or [otherwise])
 
 
+def _is_maths(text: str) -> bool:
+    wordy = sum(len(word) for word in split_words(text) if word.isalpha() and len(word) > 2)
+    return (has_maths(text) or "=" in text) and 2 * wordy < len(text)
+
+
 def is_formula(line: Line) -> bool:
     """Whether it is more maths than words."""
-    wordy = sum(len(word.text) for word in line.words if word.text.isalpha() and len(word.text) > 2)
-    return (has_maths(line.text) or "=" in line.text) and 2 * wordy < len(line.text)
+    return _is_maths(line.text)

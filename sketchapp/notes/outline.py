@@ -82,6 +82,8 @@ def outline_of(diagram: Diagram, items: Sequence[Item], edges: Sequence[Edge]) -
     """Nothing, unless sure connectors join all of the figure's nodes into one tree that forks."""
     connectors = [item for item in items if not item.is_text and diagram.symbol(item).role in CONNECTORS]
     edges = [edge for edge in edges if edge.source not in connectors and edge.target not in connectors]
+    if any(item.label in diagram.own_looks or diagram.symbol(item).head for item in items):
+        return ()  # a notation's own symbols mean more than who is under whom
     if not diagram.best_guess and not all(map(is_sure, connectors)):
         return ()
     direct = {edge.item for edge in edges}

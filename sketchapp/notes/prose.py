@@ -39,14 +39,9 @@ def _heading_level(line: Line, body: float) -> int | None:
     return 2 if is_marked or (line.size > _HEADING * body and not line.text[0].islower()) else None
 
 
-def _gap(above: Line, below: Line) -> float:
-    """The clear room between them, as if both were level."""
-    return below.box.centre.imag - above.box.centre.imag - (above.height + below.height) / 2
-
-
 def _runs(lines: Sequence[Line], body: float) -> Iterator[list[Line]]:
     """The lines of each heading, paragraph or item."""
-    gaps = [_gap(above, below) for above, below in zip(lines, lines[1:], strict=False)]
+    gaps = [below.band[0] - above.band[1] for above, below in zip(lines, lines[1:], strict=False)]
     close = sorted(gap for gap in gaps if gap > -lines[0].height / 2)  # not those that share a row
     usual = min(max(close[len(close) // 4], 0), lines[0].height) if len(close) > 1 else lines[0].height / 2
     run = [lines[0]]
@@ -70,7 +65,7 @@ def _runs_on(above: Line, below: Line, right: float, width: float) -> bool:
     """Whether the writer began another line only for want of room."""
     if any(is_formula(line) or _CODE.search(line.text) for line in (above, below)) or above.text.endswith(":"):
         return False
-    if below.box.left > above.box.right:
+    if below.box.left > above.box.right or above.is_paragraph or below.is_paragraph:
         return False
     is_full = above.box.right + below.words[0].box.width + above.height > right
     is_long = above.box.width > _FULL * width and len(above.words) > 2

@@ -6,26 +6,33 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from sketchapp.beautify.diagram import Diagram, is_sure
 from sketchapp.ink.geometry import Box
 from sketchapp.notes import figures, marks
-from sketchapp.notes.blocks import Block, Figure, Table
+from sketchapp.notes.blocks import Block, Divider, Figure, Table
 from sketchapp.notes.lines import Line, Word, joined, line_of, usual_height, with_marker
 from sketchapp.notes.order import Column, sections, side_by_side
 from sketchapp.notes.prose import blocks_of_column, body_size
 from sketchapp.notes.tables import ruled_table, unruled_table
+from sketchapp.notes.typed import unwrapped
 from sketchapp.packs.graph import Edge, edges_of
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import Role
 from sketchapp.render.scene import Photo
 
-Piece = Line | Table | Figure
+Piece = Line | Table | Figure | Divider
 _USUAL_HEIGHT = 28.0  # pixels, for a page with no writing
 _SPECK = 0.25  # of a line's height: a lone mark smaller than this is a slip of the pen
 _APART = 2.5  # line heights between things in one row that are not one line
+_SHORTEST_DIVIDER = 8.0  # line heights
 _SMALL_DRAWING = 1.6  # line heights: a drawing no taller than this is read as part of its line
 
 
 def _drawing_as_line(diagram: Diagram, group: Sequence[Item], box: Box, height: float) -> Line:
     strokes = tuple(stroke for item in group for stroke in diagram.ink(item))
     return Line([Word("", box, strokes, sure=False)], box, 0, height)
+
+
+def _is_rule(diagram: Diagram, item: Item) -> bool:
+    figures = diagram.symbol(item).figures
+    return is_sure(item) and figures[:1] in (("line",), ("underline",))
 
 
 def _pieces(diagram: Diagram, items: Sequence[Item], photos: Sequence[Photo], edges: Mapping[int, Edge]) -> list[Piece]:
@@ -66,18 +73,21 @@ def _pieces(diagram: Diagram, items: Sequence[Item], photos: Sequence[Photo], ed
         box = Box.union(map(diagram.box, group))
         is_plain = all(not item.is_text and diagram.symbol(item).role is not Role.NODE for item in group)
         is_joining = any(item.key in edges and is_sure(item) for item in group)
-        if is_plain and box.height < _SMALL_DRAWING * height and not is_joining:
+        is_level = box.width > _SHORTEST_DIVIDER * height and box.height < height
+        if is_level and len(group) == 1 and _is_rule(diagram, group[0]) and not is_joining:
+            pieces.append(Divider(box))
+        elif is_plain and box.height < _SMALL_DRAWING * height and not is_joining:
             pieces.append(_drawing_as_line(diagram, group, box, height))
         else:
             drawn_on = [mark for mark in emphases if box.holds(diagram.box(mark).centre)]
             pieces.append(figures.figure_of(diagram, [*group, *drawn_on], edges, height))
-    return [piece for piece in (*pieces, *lines.values()) if piece.box.diagonal > _SPECK * height]
+    return [piece for piece in (*pieces, *unwrapped(diagram, lines)) if piece.box.diagonal > _SPECK * height]
 
 
 def _read_column(rows: Iterable[Sequence[Piece]], height: float, body: float) -> Iterator[Block]:
     """A figure or a table comes after the lines that run beside it."""
     lines: list[Line] = []
-    waiting: list[Table | Figure] = []
+    waiting: list[Table | Figure | Divider] = []
     for row in rows:
         written = [piece for piece in row if isinstance(piece, Line)]
         if written and waiting and written[0].box.centre.imag > min(piece.box.bottom for piece in waiting):
