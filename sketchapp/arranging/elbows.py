@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import dijkstra
 
 from sketchapp.ink.geometry import Box, Floats, Points
 
@@ -83,6 +81,9 @@ def _corners(points: Points) -> Points:
 
 def elbowed(starts: Sequence[Port], goals: Sequence[Port], ground: Ground) -> Points:
     """The route's corners, from one of the starts to one of the goals."""
+    from scipy.sparse import coo_array  # here, since the window must not wait for it at the start
+    from scipy.sparse.csgraph import dijkstra
+
     boxes, legs, trunks = np.array(ground.boxes).reshape(-1, 4), _legs(ground.lines), _legs(ground.trunks)
     stubs, gap = np.array([port.stub for port in (*starts, *goals)]), ground.gap
     xs = _grid_lines(stubs.real, boxes[:, ::2], legs[:, ::2], trunks[:, ::2], gap)

@@ -11,8 +11,6 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import linprog
-from scipy.sparse import coo_array
 
 from sketchapp.arranging.plan import Edge, Level, Placed
 from sketchapp.ink.clusters import reachable
@@ -54,6 +52,9 @@ class _Program:
         self.at_least([(miss, 1), *((unknown, -factor) for unknown, factor in terms)], -value)
 
     def solve(self) -> dict[Hashable, float]:
+        from scipy.optimize import linprog  # here, since the window must not wait for it at the start
+        from scipy.sparse import coo_array
+
         if not self._entries:
             return defaultdict(float)
         factors, rows, columns = zip(*self._entries, strict=True)

@@ -7,6 +7,7 @@ from sketchapp.beautify.forms import Form
 from sketchapp.ink.geometry import Floats, Points, as_line
 
 _NOSES = {0.5 + 0j: "north", 0.5 + 1j: "south", 1 + 0.5j: "east", 0.5j: "west"}
+_SIDES = {"north": "Top", "south": "Bottom", "east": "Right", "west": "Left"}  # a label keeps away from the nose
 _ON_RULE = 0.02  # of a table's shorter side
 
 
@@ -25,7 +26,10 @@ def rounded_rectangle(form: Form) -> str:
 
 def triangle(form: Form) -> str | None:
     nose = next((_NOSES[corner] for corner in _corners(form).tolist() if corner in _NOSES), None)
-    return nose and f"triangle;direction={nose};anchorPointDirection=0;"
+    if not nose:
+        return None
+    length = form.box.height if nose in ("north", "south") else form.box.width
+    return f"triangle;direction={nose};anchorPointDirection=0;spacing{_SIDES[nose]}={round(length / 3, 2)};"
 
 
 def parallelogram(form: Form) -> str:

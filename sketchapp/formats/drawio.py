@@ -157,7 +157,10 @@ def _table_cells(table: Shape) -> Iterator[str]:
             lines = tuple(line for text in texts if box.holds(text.box.centre - _origin(table)) for line in text.lines)
             geometry = _geometry(box.moved(-1j * box.top))
             caption = Caption(lines) if lines else None
-            yield _cell(f"{name}c{column}", name, f"shape=partialRectangle;{unseen}", caption, 'vertex="1"', geometry)
+            style = f"shape=partialRectangle;{unseen}"
+            if caption and (place := caption.box.moved(-_origin(table))).centre.real < box.centre.real - caption.first.size:
+                style += f"align=left;spacingLeft={short(place.left - box.left)};"
+            yield _cell(f"{name}c{column}", name, style, caption, 'vertex="1"', geometry)
 
 
 def _shape(shape: Shape) -> Iterator[str]:
