@@ -140,12 +140,16 @@ def test_a_class_s_text_is_part_of_it_in_both_editors():
     assert group and {each.get("text") for each in elements.values() if each["groupIds"] == group} >= set(said)
 
 
-def test_pictures_go_to_both_editors():
+def test_pictures_go_to_both_editors_and_come_back_from_excalidraw():
     Image.new("RGB", (4, 4), "red").save(file := io.BytesIO(), "PNG")
     sketch = Sketch()
     sketch.apply(Edit("Add", images={0: records.Image("red", Box(0, 0, 40, 40))}, blobs={"red": file.getvalue()}))
     assert "image=data:image/png,iVBOR" in cells_of(Picture(sketch))["p0"].get("style")
     assert json.loads(excalidraw.write(Picture(sketch)))["files"]["red"]["dataURL"].startswith("data:image/png;base64,")
+    again = opened(excalidraw.write(Picture(sketch)))
+    assert [(image.box, again.blobs[image.blob]) for image in again.images.values()] == [
+        ((0, 0, 40, 40), file.getvalue())
+    ]
 
 
 def test_graphviz_draws_the_styles(program):

@@ -154,6 +154,16 @@ def test_a_formula_is_read_and_copied_as_latex(tablet, tmp_path, program):
     assert pasted == formula
 
 
+def test_typed_text_goes_to_the_system_clipboard_and_comes_from_it(tablet, tmp_path, program):
+    clipboard, env = [program("xclip"), "-selection", "clipboard"], os.environ | tablet.env
+    with running(tablet, tmp_path / "typed.sketch") as saved:
+        subprocess.run(clipboard, env=env, input="чай ".encode(), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        xdotool(tablet, "key", "t", "sleep", 0.5, "mousemove", 700, 300, "click", 1, "sleep", 1)
+        xdotool(tablet, "key", "--delay", 100, "ctrl+v", "t", "e", "a", "ctrl+shift+Left", "ctrl+c", "Return")
+        assert [note.text for note in until(lambda: saved().notes).values()] == ["чай tea"]
+        assert subprocess.run([*clipboard, "-o"], env=env, capture_output=True, text=True).stdout == "tea"
+
+
 def test_every_sample_arrives_with_its_pressure_and_none_is_the_palm_s(tablet, tmp_path):
     points = [(300.25 + 2 * step, 400.5 + 60 * np.sin(step / 20), 0.1 + step / 300) for step in range(200)]
     with running(tablet, tmp_path / "palm.sketch") as saved:

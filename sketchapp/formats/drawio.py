@@ -158,7 +158,10 @@ def _table_cells(table: Shape) -> Iterator[str]:
             geometry = _geometry(box.moved(-1j * box.top))
             caption = Caption(lines) if lines else None
             style = f"shape=partialRectangle;{unseen}"
-            if caption and (place := caption.box.moved(-_origin(table))).centre.real < box.centre.real - caption.first.size:
+            if (
+                caption
+                and (place := caption.box.moved(-_origin(table))).centre.real < box.centre.real - caption.first.size
+            ):
                 style += f"align=left;spacingLeft={short(place.left - box.left)};"
             yield _cell(f"{name}c{column}", name, style, caption, 'vertex="1"', geometry)
 

@@ -1,13 +1,11 @@
 """A picture as the objects of a diagram editor: shapes with labels, connectors tied to them, and loose marks."""
 
 import base64
-import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-import PIL.Image
 
 from sketchapp import notation
 from sketchapp.beautify.connectors import DETOUR, ELBOWED, Connector
@@ -23,7 +21,7 @@ from sketchapp.ink.stroke import Stroke
 from sketchapp.recognition.figures import GENERAL_SYMBOLS
 from sketchapp.recognition.handwriting.lines import rows_of
 from sketchapp.recognition.reading import Item
-from sketchapp.render import curves
+from sketchapp.render import curves, photos
 from sketchapp.render.scene import Line, Mark, Photo, Text
 
 _TEXT_MARGIN = 0.3  # of the type size, round bare text that a connector joins
@@ -133,7 +131,7 @@ def _unseen(name: str, box: Box) -> Shape:
 
 
 def _embedded(image: Image, data: bytes) -> Embedded:
-    kind = PIL.Image.open(io.BytesIO(data)).get_format_mimetype() or "image/png"
+    kind = "image/jpeg" if photos.is_jpeg(data) else "image/png"
     return Embedded(image.blob, image.box, kind, base64.b64encode(data).decode())
 
 
@@ -143,7 +141,8 @@ class Objects:
     def __init__(self, picture: Picture) -> None:
         self._sketch = sketch = picture.sketch
         images = (sketch.images[key] for key in sorted(sketch.images, key=sketch.depth))
-        self.behind = [_embedded(image, sketch.blobs[image.blob]) for image in images if image.blob in sketch.blobs]
+        usable = (image for image in images if photos.is_usable(sketch.blobs.get(image.blob)))
+        self.behind = [_embedded(image, sketch.blobs[image.blob]) for image in usable]
         self.shapes: list[Shape] = []  # the outermost
         self.joins: list[Join] = []
         self._by_key: dict[int, Shape] = {}

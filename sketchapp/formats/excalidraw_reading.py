@@ -1,5 +1,6 @@
 """Reads Excalidraw scenes. Freehand arrives as ink; shapes, arrows, frames and their labels arrive as elements."""
 
+import base64
 import cmath
 import json
 from collections import Counter
@@ -12,8 +13,8 @@ from sketchapp.beautify.connectors import BENT, CURVED, ELBOWED, STRAIGHT, Conne
 from sketchapp.beautify.forms import DIAMOND, RECTANGLE, Form
 from sketchapp.beautify.looks import forms_for
 from sketchapp.document.elements import BESIDE, CENTRED, INSIDE, Element
-from sketchapp.document.records import CENTRE, LEFT, Note
-from sketchapp.document.sketch import Sketch
+from sketchapp.document.records import CENTRE, LEFT, Image, Note
+from sketchapp.document.sketch import Sketch, blob_name
 from sketchapp.errors import SketchError
 from sketchapp.files import error_context
 from sketchapp.formats.excalidraw import FREEHAND, HALF_PRESSURE, HEADS, OWN_GROUP, Json
@@ -23,7 +24,7 @@ from sketchapp.ink.index import SpatialIndex
 from sketchapp.ink.stroke import Stroke, Style
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import SHAPE, TEXT
-from sketchapp.render import curves
+from sketchapp.render import curves, photos
 from sketchapp.render.palette import PRINT, parse_colour
 from sketchapp.render.wrapping import block_box
 
@@ -111,7 +112,8 @@ def _course(record: Json, points: Points) -> Course:
 
 
 class _Reader:
-    def __init__(self, records: list[Json]) -> None:
+    def __init__(self, records: list[Json], files: Json) -> None:
+        self._files = files
         self.sketch, self.left_out = Sketch(), Counter[str]()
         self._records = {record.get("id"): record for record in records}
         self._keys: dict[object, int] = {}  # what each record has become, by its id
@@ -148,6 +150,8 @@ class _Reader:
             self._add_line(record)
         elif kind in _SHAPES:
             self._add_shape(record)
+        elif kind == "image" and record.get("fileId") in self._files:
+            self._add_picture(record)
         else:
             self.left_out[str(kind)[:30]] += 1
         if self.sketch.next_id > first:
@@ -211,6 +215,25 @@ class _Reader:
             name = Note(str(record["name"]), form.box.corner - 1j * _FRAME_NAME_RISE, _FRAME_NAME_SIZE)
             self.sketch.notes[key := self.sketch.new_id()] = name
             self._name(key, strokes[0], BESIDE)
+
+    def _add_picture(self, record: Json) -> None:
+        """One that cannot be used is only counted, so that it does not keep the scene from being opened."""
+        box, (across, down), crop = _box(record), record.get("scale") or (1, 1), None
+        corners = box.places(RECTANGLE) - box.centre
+        corners = box.centre + (corners.real * np.sign(across) + 1j * corners.imag * np.sign(down)) * _turn(record)
+        if part := record.get("crop"):
+            crop = Box.around(
+                Box(0, 0, part["naturalWidth"], part["naturalHeight"]).shares(_box(part).places([0, 1 + 1j]))
+            )
+        try:
+            data = photos.placed(
+                base64.b64decode(self._files[record["fileId"]]["dataURL"].partition(",")[2]), corners, crop
+            )
+        except (SketchError, ValueError):
+            self.left_out["image"] += 1
+            return
+        self.sketch.blobs[blob_name(data)] = data
+        self.sketch.images[self.sketch.new_id()] = Image(blob_name(data), Box.around(corners))
 
     def _add_text(self, record: Json) -> None:
         if record["text"] is None:
@@ -306,5 +329,5 @@ def parse(text: str) -> Iterator[Page]:
     scene = json.loads(text)
     if not isinstance(scene, dict) or not isinstance(scene.get("elements"), list):
         raise SketchError('it is not an Excalidraw scene: it has no list of "elements"')
-    reader = _Reader(scene["elements"])
+    reader = _Reader(scene["elements"], scene.get("files") or {})
     yield Page("scene", reader.sketch, left_out=reader.left_out)
