@@ -37,3 +37,12 @@ def test_dragging_and_tidying_leave_the_meaning_alone(pack):
         assert export(moved(sketch.copy(), node, shift), MEANINGS[pack], guess=True) == before, node.label
     tidied(sketch)
     assert export(sketch, MEANINGS[pack], guess=True) == before
+
+
+def test_a_participant_takes_its_lifeline_and_bar_along():
+    sketch = read(demo_ink("sequence"), "sequence")
+    old = diagram_of(sketch)
+    new = diagram_of(moved(sketch.copy(), old.labelled("participant")[1], 50))
+    for item in (old.labelled("lifeline")[1], *old.labelled("activation")):
+        assert [*new.box(new.reading.items[item.key])] == pytest.approx([*old.box(item).moved(50)], abs=1)
+    assert new.traced(new.labelled("message")[0]).shaft[-1].real > 570

@@ -3,10 +3,11 @@
 import math
 
 import numpy as np
+import shapely
 
 from sketchapp.ink.geometry import Box
 from sketchapp.packs.er.feet import FEET, feet_of, shaft_of
-from sketchapp.packs.mending.boxes import BOXES, mend_boxes, rules_of
+from sketchapp.packs.mending.boxes import BOXES, mend_boxes, rules_of, take_title_rules
 from sketchapp.packs.mending.captions import mend_captions, name_from_outside
 from sketchapp.packs.mending.connectors import AT_NODE, connectors_in, course, joins, mend_connectors
 from sketchapp.packs.mending.measures import Extent, extent_of, gap_to, ink_of, is_straight, lies_in
@@ -25,6 +26,9 @@ _FIT_WEIGHT = 40.0  # nats for a misfit as large as the figure
 _AGAINST_GRAMMAR = 2.5  # nats against a node whose lines go where its kind's do not
 _FOOT_REACH = 80.0  # pixels from a line's end to its furthest mark
 _FOOT_WIDTH = 30.0  # pixels from a line to the end of a mark, or from its end to its entity
+_MOST_IN_FOOT = 4  # strokes
+_OFF_WALL = 3.0  # pixels
+_CONCEIVABLE = 0.1  # the network's chance that a stroke which it gave to an outline is an underline
 _TRUSTED = 0.6  # the confidence past which a short line that joins two things is no foot
 _SHORTEST_UNDERLINE = 14.0  # pixels
 
@@ -33,9 +37,10 @@ def mend(drawing: Drawing) -> None:
     scale_to_writing(drawing)
     mend_boxes(drawing, (*BOXES, "entity"))
     shed_strays(drawing, ("ellipse", "diamond", MULTIVALUED))
-    mend_outlines(drawing, _FIGURES, (*BOXES, *_FIGURES, *_SLOPPY, *NODES), may_be_empty="diamond")
+    mend_outlines(drawing, _FIGURES, (*BOXES, *_FIGURES, *_SLOPPY, *NODES), may_be_empty=True)
     double_rings(drawing, ("ellipse",), MULTIVALUED)
     rename(drawing, _NAMES | {"table": "entity"} | dict.fromkeys(_SLOPPY, "attribute"))
+    take_title_rules(drawing, "entity")
     _find_underlines(drawing)
     _gather_feet(drawing)
     mend_connectors(drawing, NODES)
@@ -76,28 +81,36 @@ def _weigh_kind(drawing: Drawing, node: Item) -> None:
 
 def _find_underlines(drawing: Drawing) -> None:
     """A level stroke just under writing, within a node and short of its walls, marks a key."""
-    pixel = drawing.pixel
     for node in drawing.shapes("entity", "attribute"):
-        area, lines = extent_of(drawing, node), held_by(drawing, node)
-        for item in free(drawing, drawing.near(area.box)):
-            if item.label == "underline" or item.label == "entity":
+        lines = sorted(held_by(drawing, node), key=lambda line: drawing.box(line).top)
+        members = lines[node.label == "entity" :]  # a stroke under an entity's name rules it off
+        for item in free(drawing, drawing.near(drawing.box(node))):
+            if item.label == "underline" or (item.label == "entity" and item.key != node.key):
                 continue
-            for stroke in (drawing.strokes[each] for each in item.strokes):
-                box = stroke.box
-                is_level = box.width > max(_SHORTEST_UNDERLINE * pixel, 4 * box.height) and is_straight(stroke.points)
-                if (
-                    not is_level
-                    or not lies_in(area, box.centre)
-                    or gap_to(area, box.centre) < 3 * pixel
-                    and item != node
-                ):
-                    continue
-                if item.key == node.key and not is_outline(ink_of(drawing, set(node.strokes) - {stroke.id} or node)):
-                    continue
-                if any(_underlines(drawing, stroke.id, line) for line in lines) and area.box.grown(
-                    AT_NODE * pixel
-                ).encloses(box):
-                    regroup(drawing, [stroke.id], "underline")
+            for stroke in item.strokes:
+                if _is_level_in(drawing, stroke, node) and any(_underlines(drawing, stroke, line) for line in members):
+                    _take_underline(drawing, stroke, node)
+
+
+def _take_underline(drawing: Drawing, stroke: int, node: Item) -> None:
+    regroup(drawing, [stroke], "underline", sure=True)
+    if stroke in node.strokes and (rest := drawing.reading.items_of(set(node.strokes) - {stroke})):
+        drawing.change(rest[0], label=node.label, confidence=node.confidence)
+
+
+def _is_level_in(drawing: Drawing, stroke: int, node: Item) -> bool:
+    ink, area, pixel = drawing.strokes[stroke], extent_of(drawing, node), drawing.pixel
+    if ink.box.width < max(_SHORTEST_UNDERLINE * pixel, 4 * ink.box.height) or not is_straight(ink.points):
+        return False
+    if stroke in node.strokes and drawing.chances([stroke])["underline"] < _CONCEIVABLE:
+        return False
+    spare = area.box.width - ink.box.width
+    is_inside = area.hull.buffer(-_OFF_WALL * pixel).contains(shapely.Point(ink.box.centre.real, ink.box.centre.imag))
+    return (
+        is_inside
+        and area.box.grown(AT_NODE * pixel).encloses(ink.box)
+        and (node.label != "entity" or spare > 1.5 * AT_NODE * pixel)
+    )
 
 
 def _underlines(drawing: Drawing, stroke: int, line: Item) -> bool:
@@ -105,7 +118,8 @@ def _underlines(drawing: Drawing, stroke: int, line: Item) -> bool:
         return False
     box, words = drawing.strokes[stroke].box, extent_of(drawing, letters).box
     shared = min(box.right, words.right) - max(box.left, words.left)
-    is_under = words.bottom - 0.25 * words.height < box.centre.imag < words.bottom + 0.5 * words.height
+    baseline = float(np.median([drawing.strokes[letter].box.bottom for letter in letters]))
+    is_under = baseline - 0.15 * words.height < box.centre.imag < words.bottom + 0.5 * words.height
     return is_under and shared > 0.6 * max(box.width, words.width)
 
 
@@ -116,9 +130,9 @@ def _gather_feet(drawing: Drawing) -> None:
         if not is_current(drawing, line) or drawing.box(line).diagonal < _FOOT_REACH / 2 * pixel:
             continue
         path, marks = course(drawing, line), set[int]()
+        if not all(any(gap_to(entity, tip.place) < _FOOT_WIDTH * pixel for entity in entities) for tip in path.tips):
+            continue
         for tip in path.tips:
-            if not any(gap_to(entity, tip.place) < _FOOT_WIDTH * pixel for entity in entities):
-                continue
             around = Box.at(tip.place, 0, 0).grown(_FOOT_REACH * pixel)
             for other in free(drawing, drawing.near(around)):
                 if other != line and around.encloses(drawing.box(other)) and not held_by(drawing, other):
@@ -139,7 +153,7 @@ def _lies_across(drawing: Drawing, mark: Item, tip: Tip, entities: list[Extent])
         return False
     aside = ((ink.points - tip.place) / tip.heading).imag
     if mark.is_text:  # a cardinality is written to one side
-        return bool(min(aside.max(), -aside.min()) > 0.3 * np.ptp(aside))
+        return len(mark.strokes) <= _MOST_IN_FOOT and bool(min(aside.max(), -aside.min()) > 0.3 * np.ptp(aside))
     return bool(np.abs(aside).min() < 4 * drawing.pixel and np.abs(aside).max() < _FOOT_WIDTH * drawing.pixel)
 
 

@@ -13,7 +13,7 @@ from sketchapp.ink.geometry import Box, Floats, Ints, Points, as_xy, from_xy, pa
 from sketchapp.ink.stroke import Stroke
 from sketchapp.packs.mending.measures import KEPT, Ink, extent, extent_of, is_straight, samples, share_near
 from sketchapp.packs.mending.outlines import fits_snugly
-from sketchapp.packs.mending.regrouping import held_by, regroup
+from sketchapp.packs.mending.regrouping import held_by, is_current, regroup
 from sketchapp.recognition.grammar import Drawing
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import Role
@@ -218,7 +218,8 @@ def _make_box(drawing: Drawing, frame: Frame, along: set[int], taken: set[int], 
     pixel, strokes = drawing.pixel, drawing.strokes
     large = {stroke for stroke in along if _is_a_side(strokes[stroke], pixel)} or along
     boxes = [item for item in drawing.reading.items_of(large) if item.label in known_as]
-    if not along or not (frame.closed or boxes or frame.rules):
+    is_large = frame.box.diagonal > _LONGER_THAN_LETTERS * pixel  # or it may be a head
+    if not along or not (boxes or (is_large and (frame.closed or frame.rules))):
         return
     own = set(large)
     for item in drawing.reading.items_of(along):
@@ -266,6 +267,20 @@ def _covers(drawing: Drawing, strokes: set[int], frame: Frame) -> bool:
     points = np.concatenate([samples(drawing.strokes[stroke]) for stroke in strokes])
     middles = frame.box.places([0.5j, 1 + 0.5j])
     return bool(np.abs(points[:, None] - middles).min(axis=0).max() < _CORNER * drawing.pixel)
+
+
+def take_title_rules(drawing: Drawing, label: str) -> None:
+    """Level strokes between a box's name and its list are its rule, though they stop short of the walls."""
+    for node in drawing.shapes(label):
+        box, lines = drawing.box(node), sorted(map(drawing.box, held_by(drawing, node)), key=lambda line: line.top)
+        if len(lines) < 2 or not is_current(drawing, node):
+            continue
+        within = box.grown(_JOINT * drawing.pixel)._replace(top=lines[0].centre.imag, bottom=lines[1].centre.imag)
+        parts = [item for item in drawing.near(within) if not item.is_text and within.encloses(drawing.box(item))]
+        parts = [item for item in parts if all(map(is_straight, drawing.paths(item)))]
+        span = Box.union(map(drawing.box, parts)) if parts else None
+        if span and span.width > max(_SHORTEST_RULE * box.width, lines[0].width + _JOINT * drawing.pixel):
+            regroup(drawing, [stroke for part in (node, *parts) for stroke in part.strokes], label, sure=True)
 
 
 @lru_cache(KEPT)

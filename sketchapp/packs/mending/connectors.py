@@ -37,6 +37,7 @@ _READ_SO = 0.55  # scales the gap to the node that the network says a connector 
 _STRADDLE = 0.25  # of a head's width lies on each side of its shaft, at the least
 _MOST_IN_FILLING = 3  # strokes
 _TRUSTED = 0.6  # the confidence past which the network's arrow is not taken for another's head
+_CONVINCED = 0.9  # the network's chance for a label
 _IN_LINE = 0.85  # a cosine
 
 
@@ -252,7 +253,9 @@ def _find_ends(drawing: Drawing, item: Item, nodes: Sequence[Node]) -> None:
     if drawing.box(item).diagonal - Box.around(path.shaft).diagonal > HEAD_REACH * drawing.pixel:
         return  # the shaft was not followed to its ends
     reached = [_reached(drawing, item, path, end, nodes) for end in (0, 1)]
-    may_loop = not is_straight(path.shaft) and path.length > _SHORTEST_SHAFT * drawing.pixel
+    longest = max(drawing.paths(item), key=path_length)  # tracing takes the far side of a small loop for a head
+    turns_back = not is_straight(path.shaft) or abs(longest[-1] - longest[0]) < path_length(longest) / 2
+    may_loop = turns_back and max(path.length, path_length(longest)) > _SHORTEST_SHAFT * drawing.pixel
     if (both := reached[0]) and both is reached[1] and not may_loop:
         reached[int(gap_to(both.ink, path.tips[1].place) > gap_to(both.ink, path.tips[0].place))] = None
     ends = [node.item.key if node else None for node in reached]
@@ -304,9 +307,20 @@ def name_by_heads(drawing: Drawing, nodes: Collection[str], names: Mapping[tuple
         label = names.get((head, dashed)) or names.get((head, False))
         if not label or not (head or joins(drawing, item, nodes)):
             continue
+        if _stands(drawing, item, head) and item.label in names.values():
+            continue
         if not head and drawing.vocabulary.role(item.label) is Role.ARROW and _may_hide_a_head(drawing, item):
             label = item.label if item.label in names.values() else names[OPEN, False]
         relabel(drawing, item, label or OTHER)
+
+
+def _stands(drawing: Drawing, item: Item, head: str | None) -> bool:
+    """Whether the network's label is likelier than the measured head. It misses closed heads but seldom invents one."""
+    if drawing.chances(item.strokes).get(item.label or OTHER, 0) < _CONVINCED:
+        return False
+    if (read := drawing.vocabulary.symbol(item.label).head) is None:
+        return head == OPEN and not any(tip.size for tip in course(drawing, item).tips)  # only a hook
+    return read != OPEN and head is not None
 
 
 def _may_hide_a_head(drawing: Drawing, item: Item) -> bool:

@@ -8,13 +8,25 @@ import shapely
 
 from sketchapp.beautify import fitting
 from sketchapp.ink.geometry import Box, Points, as_xy, path_length
-from sketchapp.packs.mending.measures import KEPT, Ink, extent, extent_of, ink_of, lies_in, samples, share_near
+from sketchapp.packs.mending.measures import (
+    KEPT,
+    Ink,
+    extent,
+    extent_of,
+    ink_of,
+    is_filled,
+    is_straight,
+    lies_in,
+    samples,
+    share_near,
+)
 from sketchapp.packs.mending.regrouping import free, held_by, is_current, regroup
 from sketchapp.recognition.grammar import Drawing
 from sketchapp.recognition.reading import Item
 
 _SMALLEST = 18.0  # pixels across
 _ON_HULL = 0.09  # of an outline's shorter side: how far inside its hull its ink may run
+_ON_HULL_IN_PARTS = 0.15  # the same, for strokes that are known to lead round end to end
 _MOSTLY = 0.9  # of an outline's ink is on its hull, and of its hull has ink
 _JOINT = 12.0  # pixels between the ends of two parts of an outline
 _COAT = 4.0  # pixels between an outline and a stroke that goes over it again
@@ -24,13 +36,13 @@ _SNUG = 0.55  # of an outline's width and height: the least that a second one in
 
 
 @lru_cache(KEPT)
-def is_outline(ink: Ink, smallest: float = _SMALLEST) -> bool:
+def is_outline(ink: Ink, smallest: float = _SMALLEST, within: float = _ON_HULL) -> bool:
     """Whether the ink goes all round a convex area, and nowhere else."""
     whole, pixel = extent(ink), ink[0].pixel
     shorter = min(whole.box.width, whole.box.height)
     if shorter < smallest * pixel or whole.hull.area < 0.3 * whole.box.width * whole.box.height:
         return False
-    slack, rim = _ON_HULL * shorter + 1.5 * pixel, whole.hull.exterior
+    slack, rim = within * shorter + 1.5 * pixel, whole.hull.exterior
     round_it = shapely.line_interpolate_point(rim, np.linspace(0, 1, 40), normalized=True)
     covered = shapely.dwithin(whole.lines, round_it, slack).mean()
     return bool(covered >= _MOSTLY and share_near(whole.points, rim, slack) >= _MOSTLY)
@@ -62,15 +74,21 @@ def _rings(drawing: Drawing, strokes: Sequence[int]) -> Iterator[tuple[int, ...]
                     found.add(tuple(sorted(strokes[end // 2] for end in chain)))
                 elif entry // 2 > first and entry not in chain and entry ^ 1 not in chain:
                     chains += [[*chain, entry]] * (len(chain) < _MOST_PARTS and len(chains) < _MOST_TRIES)
-    rings = (ring for ring in found if is_outline(ink_of(drawing, ring)))
+    rings = (
+        ring
+        for ring in found
+        if is_outline(ink_of(drawing, ring), within=_ON_HULL if len(ring) == 1 else _ON_HULL_IN_PARTS)
+    )
     return iter(sorted(rings, key=lambda ring: (extent_of(drawing, ring).box.diagonal, ring)))
 
 
-def mend_outlines(drawing: Drawing, figures: tuple[str, ...], nodes: Collection[str], may_be_empty: str = "") -> None:
+def mend_outlines(
+    drawing: Drawing, figures: tuple[str, ...], nodes: Collection[str], may_be_empty: bool = False
+) -> None:
     """Make a node of each outline that the network has broken up, or taken for a connector, a doodle or a letter.
 
     It is labelled as the nearest of `figures`. `nodes` are the labels that are right for an outline. It must hold
-    writing, unless it is the figure that `may_be_empty`.
+    writing, unless outlines `may_be_empty` and it has four corners.
     """
     whole = {
         item.key for item in drawing.shapes(*nodes) if item.label not in figures or is_outline(ink_of(drawing, item))
@@ -80,12 +98,14 @@ def mend_outlines(drawing: Drawing, figures: tuple[str, ...], nodes: Collection[
         for item in drawing.reading
         if not drawing.is_fixed(item) and item.key not in whole and item.label not in ("shading", "actor")
         for stroke in item.strokes
-        if not item.is_text or _rings_its_line(drawing, item, stroke)
+        if not item.is_text or _rings_its_line(drawing, item, stroke) or (may_be_empty and _is_all_sides(drawing, item))
     ]
     taken: set[int] = set()
     for ring in _rings(drawing, loose) if loose else ():
         figure = _likeliest(ink_of(drawing, ring), figures)
-        if taken.isdisjoint(ring) and _is_node(drawing, ring, nodes, figure == may_be_empty):
+        if taken.isdisjoint(ring) and _is_node(
+            drawing, ring, nodes, may_be_empty and _is_four_cornered(ink_of(drawing, ring))
+        ):
             own = {*ring, *_gone_over(drawing, ring, [stroke for stroke in loose if stroke not in taken])}
             donors = [donor for donor in drawing.reading.items_of(ring) if donor.label in nodes]
             own.update(_not_leading_away(drawing, ring, [stroke for donor in donors for stroke in donor.strokes]))
@@ -106,7 +126,8 @@ def _take_second_coats(drawing: Drawing, node: Item) -> None:
         other
         for other in free(drawing, drawing.near(around))
         if not other.is_text and other != node and around.encloses(drawing.box(other))
-        if other.label not in ("shading", "underline")
+        if not is_filled(ink_of(drawing, other))
+        and other.label not in ("shading", "underline")
         and share_near(extent_of(drawing, other).points, rim, reach) > _MOSTLY
     ]
     if coats and (made := regroup(drawing, [stroke for part in (node, *coats) for stroke in part.strokes], node.label)):
@@ -117,6 +138,19 @@ def _not_leading_away(drawing: Drawing, ring: Sequence[int], strokes: Sequence[i
     area = extent_of(drawing, ring)
     reach = max(0.08 * area.box.diagonal, 2 * _COAT * drawing.pixel)
     return [stroke for stroke in strokes if share_near(samples(drawing.strokes[stroke]), area.hull, reach) > 0.6]
+
+
+def _is_four_cornered(ink: Ink) -> bool:
+    """Rather than a ring or a closed arrowhead."""
+    errors = misfits(ink, ("diamond", "rectangle", "ellipse", "triangle"))
+    is_ring = len(ink) == 1 and errors["ellipse"] < errors["diamond"]
+    return not is_ring and min(errors["diamond"], errors["rectangle"], errors["ellipse"]) < errors["triangle"]
+
+
+def _is_all_sides(drawing: Drawing, line: Item) -> bool:
+    """Whether what was read as writing is a few straight strokes that lie in no shape."""
+    is_inside = any(drawing.box(other).encloses(drawing.box(line)) for other in drawing.reading.items_of(line.anchors))
+    return 1 < len(line.strokes) <= _MOST_PARTS and not is_inside and all(map(is_straight, drawing.paths(line)))
 
 
 def _rings_its_line(drawing: Drawing, line: Item, stroke: int) -> bool:
@@ -144,8 +178,15 @@ def _is_node(drawing: Drawing, ring: tuple[int, ...], nodes: Collection[str], ma
         for stroke in other.strokes
         if stroke not in ring
     )
-    looped = any(donor.source is not None and donor.target is not None and donor.strokes == ring for donor in donors)
+    looped = any(
+        donor.source is not None and donor.target is not None and _is_shaft(drawing, ring, donor) for donor in donors
+    )
     return not looped and any(lies_in(area, place) for place in written)
+
+
+def _is_shaft(drawing: Drawing, ring: tuple[int, ...], connector: Item) -> bool:
+    """Whether the ring is all of a connector but its head."""
+    return drawing.box(connector).diagonal < extent_of(drawing, ring).box.diagonal + 2 * _JOINT * drawing.pixel
 
 
 def _gone_over(drawing: Drawing, ring: tuple[int, ...], strokes: list[int]) -> list[int]:

@@ -70,6 +70,8 @@ def _find_lifelines(drawing: Drawing) -> None:
             if (stroke := drawing.strokes[each]).box.width < _LEAN * stroke.box.height + pixel
             and is_straight(stroke.points)
         }
+        if item.label == "arrow" and drawing.box(item).width > drawing.box(item).height:  # its barbs may be upright
+            upright = {key: box for key, box in upright.items() if box.height > _LONG_DASH * pixel}
         if not item.is_text or len(upright) == len(item.strokes):
             boxes |= upright
     bars = {bar.key: drawing.box(bar) for bar in drawing.shapes("activation")}
@@ -91,7 +93,17 @@ def _find_lifelines(drawing: Drawing) -> None:
             abs(other.top - whole.top) + abs(other.bottom - whole.bottom) < slack for other in named
         ):
             continue
-        if lifeline := regroup(drawing, strokes, "lifeline", sure=True):
+        column = whole.grown(_DASH_GAP * pixel)._replace(
+            left=whole.left - _ASIDE * pixel, right=whole.right + _ASIDE * pixel
+        )
+        lines = (item for item in drawing.reading.items_of(strokes) if item.label == "line")
+        strays = {
+            each
+            for line in lines
+            for each in line.strokes
+            if each not in boxes and column.encloses(drawing.strokes[each].box)
+        }
+        if lifeline := regroup(drawing, {*strokes, *strays}, "lifeline", sure=True):
             drawing.change(lifeline, source=head and head.key, target=None)
         if head and head.label in _OUTLINES and is_current(drawing, head):
             relabel(drawing, head, "participant")

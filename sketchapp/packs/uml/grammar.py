@@ -1,7 +1,7 @@
 """Mends a class diagram: one item for each box, and each relation named by what is drawn at its tip."""
 
 from sketchapp.packs.mending import tips
-from sketchapp.packs.mending.boxes import mend_boxes, rules_of
+from sketchapp.packs.mending.boxes import mend_boxes, rules_of, take_title_rules
 from sketchapp.packs.mending.captions import mend_captions, name_from_outside
 from sketchapp.packs.mending.connectors import connectors_in, course, mend_connectors, name_by_heads
 from sketchapp.packs.mending.measures import extent_of, gap_to, ink_of
@@ -21,6 +21,7 @@ RELATIONS = {
     (tips.FILLED_TRIANGLE, True): "dependency",
     (tips.TRIANGLE, False): "generalization",
     (tips.TRIANGLE, True): "realization",
+    (tips.DIAMOND, True): "realization",  # no relation with a diamond is dashed
     (tips.DIAMOND, False): "aggregation",
     (tips.FILLED_DIAMOND, False): "composition",
 }
@@ -38,6 +39,7 @@ def mend(drawing: Drawing) -> None:
     for box in free(drawing, drawing.shapes(*_READ_AS_BOXES)):
         if is_current(drawing, box):
             _name_box(drawing, box)
+    take_title_rules(drawing, "class")
     _free_lollipops(drawing)
     mend_connectors(drawing, (*BOXES, LOLLIPOP))
     name_by_heads(drawing, BOXES, RELATIONS)
