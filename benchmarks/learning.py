@@ -1,5 +1,6 @@
 """What corrections and taught symbols achieve, on dev writers."""
 
+import itertools
 from collections import defaultdict
 from dataclasses import replace
 from random import Random
@@ -10,16 +11,18 @@ from sklearn.linear_model import LogisticRegression
 import sketchapp
 from benchmarks.common import Corpus, fresh_homes, row, run, timed
 from sketchapp.document.sketch import Sketch
+from sketchapp.engine.loading import as_strokes
 from sketchapp.formats.page import Page
+from sketchapp.ink.stroke import Stroke, box_around
 from sketchapp.learning.arrays import squared_distances
 from sketchapp.learning.ensemble import ensemble_chances, fit_ensemble
 from sketchapp.learning.examples import save_example
 from sketchapp.learning.pack_file import PackFile
 from sketchapp.learning.personal import stroke_cases
 from sketchapp.learning.residual import Cases, amended, fit_residual, guard_set
-from sketchapp.learning.teaching import fit_pack, measured, samples_in
+from sketchapp.learning.teaching import fit_pack, from_model, measured, samples_in
 from sketchapp.recognition.reading import Item, Reading
-from sketchapp.recognition.recogniser import Recogniser
+from sketchapp.recognition.recogniser import Knowledge, Recogniser
 
 _DRAWS = 4
 
@@ -36,6 +39,7 @@ def _errors(pages: list[Page]) -> dict[int, tuple[int, int]]:
     knowledge, counts = sketchapp.load_pack("logic").knowledge, {}
     for page in pages:
         (recogniser := Recogniser(knowledge)).update(page.sketch.in_order())
+        recogniser.finish_mending()
         found = {stroke: item.label for item in recogniser.reading for stroke in item.strokes}
         wrong = [
             found[stroke] != item.label for item in page.labels if item.label != "other" for stroke in item.strokes
@@ -167,5 +171,58 @@ def teaching(corpus: Corpus) -> None:
         row(name, figures[0], float(np.mean(figures[1:])), timed(lambda: fit_pack(PackFile("timed", "general", few))))  # noqa: B023
 
 
+def _spotted(knowledge: Knowledge, ink: list[Stroke], count: int, label: str) -> str:
+    """What became of a symbol that is the first `count` strokes of this ink."""
+    (recogniser := Recogniser(knowledge)).update(ink)
+    item = recogniser.reading.item_of(ink[0].id)
+    is_taught = item and knowledge.vocabulary.symbol(item.label).template
+    if is_taught and item.strokes[-1] >= count:
+        return "swallowed"
+    return "right" if is_taught and (item.label, len(item.strokes)) == (label, count) else "other"
+
+
+def _with_label(ink: list[Stroke], word: list[Stroke], random: Random) -> list[Stroke]:
+    """A real word, at the symbol's right or under it, less than its own height away."""
+    box, own = box_around(ink), box_around(word)
+    scale = min(max(0.3 * box.height, 18), 40) / max(own.height, 1)
+    own = own.moved(0, scale)
+    gap = random.uniform(0.3, 0.9) * own.height
+    beside = complex(box.right + gap, box.centre.imag - own.height / 2)
+    corner = beside if random.random() < 0.6 else complex(box.centre.real - own.width / 2, box.bottom + gap)
+    return [*ink, *(Stroke(len(ink) + at, each.points * scale - own.corner + corner) for at, each in enumerate(word))]
+
+
+def spotting(corpus: Corpus) -> None:
+    """On the canvas, from ten examples each of up to 16 symbols: found with exactly their strokes and label."""
+    random, general = Random(1), sketchapp.load_pack().knowledge
+    words = [page.sketch.in_order() for page in itertools.islice(sketchapp.read_pages(corpus.path("words")), 400)]
+    row("set", "symbols", "alone", "with a label", "swallowing some of it")
+    for name in ("controls", "signs", "multistrokes", "gates", "doodles"):
+        train, dev = defaultdict(list), defaultdict(list)
+        for part, by_label in (("train", train), ("dev", dev)):
+            for page in corpus.truths(name, part):
+                for item in (item for item in page["items"] if item.get("label") != "wire"):
+                    label = item.get("depicts") or page.get("depicts") or item.get("label") or item["text"]
+                    by_label[f"my {label}"].append([page["strokes"][at] for at in item["strokes"]])
+        labels = [label for label in sorted(train) if len(train[label]) >= 10 and len(dev[label]) >= 6]
+        labels = random.sample(labels, min(len(labels), 16))
+        pages = [
+            Page(label, Sketch(as_strokes(ink)), Reading([Item("shape", tuple(range(len(ink))), label)]))
+            for label in labels
+            for ink in random.sample(train[label], 10)
+        ]
+        learnt = from_model(source := PackFile("trial", "general", pages), fit_pack(source))
+        knowledge = replace(general, vocabulary=learnt.pack.vocabulary, spotter=learnt.spotter)
+        tests = [
+            (as_strokes(ink), label) for label in labels for ink in random.sample(dev[label], min(len(dev[label]), 10))
+        ]
+        alone = [_spotted(knowledge, ink, len(ink), label) for ink, label in tests]
+        named = [
+            _spotted(knowledge, _with_label(ink, random.choice(words), random), len(ink), label) for ink, label in tests
+        ]
+        shares = (alone.count("right"), named.count("right"), named.count("swallowed"))
+        row(name, len(tests), *(100 * count / len(tests) for count in shares))
+
+
 if __name__ == "__main__":
-    run(__doc__, corrections, methods, teaching)
+    run(__doc__, corrections, methods, teaching, spotting)

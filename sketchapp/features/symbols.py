@@ -11,7 +11,7 @@ from sketchapp.ink.geometry import Box, Floats, Points, resample, unit
 from sketchapp.ink.stroke import Placement, Stroke
 from sketchapp.recognition.network import STATE_WIDTH, LiveNetwork
 
-PATH_POINTS = 64
+PATH_POINTS, DETAIL_CELLS = 64, 11
 _CELLS = np.linspace(-1.5, 1.5, 8)
 _SIZES = {
     "features": 118,
@@ -19,6 +19,7 @@ _SIZES = {
     "picture": 5 * len(_CELLS) ** 2,
     "path": 2 * PATH_POINTS,
     "embedding": 2 * STATE_WIDTH,
+    "detail": 2 * 4 * DETAIL_CELLS**2,
 }
 BLOCKS = {
     name: slice(end - size, end) for (name, size), end in zip(_SIZES.items(), accumulate(_SIZES.values()), strict=True)
@@ -52,6 +53,29 @@ def picture(paths: Sequence[Points]) -> Floats:
         np.sqrt(spread(np.concatenate([path[[0, -1]] for path in paths])).sum(axis=0)),
     )
     return np.concatenate([ink / np.linalg.norm(ink), 0.3 * ends / (np.linalg.norm(ends) + 1e-9)])
+
+
+def detail(paths: Sequence[Points]) -> Floats:
+    """Finer maps of the ink in four directions, for symbols that differ only in a small mark.
+
+    One set is fitted to the ink's spread, which a stray tail barely moves, and one to its box, as a frame is.
+    """
+    box = Box.around(np.concatenate(paths))
+    even = [resample(path, box.diagonal / 60 + 1e-9, most=400) for path in paths]
+    points, steps = np.concatenate(even), np.concatenate([np.gradient(path) for path in even])
+    cells, maps = np.linspace(-1, 1, DETAIL_CELLS), []
+    spread = (points.mean(), 1.7 * points.real.std(), 1.7 * points.imag.std())
+    for centre, *reach in (spread, (box.centre, box.width / 2, box.height / 2)):
+        across, down = (max(side, 0.45 * max(reach)) + 1e-9 for side in reach)
+        x, y = (
+            np.exp(-(((part[:, None] - cells) / (1.25 * (cells[1] - cells[0]))) ** 2))
+            for part in ((points - centre).real / across, (points - centre).imag / down)
+        )
+        doubled = unit(steps.real / across + 1j * steps.imag / down) ** 2
+        directions = np.maximum([doubled.real, doubled.imag, -doubled.real, -doubled.imag], 0) + 0.05
+        ink = np.sqrt((directions[:, None] * x.T) @ y).ravel()
+        maps.append(ink / (np.linalg.norm(ink) + 1e-9))
+    return np.concatenate(maps) * 0.5**0.5
 
 
 def path_of(paths: Sequence[Points]) -> Floats:
@@ -94,7 +118,6 @@ def symbol_table(symbols: Sequence[Sequence[Stroke]]) -> Floats:
                 if len(own) == 1
                 else stroke_table([_joined(own)], OWN)[0]
             )
-            rows.append(
-                np.concatenate([features.mean(axis=0), whole, picture(paths), path_of(paths), embedded.mean(axis=0)])
-            )
+            shapes = (picture(paths), path_of(paths))
+            rows.append(np.concatenate([features.mean(axis=0), whole, *shapes, embedded.mean(axis=0), detail(paths)]))
     return np.array(rows, np.float32)

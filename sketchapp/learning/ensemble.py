@@ -3,12 +3,13 @@
 import numpy as np
 
 from sketchapp.features import FEATURES
-from sketchapp.features.symbols import BLOCKS, OWN, PATH_POINTS, STANDARD
+from sketchapp.features.symbols import BLOCKS, DETAIL_CELLS, OWN, PATH_POINTS, STANDARD
 from sketchapp.ink.geometry import Floats, Ints
 from sketchapp.learning.arrays import Arrays, part, prefixed, squared_distances
 from sketchapp.recognition.scores import log_softmax
 
-_VOTES = {"picture": 1.0, "path": 0.5, "features": 0.7, "embedding": 0.4}
+_VOTES = {"picture": 0.8, "detail": 2.0, "path": 0.3, "features": 1.0, "embedding": 0.8}
+_MOST_WITH_COPIES = 2400  # rows, counting the bent copies that stand in for more examples
 _MOST_EXAMPLES = 6000  # a kernel machine's fit grows with the cube of this
 # A pack is shared between devices, so it must not lean on their time or pressure.
 _STEADY = [
@@ -25,10 +26,25 @@ def _views(table: Floats) -> dict[str, Floats]:
     path = np.concatenate([3 * points, steps], axis=2).reshape(len(table), -1)
     return {
         "picture": table[:, BLOCKS["picture"]],
+        "detail": table[:, BLOCKS["detail"]],
         "path": path,
         "features": np.arcsinh(table[:, _STEADY]),
         "embedding": table[:, BLOCKS["embedding"]],
     }
+
+
+def _bent(maps: Floats, way: int) -> Floats:
+    """The detail maps as they would be of ink that was turned, slanted or bowed a little."""
+    cells = np.linspace(-1, 1, DETAIL_CELLS)
+    places, sign = cells[:, None] + 1j * cells, (-1) ** way
+    shift = (0.13j * places, 0.17 * places.imag, 0.17j * places.real, 0.06 * places**2, 0.06j * places**2)[way // 2]
+    moved = places + sign * shift
+    x, y = (
+        np.maximum(1 - np.abs(part.clip(-1, 1).reshape(-1, 1) - cells) / (cells[1] - cells[0]), 0)
+        for part in (moved.real, moved.imag)
+    )
+    mixing = (x[:, :, None] * y[:, None]).reshape(DETAIL_CELLS**2, -1)
+    return (maps.reshape(-1, DETAIL_CELLS**2) @ mixing.T).reshape(maps.shape).astype(np.float32)
 
 
 def fit_ensemble(table: Floats, truths: Ints) -> Arrays:
@@ -38,10 +54,14 @@ def fit_ensemble(table: Floats, truths: Ints) -> Arrays:
     kept = np.random.default_rng(0).permutation(len(table))[:_MOST_EXAMPLES]
     targets, model = np.eye(truths.max() + 1, dtype=np.float32)[truths[kept]], Arrays()
     for name, view in _views(table[kept]).items():
+        copies = int(np.clip(_MOST_WITH_COPIES // len(view) - 1, 0, 10)) // 2 * 2 * (name == "detail")
+        view = np.concatenate([view, *(_bent(view, way) for way in range(copies))])
         scale = view.std(axis=0) + 0.05 if name == "features" else np.ones(1, np.float32)
         scale = scale * np.sqrt(2 * (view / scale).var(axis=0).sum() + 1e-6)
         kernel = np.exp(-squared_distances(view / scale, view / scale))
-        weights = KernelRidge(alpha=0.03, kernel="precomputed").fit(kernel, targets).dual_coef_
+        weights = (
+            KernelRidge(alpha=0.03, kernel="precomputed").fit(kernel, np.tile(targets, (copies + 1, 1))).dual_coef_
+        )
         model |= prefixed(
             name, {"centres": (view / scale).astype(np.float32), "scale": scale, "weights": weights.astype(np.float32)}
         )

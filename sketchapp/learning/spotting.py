@@ -2,97 +2,126 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from sketchapp.features.symbols import BLOCKS, picture, symbol_table
-from sketchapp.ink.geometry import Floats, Ints
+from sketchapp.features.symbols import symbol_table
+from sketchapp.ink.geometry import Floats
 from sketchapp.ink.stroke import Stroke, box_around
-from sketchapp.learning.arrays import Arrays, squared_distances
+from sketchapp.learning.arrays import Arrays
+from sketchapp.learning.wholeness import fit_wholeness, view_of
 from sketchapp.recognition.network import LiveNetwork
 
-_LONGEST_RUN = 12  # strokes in a taught symbol
-_LEAST_REACH, _MOST_REACH = 0.3, 0.5  # how far a picture may lie from its class's nearest example
+_LONGEST_RUN = 20  # strokes in a taught symbol
+_SIZES = (0.45, 3.0)  # of the smaller examples' size, and of the largest's
+# The wholeness that a run needs: if it stands alone, among other ink, and if the network takes it for writing there.
+_ALONE, _AMONG_INK, _AS_WRITING = 0.18, 0.45, 0.65
+_LONGER = 0.2  # how much less whole a run may be, and still be preferred to a shorter one within it
+_TOUCHING = 0.08  # of a run's size
+_WORD_GAP = 0.45  # of a letter's height: strokes of writing that are nearer than this are in one word
+_CUTS_A_WORD = 0.3  # the wholeness that a run loses by ending in the middle of one
 
 
-def fit_familiarity(table: Floats, truths: Ints, symbols: Sequence[Sequence[Stroke]]) -> Arrays:
-    """For each class: how far apart its examples lie, how large they are and how many strokes they take."""
-    pictures = table[:, BLOCKS["picture"]]
-    sizes, counts = np.array([(box_around(own).diagonal / own[0].pixel, len(own)) for own in symbols]).T
-    kept, limits = [], []
-    for truth in range(truths.max() + 1):
-        own = np.flatnonzero(truths == truth)[:300]
-        apart = np.sqrt(squared_distances(pictures[own], pictures[own])) + np.eye(len(own))
-        reach = np.clip(1.3 * np.quantile(apart.min(axis=1), 0.9), _LEAST_REACH, _MOST_REACH)
-        limits.append(
-            (reach, 0.4 * np.quantile(sizes[own], 0.1), 3 * sizes[own].max(), min(counts[own].max() + 1, _LONGEST_RUN))
-        )
-        kept.append(own)
-    return {
-        "pictures": pictures[np.concatenate(kept)],
-        "truths": truths[np.concatenate(kept)],
-        "limits": np.array(limits),
-    }
+class Run(NamedTuple):
+    wholeness: float
+    start: int
+    end: int
+
+
+def fit_familiarity(symbols: Sequence[Sequence[Stroke]]) -> Arrays:
+    """How large the examples are, how many strokes they take, and what a whole one is like."""
+    sizes = [box_around(own).diagonal / own[0].pixel for own in symbols]
+    longest = min(max(map(len, symbols)) + 3, _LONGEST_RUN)
+    limits = np.array([_SIZES[0] * np.quantile(sizes, 0.1), _SIZES[1] * max(sizes), longest])
+    return fit_wholeness([[stroke.points for stroke in own] for own in symbols]) | {"limits": limits}
+
+
+def _in_one_word(one: Stroke, other: Stroke, size: float) -> bool:
+    """`size` is that of the run that one of them ends."""
+    height = max(one.box.height, other.box.height)
+    is_alike = min(one.box.diagonal, other.box.diagonal) > 0.15 * min(height, size)
+    return is_alike and one.box.grown(_WORD_GAP * height).meets(other.box)
+
+
+def _only_adds_to(strokes: Sequence[Stroke], is_text: Sequence[bool], shorter: Run, longer: Run) -> bool:
+    """Whether the longer run's other strokes are no label: they touch the shorter, or are plainly no writing."""
+    others = [*is_text[longer.start : shorter.start], *is_text[shorter.end : longer.end]]
+    if longer.wholeness >= _AS_WRITING and not any(others):
+        return True
+    box = box_around(strokes[shorter.start : shorter.end])
+    return all(box.grown(_TOUCHING * box.diagonal).meets(each.box) for each in strokes[longer.start : longer.end])
 
 
 class SymbolSpotter:
     def __init__(self, labels: Sequence[str], chances: Callable[[Floats], Floats], familiarity: Arrays) -> None:
         self.labels, self.chances, self._known = labels, chances, familiarity
-        self._judge = lru_cache(maxsize=4096)(self._judgement)
+        self._smallest, self._largest, self._longest = familiarity["limits"].tolist()
+        self._lengths = np.square(familiarity["centres"]).sum(axis=1)
+        self._wholeness = lru_cache(maxsize=16384)(self._wholeness_of)
+        self._labelled = lru_cache(maxsize=1024)(self._chances_of)
 
     def company(self, network: LiveNetwork, row: int) -> Iterator[int]:
-        """The strokes drawn just before and after this one, if they are as near as they are large."""
+        """Strokes as near to this one as they are large: those drawn just before and after it, and any that overlap
+        it and were drawn about then.
+        """
         graph, outlines = network.graph, network.graph.outlines
+        own = network.strokes[int(graph.ids[row])]
         for other in {*graph.neighbours[row].tolist(), *graph.watchers[row]}:
             orders = (
                 *graph.orders[row][graph.neighbours[row] == other],
                 *graph.orders[other][graph.neighbours[other] == row],
             )
-            if any(abs(order) == 1 for order in orders) and abs(outlines.centre[row] - outlines.centre[other]) < abs(
-                outlines.extent[row]
-            ) + abs(outlines.extent[other]):
+            reach = abs(outlines.extent[row]) + abs(outlines.extent[other])
+            theirs = network.strokes[int(graph.ids[other])]
+            is_next = any(abs(order) == 1 for order in orders)
+            overlaps = own.box.grown(0.12 * reach).meets(theirs.box) and abs(own.id - theirs.id) <= self._longest
+            if overlaps or (is_next and abs(outlines.centre[row] - outlines.centre[other]) < 1.5 * reach):
                 yield other
 
-    def _judgement(self, run: tuple[Stroke, ...]) -> tuple[float, dict[str, float]] | None:
-        """How strange the run is, from 0 to 1, and its labels' chances; None if it is no taught symbol."""
-        reach, smallest, largest, longest = self._known["limits"].T
-        size = box_around(run).diagonal / run[0].pixel
-        possible = (smallest <= size) & (size <= largest) & (len(run) <= longest)
-        if not possible.any():
-            return None
-        strangeness = np.full(len(reach), np.inf)
-        np.minimum.at(
-            strangeness,
-            self._known["truths"],
-            np.sqrt(squared_distances(picture([stroke.points for stroke in run])[None], self._known["pictures"])[0]),
-        )
-        strangeness = np.where(possible, strangeness / reach, np.inf)
-        if strangeness.min() > 1:
-            return None
-        chances = self.chances(symbol_table([run]))[0]
-        best = int(chances.argmax())
-        return (
-            (float(strangeness[best]), dict(zip(self.labels, chances.tolist(), strict=True)))
-            if strangeness[best] <= 1 and chances[best] > 0.5
-            else None
-        )
+    def _wholeness_of(self, run: tuple[Stroke, ...]) -> float:
+        """About 1 for a whole symbol, and about 0 for anything else."""
+        if not self._smallest <= box_around(run).diagonal / run[0].pixel <= self._largest:
+            return 0.0
+        view, known = view_of([stroke.points for stroke in run]), self._known
+        apart = self._lengths + view @ view - 2 * (known["centres"] @ view)
+        return float(np.exp(-known["sharpness"] * apart) @ known["weights"])
+
+    def _chances_of(self, run: tuple[Stroke, ...]) -> dict[str, float]:
+        return dict(zip(self.labels, self.chances(symbol_table([run]))[0].tolist(), strict=True))
+
+    def _runs(self, strokes: Sequence[Stroke], is_text: Sequence[bool]) -> Iterator[Run]:
+        for start in range(len(strokes)):
+            for end in range(start + 1, min(start + int(self._longest), len(strokes)) + 1):
+                run = tuple(strokes[start:end])
+                size = box_around(run).diagonal
+                edges = ((start, start - 1), (end - 1, end))
+                cuts = sum(
+                    0 <= beyond < len(strokes)
+                    and is_text[own]
+                    and is_text[beyond]
+                    and _in_one_word(strokes[own], strokes[beyond], size)
+                    for own, beyond in edges
+                )
+                is_writing = all(is_text[start:end])
+                if cuts and is_writing:
+                    continue
+                needed = _ALONE if len(run) == len(strokes) and not is_writing else _AMONG_INK
+                needed = _AS_WRITING if is_writing and len(run) < len(strokes) else needed
+                if (wholeness := self._wholeness(run) - _CUTS_A_WORD * cuts) >= needed:
+                    yield Run(wholeness, start, end)
 
     def spot(
         self, strokes: Sequence[Stroke], is_text: Sequence[bool]
     ) -> Iterator[tuple[list[int], Mapping[str, float]]]:
-        found = []
-        for start in range(len(strokes)):
-            for end in range(start + 1, min(start + int(self._known["limits"][:, 3].max()), len(strokes)) + 1):
-                run = tuple(strokes[start:end])
-                box = box_around(run)
-                beside = (strokes[at].box for at in (start - 1, end) if 0 <= at < len(strokes) and is_text[at])
-                in_a_word = all(is_text[start:end]) and any(
-                    box.grown(0.7 * box.height).meets(other) and other.height > 0.3 * box.height for other in beside
-                )
-                if not in_a_word and (judged := self._judge(run)):
-                    found.append((judged[0] - 0.3 * len(run), start, end, judged[1]))
-        taken: set[int] = set()
-        for _, start, end, chances in sorted(found, key=lambda entry: entry[:3]):
-            if taken.isdisjoint(range(start, end)):
-                taken.update(range(start, end))
-                yield list(range(start, end)), chances
+        runs, taken = sorted(self._runs(strokes, is_text), reverse=True), set[int]()
+        for best in runs:
+            around = (
+                run
+                for run in runs
+                if run.start <= best.start and best.end <= run.end and taken.isdisjoint(range(run.start, run.end))
+                if run.wholeness >= best.wholeness - _LONGER or _only_adds_to(strokes, is_text, best, run)
+            )
+            if longest := max(around, key=lambda run: run.end - run.start, default=None):
+                taken.update(places := range(longest.start, longest.end))
+                yield list(places), self._labelled(tuple(strokes[longest.start : longest.end]))

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchapp.beautify.connectors import course_of
 from sketchapp.beautify.fitting import FITTERS
 from sketchapp.errors import SketchError
 from sketchapp.features.symbols import BLOCKS, symbol_table
 from sketchapp.formats.page import Page
-from sketchapp.ink.geometry import Floats, Points, resample
-from sketchapp.ink.stroke import Stroke, box_around
+from sketchapp.ink.geometry import Floats, Points
+from sketchapp.ink.stroke import Stroke
 from sketchapp.learning.arrays import Arrays, cached_fit, part, prefixed, squared_distances
 from sketchapp.learning.ensemble import ensemble_chances, fit_ensemble
+from sketchapp.learning.ideal_form import ideal_form
 from sketchapp.learning.pack_file import PackFile
 from sketchapp.learning.spotting import SymbolSpotter, fit_familiarity
 from sketchapp.learning.taught_head import TaughtHead, fit_head
@@ -27,6 +27,7 @@ from sketchapp.recognition.scores import Adapter
 from sketchapp.recognition.vocabulary import OTHER, TEXT, Role, Symbol, Vocabulary
 
 _NAMES_A_USER_MAY_TAKE = GENERAL_SYMBOLS.keys() - {"line", "arrow", *FITTERS}
+_TYPICAL = 3
 Progress = Callable[[int], object]
 
 
@@ -71,12 +72,11 @@ def measured(samples: Sequence[Sample], progress: Progress = lambda count: None)
     return np.concatenate(tables)
 
 
-def _template(strokes: Sequence[Stroke]) -> list[Points]:
-    box = box_around(strokes)
-    return [
-        box.shares(course_of(resample(stroke.points, box.diagonal / 80 + 1e-9), box.diagonal / 220 + 1e-9).curve)
-        for stroke in strokes
-    ]
+def _template(examples: Sequence[Sample], pictures: Floats) -> list[Points]:
+    """Of the few most typical examples, the one whose clean form is simplest."""
+    typical = squared_distances(pictures, pictures).sum(axis=1).argsort()[:_TYPICAL]
+    forms = (ideal_form([stroke.points for stroke in examples[at].strokes]) for at in typical)
+    return min(forms, key=lambda form: sum(map(len, form)))
 
 
 def _roles(pages: Sequence[Page]) -> dict[str, Role]:
@@ -115,15 +115,11 @@ def fit_pack(source: PackFile, table: Floats | None = None) -> Arrays:
         else:
             model |= prefixed("ensemble", fit_ensemble(table, truths))
         if any(sample.alone for sample in samples):
-            model |= prefixed("familiar", fit_familiarity(table, truths, [sample.strokes for sample in samples]))
+            model |= prefixed("familiar", fit_familiarity([sample.strokes for sample in samples]))
         for truth in range(len(labels)):
             own = np.flatnonzero(truths == truth)[:300]
-            typical = own[
-                squared_distances(table[own, BLOCKS["picture"]], table[own, BLOCKS["picture"]]).sum(axis=1).argmin()
-            ]
-            model |= prefixed(
-                f"template{truth}", {str(at): curve for at, curve in enumerate(_template(samples[typical].strokes))}
-            )
+            template = _template([samples[at] for at in own], table[own, BLOCKS["picture"]])
+            model |= prefixed(f"template{truth}", {str(at): curve for at, curve in enumerate(template)})
     diagrams = [page for page in source.pages if len(page.labels) > 1]
     if len({item.label for page in diagrams for item in page.labels}) > 1:
         model |= prefixed("head", fit_head(diagrams, _vocabulary(source, {})))
