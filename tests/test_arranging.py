@@ -128,6 +128,11 @@ def test_a_pinned_end_keeps_its_place_in_its_node():
     assert done.routes[10].points[0] == pytest.approx(done.frames[0].places([0.8 + 0.25j])[0], abs=0.01)
 
 
+def test_a_link_pinned_to_the_far_side_goes_round_its_own_node():
+    done = arranged(chain(0j, 300 + 0j, pins=(0.5j, None), square=False), "layered")
+    assert not done.routes[10].line.intersects(shapely.box(*done.frames[0].grown(-1)))
+
+
 def test_a_label_with_no_room_by_its_link_goes_to_the_nearest_free_place():
     path, wall = np.array([0, 100 + 0j]), shapely.box(-200, -30, 300, 80)
     placer = LabelPlacer([as_line(path), wall], 1.0)

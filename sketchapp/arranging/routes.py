@@ -11,7 +11,7 @@ import shapely
 from sketchapp.arranging.elbows import BEND, LANE, STUB, Ground, Port, elbowed
 from sketchapp.arranging.plan import Arrangement, Link, Plan
 from sketchapp.beautify.connectors import CURVED, ELBOWED, STRAIGHT, Course
-from sketchapp.ink.geometry import Box, Points, as_line, from_xy, heading
+from sketchapp.ink.geometry import Box, Points, as_line, distances_to, from_xy, heading
 
 _SIDES = (1j, 1 + 0j, -1 + 0j, -1j)
 _PORT_SHARES = (0.0, -0.22, 0.22, -0.38, 0.38)  # of a side, from its middle
@@ -99,11 +99,20 @@ class Router:
         for course in self._loops(link) if link.source == link.target else self._bows(link):
             line = course.line
             is_crowded = shapely.dwithin(line.interpolate(0.5, normalized=True), neighbours, LANE * self.gap).any()
-            if not is_crowded and not line.intersects(in_way):
+            if not is_crowded and not line.intersects(in_way) and not self._cuts_own_ends(link, line):
                 if course.style == STRAIGHT or not any(line.crosses(other.line) for other in self.routes.values()):
                     return course
                 options.append(course)
         return next(iter(options), None)
+
+    def _cuts_own_ends(self, link: Link, line: shapely.Geometry) -> bool:
+        """From a pin, a line may take about the shortest way out of its node, but not go across what that holds."""
+        for end, key in enumerate((link.source, link.target)):
+            if (pinned := self._pinned(link, end)) is not None:
+                depth = distances_to(self._outlines[key], np.array([pinned]))[0]
+                if line.intersection(shapely.box(*self.frames[key])).length > 2 * depth + STUB * self.gap:
+                    return True
+        return False
 
     def _routes_at(self, *ends: int) -> list[Course]:
         links = (link for link in self.plan.links if link.source in ends or link.target in ends)
@@ -161,7 +170,8 @@ class Router:
             free = self._port_offsets(frame, self.frames[other], along)
             for offset in free if pinned is None else [((pinned - middle) / along).real]:
                 rim = middle + offset * along
-                place = pinned or landing(self._outlines[key], frame.centre + offset * along, rim + side * self.gap)
+                inside = frame.centre + offset * along
+                place = landing(self._outlines[key], inside, rim + side * self.gap) if pinned is None else pinned
                 stub = rim + side * STUB * self.gap * (-1 if faces_inwards else 1)
                 is_middle = abs(offset) < self.plan.pixel / 2
                 cost = _OFF_MIDDLE * (is_middle == is_paired) + _NEAR_CORNER * (offset / length) ** 2
@@ -170,6 +180,7 @@ class Router:
                 cost += self._side_cost(link, -side if end else side) + _RECESSED * abs(place - rim) / frame.diagonal
                 way_out = as_line(np.array([place, stub]))
                 is_taken = way_out.intersects(writing) or way_out.dwithin(taken, 0.6 * LANE * self.gap)
+                is_taken |= pinned is not None and self._cuts_own_ends(link, way_out)
                 ports.append(Port(place, stub, cost + _TAKEN * is_taken))
         return ports
 

@@ -18,6 +18,7 @@ from sketchapp.recognition.vocabulary import Role
 _DEEP_INSIDE = 0.25  # of a node's shorter side: a connector that ends so far in points at that very place
 _INSIDE = 4.0  # pixels: the same, in a node that lists several things
 _FEWEST_FIELDS = 3  # lines in such a node
+_LIKE_CELLS = 1.5  # the greatest ratio of the heights of an array's rows
 _NEAR_END = 0.33  # of a connector's length
 _ROUND = ("ellipse", "double-ellipse")
 
@@ -141,7 +142,9 @@ class Planner:
         has_fields = len(editor.texts_of(node)) >= _FEWEST_FIELDS
         depth = _INSIDE * editor.pixel(node) if has_fields else _DEEP_INSIDE * min(box.width, box.height)
         is_deep = form.holds(tip) and distances_to(form.outline, tips)[0] > depth
-        return complex(box.shares(tips)[0]) if is_deep or node.figure == "table" else None
+        cells = [cell.height for column in form.cells for cell in column]
+        is_array = len(cells) > 1 and max(cells) < _LIKE_CELLS * min(cells)  # rather than a box with compartments
+        return complex(box.shares(tips)[0]) if is_deep or is_array else None
 
     def _labels_of(self, join: Element, answers_decision: bool) -> Iterator[Label]:
         """A label goes in the middle, or by the decision that it answers. A notation's labels keep to their ends."""
