@@ -154,3 +154,18 @@ def test_evening_leaves_a_node_that_would_clash():
     pieces = {key: Piece(Box.at(200 * key + 6j * key, 100, 60)) for key in range(3)}
     frames = evened(pieces, lambda frames: {2} if frames[2] != pieces[2].box else set())
     assert frames[2] == pieces[2].box and frames[0].top == frames[1].top
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_links_may_end_on_a_container_from_outside_or_from_within(layout):
+    blocks = {9: Block(Box(0, 0, 500, 200)), 2: Block(Box.at(800 + 100j, 100, 50))}
+    blocks |= {key: Block(Box.at(100 + 250 * key + 100j, 100, 50), 9) for key in (0, 1)}
+    links = [Link(10, 0, 1), Link(11, 9, 2), Link(12, 9, 0), Link(13, 9, 9)]
+    done = arranged(Plan(blocks, links), layout)
+    for link in links:
+        for end, tip in (
+            (link.source, done.routes[link.key].points[:1]),
+            (link.target, done.routes[link.key].points[-1:]),
+        ):
+            assert distances_to(blocks[end].outline_in(done.frames[end]), tip)[0] < 0.01
+    assert shapely.box(*done.frames[9].grown(0.01)).contains(done.routes[12].line)

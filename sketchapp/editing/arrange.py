@@ -14,7 +14,7 @@ from sketchapp.editing import moving, routes, tidy
 from sketchapp.editing.belonging import Belonging
 from sketchapp.editing.drafts import Elements
 from sketchapp.editing.editor import Editor
-from sketchapp.editing.even_labels import clear_labels, even_type, holds_nodes, rehouse
+from sketchapp.editing.even_labels import clear_labels, even_type, holds_nodes
 from sketchapp.editing.planning import Planner
 from sketchapp.errors import SketchError
 from sketchapp.ink.geometry import as_line
@@ -54,22 +54,14 @@ def _carry_out(planner: Planner, done: Arrangement) -> None:
     editor, middles = planner.editor, planner.middles(done)
     for key, block in planner.blocks.items():
         if key in done.frames and not block.unseen:
-            frame = editor.frame(editor[key])
-            new = (
-                frame.moved(done.frames[key].centre - editor.box(editor[key]).centre)
-                if block.rigid
-                else done.frames[key]
-            )
-            moving.place(editor, key, new)
+            moved = editor.frame(editor[key]).moved(done.frames[key].centre - editor.box(editor[key]).centre)
+            moving.place(editor, key, moved if block.rigid else done.frames[key])
     for link in planner.plan.links:
         if course := done.routes.get(link.key):
             routes.set_course(editor, replace(editor[link.key], ports=(None, None)), course)
     for key, middle in middles.items():
         if abs(shift := middle - editor.box(editor[key]).centre) > editor.pixel(editor[key]) / 100:
             editor.carry([editor[key]], Placement(1, shift))
-    for key in done.routes:
-        for each in (key, *planner.belonging.labels[key]):
-            rehouse(editor, editor[each])
     moving.settle(editor)
 
 

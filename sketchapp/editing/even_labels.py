@@ -1,7 +1,6 @@
 """Evens out labels: like ones come to one size, and none lies on a line or on another."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from statistics import median_low
 
 import numpy as np
@@ -139,16 +138,6 @@ def clear_labels(editor: Editor, keys: list[int], belonging: Belonging, keep_dis
         place = placer.place(complex(box.width, box.height), path, np.nan_to_num(along), avoided(piece))
         strokes = [stroke for key in piece for stroke in editor[key].strokes]
         moving.move(editor, strokes, Placement(1, place.centre - box.centre))
-        for key in piece:
-            rehouse(editor, editor[key])
-
-
-def rehouse(editor: Editor, element: Element) -> None:
-    """A connector or its label belongs to whichever container it has come to lie in."""
-    box = editor.box(element)
-    around = [each for each in editor.near(box) if editor.is_node(each) and editor.box(each).encloses(box)]
-    holder = min(around, key=lambda node: editor.box(node).diagonal, default=None)
-    editor.put(replace(element, parent=holder.key if holder else None))
 
 
 def _holds_others(editor: Editor, node: Element) -> bool:

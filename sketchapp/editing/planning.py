@@ -67,7 +67,8 @@ class Planner:
 
     def _add_block(self, element: Element, parent: int | None, followers: list[int], frozen: bool) -> None:
         editor, key = self.editor, element.key
-        block = Block(editor.box(element), parent, attached=tuple(box_round(editor, [each]) for each in followers))
+        box = editor.box(element).grown(editor.pixel(element))  # so that even a flat drawing has four sides
+        block = Block(box, parent, attached=tuple(box_round(editor, [each]) for each in followers))
         if (form := editor.outline(element)) and form.bounds.width and form.bounds.height:
             box = editor.box(element) if element.form else form.bounds
             block = replace(block, box=box, outline=box.shares(form.outline), branches=form.figure == "diamond")
