@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -5,12 +6,14 @@ import pytest
 
 import sketchapp
 from sketchapp import notation
+from sketchapp.beautify.diagram import is_sure
 from sketchapp.recognition.handwriting.alphabet import CLASS_OF, UNKNOWN
 from sketchapp.recognition.handwriting.code import with_keyword
 from sketchapp.recognition.handwriting.decoding import Choice, Stretch, decode
 from sketchapp.recognition.handwriting.familiar import Familiar
+from sketchapp.recognition.handwriting.idioms import with_idioms
 from sketchapp.recognition.handwriting.interface import Context, Transcription
-from sketchapp.recognition.handwriting.labels import in_context
+from sketchapp.recognition.handwriting.labels import in_context, pooled
 from sketchapp.recognition.handwriting.network import Frames
 from sketchapp.recognition.handwriting.page import Lesson, PageMemory
 from sketchapp.recognition.handwriting.prior import Prior
@@ -135,6 +138,20 @@ def test_words_on_the_page_count():
     assert [best(frames), best(frames, "ask zorvax")] == ["zoruax", "zorvax"]
 
 
+def test_the_users_corrected_lines_count_as_if_they_were_on_the_page():
+    earlier = Familiar()
+    earlier.add("ask zorvax")
+    frames = frames_of(*"zor", {"v": 0.3, "u": 0.7}, *"ax")
+    assert decode(frames, Prior(Familiar(), earlier=earlier))[0].choices[0].spelling == "zorvax"
+
+
+def test_a_faint_accent_is_taken_on_a_page_that_is_not_in_english():
+    frames = frames_of(*"ra", "p", *"ido")
+    frames[4, [0, CLASS_OF[notation.ACUTE]]] = np.log([0.98, 0.02])
+    assert best(frames, "hay que saber por qué es así") == notation.spelling_of("rápido")
+    assert best(frames, "this is where we are", "and they would know that") == "rapido"
+
+
 def test_a_word_on_the_page_keeps_its_case():
     frames = frames_of({"f": 0.4, "F": 0.6}, *"loat")
     assert [best(frames, seen) for seen in ("x: float", "x: Float")] == ["float", "Float"]
@@ -158,7 +175,14 @@ def test_the_page_finds_its_language():
         ({"o": 0.6, "0": 0.4}, {"siblings": ("1", "0", "1")}, "0"),
         ({"0": 0.6, "O": 0.4}, {"siblings": ("N", "M", "P")}, "O"),
         ({"91": 0.7, "q1": 0.3}, {"siblings": ("q0", "q2")}, "q1"),
-        ({"50": 0.8, "S0": 0.2}, {"expects": r"[A-Z]\d"}, "S0"),
+        ({"F3": 0.9, "E3": 0.1}, {"siblings": ("E2", "K0", "K1", "M4")}, "E3"),
+        ({"F3": 0.9, "E3": 0.1}, {"siblings": ("E3", "K0", "K1", "M4")}, "F3"),
+        ({"sel2": 0.9, "Sel2": 0.1}, {"siblings": ("Sel1", "K0")}, "Sel2"),
+        (
+            {"K'": 0.7, "K1": 0.3},
+            {"siblings": tuple(map(notation.spelling_of, ("$M_{4}$", "$N_{6}$", "$R_{2}$")))},
+            "K1",
+        ),
         ({"9": 0.6, "g": 0.4}, {"spread": 6.0, "baseline": 10.0}, "g"),
         ({"p": 0.6, "P": 0.4}, {"spread": 6.0, "baseline": 24.0}, "P"),
     ],
@@ -166,6 +190,38 @@ def test_the_page_finds_its_language():
 def test_a_short_label_is_settled_by_what_stands_round_it(choices, context, wanted):
     stretch = Stretch(slice(0, 4), [Choice(*choice) for choice in choices.items()])
     assert in_context(stretch, [np.array([0, 8 + 24j])], Context(**context)).choices[0].spelling == wanted
+
+
+def test_a_name_with_its_number_lowered_or_not_is_one_reading_where_scripts_go_on_the_line():
+    stretch = Stretch(slice(0, 4), [Choice("K7", 0.4), Choice(notation.spelling_of("$K_{1}$"), 0.3), Choice("K1", 0.3)])
+    flat, set_out = (in_context(stretch, [np.array([0, 8 + 24j])], Context(flat=flat)) for flat in (True, False))
+    assert [chance for _, chance in flat.choices] == pytest.approx([0.6, 0.4]) and set_out.choices[0].spelling == "K7"
+
+
+def test_a_doubtful_label_is_pooled_with_its_copies():
+    def read(**chances):
+        return Stretch(slice(0, 4), [Choice(*choice) for choice in chances.items()])
+
+    copies = [[read(h=0.9, b=0.1)], [read(l=1.0), read(n=1.0)]]
+    assert dict(pooled(read(n=0.7, h=0.3), copies).choices) == pytest.approx({"h": 0.6, "n": 0.35, "b": 0.05})
+
+
+@pytest.mark.parametrize(
+    ("line", "expects", "wanted"),
+    [
+        ([{"50": 0.8, "S0": 0.2}], r"[A-Z]\d", "S0"),
+        ([{"up": 1.0}, {"l": 0.7, "/": 0.3}, {"down": 1.0}], r"\w+/\w+", "up / down"),
+        ([{"2..x": 0.8, "2..*": 0.2}], None, "2..*"),
+        ([{"+": 1.0}, {"to": 1.0}, {"text()": 0.7, "Text()": 0.3}], None, "+ to Text()"),
+        ([{"shopid": 0.7, "shopId": 0.3}], None, "shopId"),
+        ([{"P∩Q": 1.0}, {"=": 1.0}, {"0": 0.9, "∅": 0.1}], None, "P∩Q = ∅"),
+        ([{"|P∩Q|": 1.0}, {"=": 1.0}, {"0": 0.9, "∅": 0.1}], None, "|P∩Q| = 0"),
+        ([{"p(P∩Q)": 1.0}, {"=": 1.0}, {"0": 0.9, "∅": 0.1}], None, "p(P∩Q) = 0"),
+    ],
+)
+def test_a_line_is_weighed_by_the_set_forms_and_what_its_place_expects(line, expects, wanted):
+    stretches = [Stretch(slice(0, 4), [Choice(*choice) for choice in choices.items()]) for choices in line]
+    assert " ".join(stretch.choices[0].spelling for stretch in with_idioms(stretches, expects)) == wanted
 
 
 def test_a_ring_read_as_a_letter_does_not_teach_the_page(general):
@@ -184,6 +240,8 @@ def test_a_letter_form_seen_on_the_page_tips_a_doubt_but_not_a_certainty():
         return int(page.amended(frames)[1].argmax()) == CLASS_OF["a"]
 
     assert [read(0.6, form), read(0.95, form), read(0.6, np.roll(form, 1))] == [True, False, False]
+    unlike = Frames(frames_of({"o": 1 - 1e-6, "a": 1e-6}), np.repeat(form, 2, axis=0))
+    assert np.exp(page.amended(unlike)[1, CLASS_OF["a"]]) < 1e-3
     page.forget(7)
     assert not read(0.6, form) and not page.familiar.words["cat"]
 
@@ -257,3 +315,20 @@ def test_tesseract_reads_another_language(program):
 def test_a_missing_language_says_how_to_get_it():
     with pytest.raises(sketchapp.SketchError, match="'xyz'.*install"):
         sketchapp.load_pack(language="xyz")
+
+
+@pytest.mark.parametrize(
+    ("case", "pack", "pattern"),
+    [
+        ("indexed-names", "logic", r"[ABDS][01]|X[12]|Y3|Q1"),
+        ("student-adder", "logic", r"(A|B|Cin|Y)\d?|Cout|[Ss]um"),
+        ("two-headed-arrows", "general", r"[A-F][12]"),
+        ("formulas", "general", r"\$[A-Z2x].*"),
+        ("use-case", "general", r"[A-Z][a-z ]+|<<[a-z]+>>"),
+    ],
+)
+def test_the_names_in_the_corpus_cases_are_right_or_stay_ink(shared, case, pack, pattern):
+    (page,) = sketchapp.read_pages(shared / "cases" / f"{case}.jsonl")
+    reading = sketchapp.load_pack(pack).recognize(page.sketch.in_order())
+    typed = [item.text for item in reading if item.is_text and is_sure(item)]
+    assert len(typed) >= 4 and [text for text in typed if not re.fullmatch(pattern, text)] == []

@@ -65,16 +65,16 @@ def read_as_text(ink: list[Stroke], reader: Reader) -> list[Item]:
     enough to be a formula is also read whole, and the better reading is taken.
     """
 
-    def read(strokes: list[Stroke], page: PageMemory) -> Item:
+    def read(strokes: list[Stroke], page: PageMemory | None) -> Item:
         line = reader.read(as_written(strokes), Context(page=page))
-        if line.lesson:
+        if line.lesson and page:
             page.learn(strokes[0].id, line.lesson)
         return with_transcription(Item(TEXT, tuple(stroke.id for stroke in strokes)), line)
 
-    page = PageMemory()
     rows = split_lines([stroke.points for stroke in ink]) if ink else []
+    page = PageMemory() if len(rows) > 1 else None
     lines = [read([ink[at] for at in row], page) for row in rows]
-    if len(lines) > 1 and len(ink) <= _LARGEST_FORMULA and _is_one_formula(whole := read(ink, PageMemory()), lines):
+    if len(lines) > 1 and len(ink) <= _LARGEST_FORMULA and _is_one_formula(whole := read(ink, None), lines):
         return [whole]
     return lines
 

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from sketchapp.ink.geometry import Floats, Ints
 from sketchapp.notation import STRUCTURE
 from sketchapp.recognition.handwriting.alphabet import ALPHABET, CLASS_OF
+from sketchapp.recognition.handwriting.lexicon import ACCENTS
 from sketchapp.recognition.handwriting.outline import Place
 from sketchapp.recognition.handwriting.prior import Prior
 from sketchapp.recognition.handwriting.spacing import is_wordy
@@ -23,9 +25,11 @@ _LIKELY_GAIN = 1.5  # nats: the most that a character is expected to gain from t
 _WIDEST = 7.0  # nats behind the best at which a spelling is dropped
 _BLANK_POWER = 1.4  # makes it dear to pass over ink that the network saw, which the prior would often like to
 _BARE_I = 0.15  # the network takes a bare stroke within a word for "l", but in camelCase it may be "I"
+_ACCENT_GAIN = 20.0  # the network was shown few real accents, and takes many for dots
 _CLEAR_SPACE = 0.95  # the chance of a space at which the line is cut into stretches
 _CUT = "\n"  # stands for such a space during the search
 _SPACE = CLASS_OF[" "]
+_ACCENTS = [CLASS_OF[accent] for accent in ACCENTS]
 
 
 class Choice(NamedTuple):
@@ -38,6 +42,13 @@ class Stretch(NamedTuple):
 
     frames: slice
     choices: list[Choice]
+
+    def reweighed(self, favour: Callable[[str], float]) -> "Stretch":
+        """`favour` gives the nats that are added to a spelling's log chance."""
+        weights = {spelling: (chance + 1e-12) * math.exp(favour(spelling)) for spelling, chance in self.choices}
+        total = sum(weights.values())
+        choices = (Choice(spelling, weight / total) for spelling, weight in weights.items() if spelling)
+        return self._replace(choices=sorted(choices, key=lambda choice: -choice.chance))
 
 
 class _Path:
@@ -60,6 +71,8 @@ def decode(frames: Floats, prior: Prior) -> list[Stretch]:
     chances = np.exp(frames)
     chances[:, 0] **= _BLANK_POWER
     chances[:, CLASS_OF["I"]] = np.maximum(chances[:, CLASS_OF["I"]], _BARE_I * chances[:, CLASS_OF["l"]])
+    if prior.language != "en":
+        chances[:, _ACCENTS] = np.minimum(_ACCENT_GAIN * chances[:, _ACCENTS], 1)
     beam = {"": _Path(Place(), 1.0, False)}
     beam[""].ended = 1.0
     cuts: list[int] = []
@@ -143,7 +156,8 @@ def _followed(path: _Path, characters: str, prior: Prior) -> _Path | None:
 
 def _pruned(beam: dict[str, _Path]) -> dict[str, _Path]:
     """The best, in order, and rescaled so that a long line's chances do not vanish."""
-    ranked = sorted(((path.weight, spelling) for spelling, path in beam.items()), reverse=True)[:BEAM]
+    weights = [(path.ended + path.running) * path.prior for path in beam.values()]  # quicker than asking each
+    ranked = sorted(zip(weights, beam, strict=True), reverse=True)[:BEAM]
     best = beam[ranked[0][1]]
     ink, prior, least = best.ended + best.running + 1e-300, best.prior, ranked[0][0] * math.exp(-_WIDEST)
     kept = {spelling: beam[spelling] for weight, spelling in ranked if weight >= least}

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from sketchapp.ink.geometry import Floats, Ints, Points, distances_along, unit
-from sketchapp.recognition.handwriting.lines import line_frame
+from sketchapp.recognition.handwriting.lines import boxes_of, line_frame
 from sketchapp.recognition.handwriting.ordering import ABOVE, BAR, BELOW, reading_order
 
 POINTS_PER_FRAME = 4
@@ -18,6 +19,7 @@ _MAP_ROWS = 64
 _WINDOW = np.array([column * _MAP_ROWS + row for column in (-1, 0, 1) for row in range(-4, 4)])
 _PEN_FEATURES, _STROKE_FEATURES = 9, 11
 FEATURES = _PEN_FEATURES + len(_WINDOW) + _STROKE_FEATURES + 4
+SIZE_FEATURES = [8, -2, -1]  # those that say how large the line is written
 
 _SPREAD_PER_HEIGHT = 0.42  # the most that a line's spread is, of the height of its middling stroke
 _STEEP = 0.45  # radians
@@ -39,6 +41,7 @@ class Encoded(NamedTuple):
     features: Floats  # a row for each point
     strokes: Ints  # for each point, the position of the stroke that it is on or has just left
     boxes: Floats  # of each stroke, levelled and in spreads
+    paths: list[Points]  # the strokes themselves, likewise
 
 
 def levelled(paths: Sequence[Points]) -> Levelled:
@@ -47,10 +50,7 @@ def levelled(paths: Sequence[Points]) -> Levelled:
         frame = line_frame(paths, turning=False)
     points = frame.level(np.concatenate(paths))
     starts = np.cumsum([0, *map(len, paths[:-1])])
-    boxes = np.stack(
-        [extreme.reduceat(axis, starts) for extreme in (np.minimum, np.maximum) for axis in (points.real, points.imag)],
-        axis=1,
-    )
+    boxes = boxes_of(points, starts)
     heights = np.sort(boxes[:, 3] - boxes[:, 1])
     weights = np.cumsum(np.sqrt(heights))  # dots and dashes count for little, and one tall bracket not for much
     middling = heights[np.searchsorted(weights, weights[-1] / 2)]
@@ -68,9 +68,9 @@ def encode(paths: Sequence[Points], nearby_spread: float | None = None) -> Encod
     """`nearby_spread` is that of the writing round about, if there is any. It tells "c" from "C" and "(" ."""
     line, usual = levelled(paths), nearby_spread or USUAL_SPREAD
     scale = max(line.spread, 0.2 * usual)
-    boxes = line.boxes / scale
+    ink, boxes = line.points / scale, line.boxes / scale
     order, roles, depths = np.array(reading_order(boxes)).T
-    points, piece = _pen_path(line.points / scale, line.starts, order)
+    points, piece = _pen_path(ink, line.starts, order)
     down = piece % 2 == 0
     steps = np.diff(points, prepend=points[0]) / STEP
     steps /= np.maximum(np.abs(steps) / 6, 1)
@@ -92,7 +92,8 @@ def encode(paths: Sequence[Points], nearby_spread: float | None = None) -> Encod
     rows[:, -3] = np.arcsinh((points.imag - _local_middle(points.imag)) / 1.5)
     if nearby_spread:
         rows[:, -2], rows[:, -1] = 0.5, 2 * min(max(size, -1), 1)
-    return Encoded(features, order[piece // 2], boxes)
+    scaled = [ink[start:end] for start, end in pairwise([*line.starts.tolist(), len(ink)])]
+    return Encoded(features, order[piece // 2], boxes, scaled)
 
 
 def _pen_path(points: Points, starts: Ints, order: Ints) -> tuple[Points, Ints]:

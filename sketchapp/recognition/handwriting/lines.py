@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchapp.ink.geometry import Box, Floats, Points
+from sketchapp.ink.geometry import Box, Floats, Ints, Points
 
 
 class Frame(NamedTuple):
@@ -60,6 +60,12 @@ def line_frame(paths: Sequence[Points], turning: bool = True) -> Frame:
     return Frame(centre, direction, max(spread, 0.02 * widest, 0.004 * length, 1e-3))
 
 
+def boxes_of(points: Points, starts: Ints) -> Floats:
+    """(left, top, right, bottom) of each of the strokes that lie end to end in `points`."""
+    axes = (points.real, points.imag)
+    return np.stack([extreme.reduceat(axis, starts) for extreme in (np.minimum, np.maximum) for axis in axes], axis=1)
+
+
 def split_lines(paths: Sequence[Points]) -> list[list[int]]:
     """The positions in `paths` of each line's strokes, from the top line down."""
     if len(paths) == 1:
@@ -67,7 +73,7 @@ def split_lines(paths: Sequence[Points]) -> list[list[int]]:
     frame = line_frame(paths)
     # A tall block's long axis runs across its lines, so only a gentle slope is taken out.
     direction = frame.direction if frame.direction.real > 0.8 else 1
-    boxes = np.array([Box.around(path / direction) for path in paths])
+    boxes = boxes_of(np.concatenate(paths) / direction, np.cumsum([0, *map(len, paths[:-1])]))
     heights, middles = boxes[:, 3] - boxes[:, 1], (boxes[:, 1] + boxes[:, 3]) / 2
     letter = float(np.sqrt((heights**3).sum() / (heights.sum() + 1e-9)))
     bodies = np.flatnonzero(heights >= 0.35 * letter)

@@ -20,8 +20,12 @@ class Frames(NamedTuple):
 
 
 def bundled_weights() -> Weights:
+    return stored_weights("weights.npz")
+
+
+def stored_weights(file_name: str) -> Weights:
     try:
-        with np.load(FOLDER / "weights.npz") as stored:
+        with np.load(FOLDER / file_name) as stored:
             return {name: stored[name].astype(np.float32) for name in stored if name != "step"}
     except Exception as error:  # NumPy, zipfile and the system each have their own
         raise SketchError(f"{FOLDER}: the model is missing or damaged; reinstall sketchapp") from error

@@ -119,11 +119,14 @@ def _weights() -> tuple[Floats, ...]:
 
 
 @lru_cache(maxsize=4096)
-def next_chances(tokens: tuple[int, ...], innermost: str) -> Floats:
-    """Of each token, flattened so that they add up to more than one: clear ink must be able to overrule them."""
+def next_chances(tokens: tuple[int, ...], innermost: str) -> tuple[Floats, float]:
+    """Of each token, and their total. They are flattened to add up to more than one, so that clear ink can overrule
+    them.
+    """
     inputs, outputs, bias, _ = _weights()
     odds = np.exp(np.maximum(np.add.reduce(inputs.take(inputs_of(tokens, innermost), axis=0)), 0) @ outputs + bias)
-    return (odds / np.add.reduce(odds) + _LEAST_CHANCE) ** _FLATTENING
+    chances = ((odds / np.add.reduce(odds) + _LEAST_CHANCE) ** _FLATTENING).astype(float)
+    return chances, float(np.add.reduce(chances))
 
 
 def usual_shares() -> Floats:

@@ -16,7 +16,8 @@ from sketchapp.recognition.handwriting.network import Frames
 _LATEST_LINES, _MOST_FORMS = 120, 1500  # that are compared, so that a line's cost does not grow with the page
 _SHARPNESS = 24.0  # how quickly a form's say falls off with its unlikeness
 _HALF_SAY = 3e-4  # the summed likeness at which known forms have half of their greatest say
-_MOST_SAY = 0.3  # the network always keeps the rest, so a wrong lesson can tip a doubt but not overrule the ink
+_MOST_SAY = 0.4  # the network always keeps the rest, so a wrong lesson can tip a doubt but not overrule the ink
+_MOST_GAIN = 300.0  # times its own chance, so that a character which the ink is nothing like is not lent any
 _FAINTEST = 0.02  # the chance of any character at a frame below which it is left alone
 
 
@@ -75,7 +76,8 @@ class PageMemory:
         chances = np.exp(frames.scores[rows])
         cells = (np.arange(len(rows))[:, None] * chances.shape[1] + classes).ravel()
         votes = np.bincount(cells, likeness.ravel(), chances.size).reshape(chances.shape) / total
-        chances[:, 2:] += say * (inked[rows, None] * votes[:, 2:] - chances[:, 2:])
+        lent = np.minimum(inked[rows, None] * votes[:, 2:], _MOST_GAIN * chances[:, 2:])
+        chances[:, 2:] += say * (lent - chances[:, 2:])
         scores = frames.scores.copy()
         scores[rows] = np.log(chances + 1e-20)
         return scores

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from sketchapp.ink.geometry import Floats
 from sketchapp.recognition.handwriting import outline
 from sketchapp.recognition.handwriting.alphabet import CLASS_OF
 from sketchapp.recognition.handwriting.familiar import Familiar
@@ -20,6 +21,7 @@ _MOST_FOLLOWED = 0.4
 _TOKENS_HELD_BACK = 200.0  # and for how common each token is
 _TOKENS_SAY, _TOKENS_POWER, _RAREST_TOKEN = 2.0, 0.6, 1e-3
 _TAUGHT = 5e-4  # the chance of each word from a correction
+_CAPITALISED = 3.0  # the network has learnt how rare capitals are, so the prior must not count that in full again
 _UNCLOSED_PART = -6.0  # nats, for a script, fraction or root that the line leaves open
 
 
@@ -31,29 +33,36 @@ def _beginnings(words: frozenset[str]) -> set[str]:
 class Prior:
     """For one line. A `Place` stands for the spelling so far."""
 
-    def __init__(self, familiar: Familiar, taught: Set[str] = frozenset()) -> None:
-        """`taught` are words from the user's corrections, in lower case."""
+    def __init__(self, familiar: Familiar, taught: Set[str] = frozenset(), earlier: Familiar | None = None) -> None:
+        """`taught` are words from the user's corrections, in lower case. `earlier` is their latest corrected lines,
+        which count as if they were on the page.
+        """
         self._taught, self._taught_beginnings = taught, _beginnings(frozenset(taught))
-        self._familiar, self._language = familiar, familiar.language
+        self._sources = [familiar, earlier] if earlier else [familiar]
+        self.language = familiar.language or (earlier.language if earlier else None)
         self._lexicon = lexicon().chances
-        count = max(familiar.word_count, 0)
+        count = max(sum(source.word_count for source in self._sources), 0)
         self._word_weight = min(1 / (count + _WORDS_HELD_BACK), _MOST_FAMILIAR / (count + 1))
         # A page that is full of digits, or of "q", or of subscripts, is likely to have more.
-        shares = familiar.tokens.clip(min=0) / (familiar.tokens.sum() + _TOKENS_HELD_BACK)
+        tokens = (familiar.tokens + earlier.tokens if earlier else familiar.tokens).clip(min=0)
+        shares = tokens / (tokens.sum() + _TOKENS_HELD_BACK)
         self._favour = (1 + _TOKENS_SAY * shares / (outline.usual_shares() + _RAREST_TOKEN)) ** _TOKENS_POWER
-        self._next: dict[tuple[tuple[int, ...], str], list[float]] = {}
+        self._favour[[TITLE, UPPER]] *= _CAPITALISED
+        self._next: dict[tuple[tuple[int, ...], str], Floats] = {}
+        self._followers: dict[int, Floats | None] = {}
         self._begun: dict[Place, float] = {}
         self._steps: dict[tuple[Place, str], tuple[Place, float] | None] = {}
 
     def step(self, place: Place, character: str) -> tuple[Place, float] | None:
         """The next place and the log chance of going there, or None if the character cannot come here."""
-        if (place, character) not in self._steps:
-            self._steps[place, character] = self._step(place, character)
-        return self._steps[place, character]
+        key = place, character
+        if (step := self._steps.get(key)) is None:
+            step = self._steps[key] = self._step(place, character)
+        return step
 
     def ended(self, place: Place) -> float:
         """The log chance that the line ends here."""
-        chance = self._word_ends(place) * self._next_chances(outline.with_word_ended(place))[EDGE]
+        chance = self._word_ends(place) * self._next_chances(outline.with_word_ended(place)).item(EDGE)
         return math.log(chance) + _UNCLOSED_PART * sum(opener in outline.PARTS for opener in place.open)
 
     def _step(self, place: Place, character: str) -> tuple[Place, float] | None:
@@ -63,48 +72,63 @@ class Prior:
         between = outline.with_word_ended(place)
         if not (following := outline.after(between, character)):
             return None
-        chance = self._word_begins(following) if following.word else self._next_chances(between)[CLASS_OF[character]]
+        chance = (
+            self._word_begins(following) if following.word else self._next_chances(between).item(CLASS_OF[character])
+        )
         return following, math.log(self._word_ends(place) * chance)
 
     def _word_begins(self, place: Place) -> float:
         """The chance that a run of letters begins here as the one in hand does."""
-        if place not in self._begun:
-            self._begun[place] = self._chance_of_beginning(place)
-        return self._begun[place]
+        if (chance := self._begun.get(place)) is None:
+            chance = self._begun[place] = self._chance_of_beginning(place)
+        return chance
 
     def _chance_of_beginning(self, place: Place) -> float:
-        word, chances = place.word, self._next_chances(place)
+        word, chance_of = place.word, self._next_chances(place).item
         lower = word.lower()
-        begun = self._lexicon(lower, self._language)[0] + self._word_weight * max(
-            self._familiar.beginnings.get(lower, 0), 0
-        )
-        begun += _TAUGHT * (lower in self._taught_beginnings)
+        begun = self._lexicon(lower, self.language)[0] + _TAUGHT * (lower in self._taught_beginnings)
+        for source in self._sources:
+            if (times := source.beginnings.get(lower, 0)) > 0:
+                begun += self._word_weight * times
         if len(word) > 1:
-            return chances[outline.word_token(word)] * begun
-        return chances[CLASS_OF[word]] + begun * (chances[LOWER] if word == lower else chances[TITLE] + chances[UPPER])
+            return chance_of(outline.word_token(word)) * begun
+        longer = chance_of(LOWER) if word == lower else chance_of(TITLE) + chance_of(UPPER)
+        return chance_of(CLASS_OF[word]) + begun * longer
 
     def _word_ends(self, place: Place) -> float:
         """The chance that the run in hand, having begun so, ends here."""
         if not (word := place.word):
             return 1.0
-        chance = self._next_chances(place)[outline.word_token(word)]
+        chance = self._next_chances(place).item(outline.word_token(word))
         if len(word) > 1:
             lower = word.lower()
-            seen = _ANY_CASE * self._familiar.words.get(lower, 0) + self._familiar.cased_words.get(word, 0)
-            known = self._word_weight * max(seen, 0) + _TAUGHT * (lower in self._taught)
-            chance *= self._lexicon(lower, self._language)[1] + known
+            known = _TAUGHT * (lower in self._taught)
+            for source in self._sources:
+                seen = _ANY_CASE * source.words.get(lower, 0) + source.cased_words.get(word, 0)
+                known += self._word_weight * max(seen, 0)
+            chance *= self._lexicon(lower, self.language)[1] + known
         return chance / self._word_begins(place)
 
-    def _next_chances(self, place: Place) -> list[float]:
+    def _next_chances(self, place: Place) -> Floats:
         key = place.tokens, place.open[-1:]
-        if key not in self._next:
-            usual = outline.next_chances(*key)
-            favoured = usual * self._favour
-            chances = (favoured * (np.add.reduce(usual) / np.add.reduce(favoured))).tolist()
-            if followers := self._familiar.followers.get(place.tokens[-1]):
-                count = max(followers.total(), 0)
-                weight = min(1 / (count + _FOLLOWERS_HELD_BACK), _MOST_FOLLOWED / (count + 1))
-                for token, times in followers.items():
-                    chances[token] += weight * max(times, 0)
-            self._next[key] = chances
-        return self._next[key]
+        if (chances := self._next.get(key)) is None:
+            usual, total = outline.next_chances(*key)
+            chances = self._next[key] = usual * self._favour
+            chances *= total / usual.dot(self._favour)
+            if (followed := self._followed_by(place.tokens[-1])) is not None:
+                chances += followed
+        return chances
+
+    def _followed_by(self, token: int) -> Floats | None:
+        """What is added to each token's chance, for having followed this one before."""
+        if token not in self._followers:
+            counts = None
+            for source in self._sources:
+                if followers := source.followers.get(token):
+                    counts = np.zeros(outline.TOKENS) if counts is None else counts
+                    counts[list(followers)] += list(followers.values())
+            if counts is not None:
+                total = np.maximum(counts, 0, out=counts).sum()
+                counts *= min(1 / (total + _FOLLOWERS_HELD_BACK), _MOST_FOLLOWED / (total + 1))
+            self._followers[token] = counts
+        return self._followers[token]

@@ -2,22 +2,29 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from sketchapp import notation
 from sketchapp.ink.geometry import Floats, Points, path_length
+from sketchapp.recognition.handwriting import labels
 from sketchapp.recognition.handwriting.alphabet import CLASS_OF
 from sketchapp.recognition.handwriting.code import with_keyword
 from sketchapp.recognition.handwriting.decoding import decode
 from sketchapp.recognition.handwriting.encoding import Encoded, encode
+from sketchapp.recognition.handwriting.familiar import Familiar
+from sketchapp.recognition.handwriting.idioms import with_idioms
 from sketchapp.recognition.handwriting.interface import Context, Transcription
-from sketchapp.recognition.handwriting.labels import in_context, proves_nothing
 from sketchapp.recognition.handwriting.lines import line_frame
 from sketchapp.recognition.handwriting.network import Frames, Network, bundled_network
+from sketchapp.recognition.handwriting.overbars import with_drawn_bars
 from sketchapp.recognition.handwriting.page import Lesson, PageMemory, unit_rows
+from sketchapp.recognition.handwriting.plain_signs import with_plain_signs
 from sketchapp.recognition.handwriting.prior import Prior
+from sketchapp.recognition.handwriting.second_look import with_second_look
+from sketchapp.recognition.handwriting.sighting import Sighted, sighted
 from sketchapp.recognition.handwriting.sureness import calibration, clues_of
 from sketchapp.recognition.handwriting.words import ReadWord, strokes_of, words_in
 from sketchapp.recognition.reading import Alternative, Word
@@ -26,6 +33,13 @@ _TEACHING_CHANCE, _TEACHING_LENGTH = 0.5, 3  # of a word whose letter forms are 
 _MOST_STROKES, _LONGEST_INK = 800, 6000  # strokes, and spreads of pen travel: more is no line, and is left unread
 _MANY_POINTS = 5000  # with fewer, the ink is not worth measuring
 _MOST_ALTERNATIVES = 12
+
+
+class _Look(NamedTuple):
+    encoded: Encoded
+    seen: Sighted
+    frames: Frames  # what the two networks make of the ink
+    scores: Floats  # and with what the page and plain geometry add
 
 
 class Deciphered(NamedTuple):
@@ -39,16 +53,37 @@ class Deciphered(NamedTuple):
 class StrokeReader:
     words: Set[str] = frozenset()  # that the user has taught it, as spellings in lower case
     network: Network | None = None  # trained further on the user's hand
+    lines: tuple[str, ...] = ()  # the spellings of the latest that the user has corrected
+
+    @cached_property
+    def _earlier(self) -> Familiar | None:
+        earlier = Familiar()
+        for spelling in self.lines:
+            earlier.add(spelling)
+            earlier.note_language(spelling)
+        return earlier if self.lines else None
 
     def decipher(self, paths: Sequence[Points], context: Context) -> Deciphered:
-        encoded, page = encode(paths, context.spread), context.page or PageMemory()
-        frames = (self.network or bundled_network()).run(encoded.features)
-        scores = page.amended(frames)
-        stretches = decode(scores, Prior(page.familiar, self.words | context.words if context.words else self.words))
+        page = context.page or PageMemory()
+        prior = Prior(page.familiar, self.words | context.words if context.words else self.words, self._earlier)
+        encoded, seen, frames, scores = self._look(paths, context.spread, page)
+        stretches = decode(scores, prior)
         if len(stretches) == 1:
-            stretches = [in_context(stretches[0], paths, context)]
-        words = words_in(scores, with_keyword(stretches))
+            label = stretches[0]
+            if labels.is_doubtful_label(label):
+                looks = (self._look(ink, context.spread, page) for ink in labels.slanted_copies(paths))
+                label = labels.pooled(label, [decode(look.scores, prior) for look in looks])
+            stretches = [labels.in_context(labels.with_level_pair(label, seen.pieces), paths, context)]
+        words = words_in(scores, with_keyword(with_idioms(stretches, context.expects)))
         return Deciphered(encoded, frames, words, clues_of(words, frames.scores, page.legibility))
+
+    def _look(self, paths: Sequence[Points], nearby_spread: float | None, page: PageMemory) -> _Look:
+        encoded = encode(paths, nearby_spread)
+        frames = (self.network or bundled_network()).run(encoded.features)
+        seen = sighted(encoded, frames.scores)
+        frames = frames._replace(scores=with_second_look(frames.scores, encoded, seen))
+        scores = with_plain_signs(page.amended(frames), encoded, seen)
+        return _Look(encoded, seen, frames, with_drawn_bars(scores, encoded, seen))
 
     def read(self, paths: Sequence[Points], context: Context) -> Transcription:
         if _is_too_long(paths):
@@ -100,5 +135,5 @@ def _lesson(words: list[ReadWord], frames: Frames) -> Lesson:
     ]
     peaks, classes = np.array(shown, int).reshape(-1, 2).T
     spelling = " ".join(word.spelling for word in words)
-    trust = 0.0 if proves_nothing(spelling) else float(np.mean([word.chance for word in words]))
+    trust = 0.0 if labels.proves_nothing(spelling) else float(np.mean([word.chance for word in words]))
     return Lesson(spelling, trust, unit_rows(frames.states[peaks]), classes)

@@ -18,7 +18,7 @@ from sketchapp.recognition.handwriting.words import ReadWord
 CLUES = (
     "search odds", "faintest character", "mean character", "hesitation", "ink passed over", "most passed over",
     "length", "one character", "frames a character", "unlisted letters", "listed letters", "parts", "signs",
-    "rest of the line", "legibility",
+    "rest of the line", "legibility", "lone letter",
 )  # fmt: skip
 _OTHER_SCRIPT = re.compile(f"{UNKNOWN}|(?:[{GREEK}o][{MARKS}]?){{4}}")
 _LETTERS = re.compile(f"[A-Z]?[a-zßœ{MARKS}]{{2,}}|[A-Z{MARKS}]{{3,}}(?![a-z])")
@@ -56,7 +56,7 @@ def clues_of(words: list[ReadWord], scores: Floats, legibility: float) -> Floats
             sum(length for length, is_listed in runs if is_listed) / count,
             math.log1p(sum(sign in STRUCTURE for sign in word.spelling)),
             math.log1p(sum(not sign.isalnum() and sign not in STRUCTURE + MARKS + " " for sign in word.spelling)),
-            (sum(others) + legibility) / (len(others) + 1), legibility,
+            (sum(others) + legibility) / (len(others) + 1), legibility, count == 1 and word.spelling.isalpha(),
         ])  # fmt: skip
     return np.array(rows, float)
 

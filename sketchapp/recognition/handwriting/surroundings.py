@@ -9,7 +9,7 @@ from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Stroke, box_around
 from sketchapp.recognition.handwriting.encoding import levelled
 from sketchapp.recognition.handwriting.interface import Context
-from sketchapp.recognition.handwriting.labels import is_label, proves_nothing
+from sketchapp.recognition.handwriting.labels import is_sibling
 from sketchapp.recognition.handwriting.page import PageMemory
 
 _DRAWN_AROUND = 12  # lines before and after in drawing order, among which the nearest are looked for
@@ -66,7 +66,7 @@ class Surroundings:
         if len(self._lines[own.key]) > _MOST_LABEL_STROKES:
             return ()
         spellings = (page.lessons[line.key].spelling for line in near if line.key in page.lessons)
-        return tuple(each for each in spellings if is_label(each) and not proves_nothing(each))[:_NEAREST]
+        return tuple(filter(is_sibling, spellings))[:_NEAREST]
 
     def _measure(self, key: int) -> _Measured:
         ink = [self._strokes[stroke] for stroke in self._lines[key]]

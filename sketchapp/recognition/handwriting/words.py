@@ -16,6 +16,7 @@ from sketchapp.recognition.handwriting.spacing import is_wordy, without_stray_sp
 
 _WIDE_GAP = 4.0  # spreads, past which one gap is as good a place for a space as another
 _GAP_PER_FRAME = 0.5  # spreads that a gap must be wider by, for each frame that it is from where the space was seen
+_SEEN_SPACE = 0.5  # its chance
 _WORD = re.compile("[A-Za-z]{2,}")
 _RARE_CHOICE, _MOST_CHOICES = 0.004, 4
 
@@ -33,9 +34,12 @@ class ReadWord(NamedTuple):
 
 def _spaced(scores: Floats, spelling: str) -> str:
     """The spelling with the spaces beside signs that these frames show."""
-    if spelling.isalnum() or (peaks := align(scores, spelling)) is None:
+    if spelling.isalnum():
         return spelling
-    seen = np.diff(np.cumsum(np.exp(scores[:, CLASS_OF[" "]]))[peaks]) > 0.5
+    spaces_by = np.cumsum(np.exp(scores[:, CLASS_OF[" "]]))  # how many have been seen by each frame
+    if spaces_by[-1] - spaces_by[0] <= _SEEN_SPACE or (peaks := align(scores, spelling)) is None:
+        return spelling
+    seen = np.diff(spaces_by[peaks]) > _SEEN_SPACE
     spaces = (
         " " * (is_seen and " " not in pair and not all(map(is_wordy, pair)))
         for is_seen, pair in zip(seen.tolist(), itertools.pairwise(spelling), strict=True)

@@ -4,17 +4,9 @@ import string
 from random import Random
 
 from sketchapp.recognition.handwriting.alphabet import GREEK
+from sketchapp.recognition.handwriting.zones import FLAT, HANGING_LETTERS, OPERATORS, SMALL_LETTERS, TALL_LETTERS
 from sketchapp.training.distort import skew
-from sketchapp.training.handwriting.glyphs import (
-    FLAT,
-    HANGING_LETTERS,
-    OPERATORS,
-    SMALL_LETTERS,
-    TALL_LETTERS,
-    Glyphs,
-    Ink,
-    box_of,
-)
+from sketchapp.training.handwriting.glyphs import Glyphs, Ink, box_of
 from sketchapp.training.handwriting.real import Written
 
 _RELATIONS = "======<>≤≥≠≈≡→⇒⇔∈~"

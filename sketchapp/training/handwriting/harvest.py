@@ -5,19 +5,17 @@ those hands.
 from collections.abc import Iterator
 from statistics import median
 
-import numpy as np
-
-from sketchapp.ink.geometry import Box, Floats
-from sketchapp.notation import MARKS, STRUCTURE
+from sketchapp.ink.geometry import Floats
+from sketchapp.notation import STRUCTURE
 from sketchapp.recognition.handwriting.alphabet import UNKNOWN
 from sketchapp.recognition.handwriting.decoding import align
-from sketchapp.recognition.handwriting.encoding import POINTS_PER_FRAME, Encoded
+from sketchapp.recognition.handwriting.encoding import Encoded
 from sketchapp.recognition.handwriting.lines import line_frame
-from sketchapp.training.handwriting.glyphs import FLAT, box_of, zone_of
+from sketchapp.recognition.handwriting.pieces import cut_up
+from sketchapp.recognition.handwriting.zones import FLAT, zone_of
+from sketchapp.training.handwriting.glyphs import box_of
 from sketchapp.training.handwriting.real import Written
 
-_OVERLAP = 0.45  # of the narrower's width, by which two strokes of one character overlap
-_DOT_REACH = 0.6  # spreads
 _NEAR_PIECES = 3  # either side, which show where the baseline is
 _SIZE_RANGE = (0.55, 1.8)  # of a piece's height, against what its text usually has
 
@@ -27,51 +25,12 @@ def pieces_of(line: Written, encoded: Encoded, frames: Floats) -> list[Written]:
     places = align(frames, line.text)
     if places is None or not set(line.text).isdisjoint(STRUCTURE + UNKNOWN):
         return []
-    clusters = _clusters(encoded)
-    cluster_of = {stroke: at for at, cluster in enumerate(clusters) for stroke in cluster}
-    texts = [""] * len(clusters)
-    home = 0
-    for character, frame in zip(line.text, places.tolist(), strict=True):
-        if character not in MARKS + " ":
-            point = min(frame * POINTS_PER_FRAME + 1, len(encoded.strokes) - 1)
-            home = max(home, cluster_of[int(encoded.strokes[point])])
-        texts[home] += character
-    runs = _without_blanks(clusters, texts, encoded.boxes)
     frame = line_frame(line.paths)
-    inks = [[frame.level(line.paths[stroke]) for stroke in strokes] for strokes, _ in runs]
-    pieces = [Written(ink, text, line.writer) for ink, (_, text) in zip(inks, runs, strict=True)]
+    pieces = [
+        Written([frame.level(line.paths[stroke]) for stroke in piece.strokes], line.text[piece.characters], line.writer)
+        for piece in cut_up(encoded, line.text, places.tolist())
+    ]
     return list(_on_baselines(pieces))
-
-
-def _clusters(encoded: Encoded) -> list[list[int]]:
-    """Strokes that follow each other in reading order and lie over one another."""
-    clusters: list[list[int]] = []
-    left = right = -np.inf
-    for stroke in dict.fromkeys(encoded.strokes.tolist()):
-        box = Box(*encoded.boxes[stroke].tolist())
-        reach = _DOT_REACH * (box.diagonal < 1 and box.bottom < 0)
-        if min(right + reach, box.right) - max(left, box.left) >= _OVERLAP * min(box.width, right - left):
-            clusters[-1].append(stroke)
-            left, right = min(left, box.left), max(right, box.right)
-        else:
-            clusters.append([stroke])
-            left, right = box.left, box.right
-    return clusters
-
-
-def _without_blanks(clusters: list[list[int]], texts: list[str], boxes: Floats) -> list[tuple[list[int], str]]:
-    """A cluster that shows no character is part of the nearer of its neighbours."""
-    runs = list(zip(clusters, texts, strict=True))
-
-    def gap_after(at: int) -> float:
-        if not 0 <= at < len(runs) - 1:
-            return np.inf
-        return float(boxes[runs[at + 1][0], 0].min() - boxes[runs[at][0], 2].max())
-
-    while len(runs) > 1 and (blanks := [at for at, (_, text) in enumerate(runs) if not text.strip()]):
-        at = min(blanks[0] - 1, blanks[0], key=gap_after)
-        runs[at : at + 2] = [(runs[at][0] + runs[at + 1][0], runs[at][1] + runs[at + 1][1])]
-    return runs
 
 
 def _on_baselines(pieces: list[Written]) -> Iterator[Written]:

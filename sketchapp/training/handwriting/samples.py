@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from random import Random
 
@@ -11,7 +11,7 @@ from torch import nn
 
 from sketchapp.ink.geometry import Points, resample, smooth
 from sketchapp.notation import FRACTION, ROOT
-from sketchapp.recognition.handwriting.encoding import USUAL_SPREAD, encode, levelled
+from sketchapp.recognition.handwriting.encoding import USUAL_SPREAD, Encoded, encode, levelled
 from sketchapp.recognition.handwriting.lines import split_lines
 from sketchapp.training.corpus import load_set
 from sketchapp.training.distort import jitter, log_uniform, redigitise, skew, warp
@@ -54,10 +54,10 @@ def _symbols_of(maths: list[Written]) -> Iterator[Written]:
 
 
 class Samples:
-    def __init__(self, corpus: Path, random: Random, network: nn.Module | None, cursive: float = 1) -> None:
+    def __init__(self, corpus: Path, random: Random, network: nn.Module | None, favour: Mapping[str, float]) -> None:
         """A `network` that can read already adds the notebooks' and tablets' hands, and the flowcharts' labels.
 
-        `cursive` multiplies the share of UNIPEN, which has most of the joined-up writing.
+        `favour` multiplies the shares of the sources that it names.
         """
         self.random = random
         words, lines, characters, tablets = (
@@ -72,21 +72,33 @@ class Samples:
         composer = Composer(scribe, random, frozenset(squashed(label.text) for label in labels))
         composer.maths_hands.append(sorted({formula.writer for formula in maths}))
         real_formula = Pool(random, maths)
-        self.sources: list[tuple[Callable[[], Written], float]] = [
-            (Pool(random, words), 52 * cursive), (Pool(random, _one_line_each(lines)), 5 * cursive),
-            (Pool(random, characters), 36 * cursive),
-            (Pool(random, notes), 24), (Pool(random, tablets), 18), (real_formula, 25),
-            (lambda: with_other_symbols(real_formula(), scribe.glyphs, random), 22),
-            (composer.sentence, 24), (composer.code, 14), (composer.formula, 20), (composer.mixed, 4),
-            (composer.short, 36), (composer.with_words, 5),
-        ]  # fmt: skip
+        sources: dict[str, tuple[Callable[[], Written], float]] = {
+            "words": (Pool(random, words), 52),
+            "lines": (Pool(random, _one_line_each(lines)), 5),
+            "characters": (Pool(random, characters), 36),
+            "notes": (Pool(random, notes), 24),
+            "tablets": (Pool(random, tablets), 18),
+            "formulas": (real_formula, 25),
+            "altered formulas": (lambda: with_other_symbols(real_formula(), scribe.glyphs, random), 22),
+            "composed sentences": (composer.sentence, 24),
+            "composed code": (composer.code, 14),
+            "composed formulas": (composer.formula, 20),
+            "composed mixtures": (composer.mixed, 4),
+            "composed labels": (composer.short, 36),
+            "composed of words": (composer.with_words, 5),
+        }
         if network:
             chosen = set(random.sample(sorted({line.writer for line in tablets}), _HARVESTED_TABLETS))
             composer.learn_hands(harvested(network, notes), favour=2)
             composer.learn_hands(harvested(network, [line for line in tablets if line.writer in chosen]), favour=1)
-            self.sources.append((Pool(random, vetted(network, _one_line_each(labels), any_case=True)), 3))
+            sources["flowcharts"] = Pool(random, vetted(network, _one_line_each(labels), any_case=True)), 3
+        self._draws = [draw for draw, _ in sources.values()]
+        self._shares = [share * favour.get(name, 1) for name, (_, share) in sources.items()]
 
-    def _distorted(self, paths: list[Points]) -> list[Points]:
+    def line(self) -> Written:
+        return self.random.choices(self._draws, self._shares)[0]()
+
+    def distorted(self, paths: list[Points]) -> list[Points]:
         random = self.random
         spread = max(levelled(paths).spread, 0.3 * USUAL_SPREAD)
         if random.random() < 0.8:
@@ -121,15 +133,16 @@ class Samples:
                 changed.append(path)
         return changed
 
+    def encoded(self, paths: list[Points]) -> Encoded:
+        """With the size of the writing round it known, or else at any zoom."""
+        if self.random.random() < _SIZE_KNOWN:
+            return encode(paths, USUAL_SPREAD * self.random.lognormvariate(0, 0.18))
+        zoom = self.random.lognormvariate(0, 0.5)
+        return encode([path * zoom for path in paths])
+
     def example(self) -> Example:
-        random = self.random
-        draws, weights = zip(*self.sources, strict=True)
-        sample = random.choices(draws, weights)[0]()
-        paths = self._distorted(sample.paths)
-        if random.random() < _SIZE_KNOWN:
-            return encode(paths, USUAL_SPREAD * random.lognormvariate(0, 0.18)).features, sample.text
-        zoom = random.lognormvariate(0, 0.5)
-        return encode([path * zoom for path in paths]).features, sample.text
+        line = self.line()
+        return self.encoded(self.distorted(line.paths)).features, line.text
 
     def batches(self, points: int) -> Iterator[list[Example]]:
         """Batches of about this many points, each of lines of like length."""

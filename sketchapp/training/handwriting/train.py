@@ -27,9 +27,8 @@ def main() -> None:
     parser.add_argument("--cursive", type=float, default=1, help="multiplies the share of UNIPEN")
     options = parser.parse_args()
     network, done = loop.begin(options, HandwritingNetwork)
-    samples = Samples(
-        options.corpus, Random(options.seed + done), network if options.harvest else None, options.cursive
-    )
+    favour = dict.fromkeys(("words", "lines", "characters"), options.cursive)
+    samples = Samples(options.corpus, Random(options.seed + done), network if options.harvest else None, favour)
     batches = samples.batches(points=16_000)
     dev = {"notes": labels_in(load_set(options.corpus, "notes", "dev")), "maths": formulas(options.corpus, "dev")}
     tests = {name: [(encode(line.paths, USUAL_SPREAD).features, line.text) for line in dev[name]] for name in dev}
