@@ -1,5 +1,6 @@
 """Handwriting on the dev sets: errors, what is typed, learning, and speed beside PP-OCR (the `benchmark` extra)."""
 
+import gc
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -15,8 +16,10 @@ from sketchapp.document.sketch import Sketch
 from sketchapp.engine.loading import LoadedPack, as_strokes
 from sketchapp.formats.ink_pages import reading_record
 from sketchapp.ink.stroke import Stroke
-from sketchapp.learning.handwriting import Line, guarded_fit, is_borne_out, with_changes, words_in
+from sketchapp.learning.handwriting import guarded_fit, is_borne_out, with_changes, words_in
+from sketchapp.learning.recomposing import Line
 from sketchapp.recognition.handwriting.alphabet import readable_spelling
+from sketchapp.recognition.handwriting.interface import Context
 from sketchapp.recognition.handwriting.network import Network
 from sketchapp.recognition.handwriting.reader import StrokeReader
 from sketchapp.recognition.handwriting.tesseract import picture_of
@@ -50,6 +53,16 @@ def errors(corpus: Corpus) -> None:
         row(name, len(truths), *map(corpus.score(truths, loaded.recognize_text).get, _FIGURES))
     truths = corpus.truths("flowchart")
     row("flowchart, whole pages", len(truths), *map(corpus.score(truths, loaded.recognize).get, _FIGURES))
+
+
+def twins(corpus: Corpus) -> None:
+    """Errors in single letters and digits, whatever their case, if those of one shape count as one."""
+    loaded, same = sketchapp.load_pack(), str.maketrans("oliqg", "01199")
+    pages = [page for page in corpus.truths("characters") if _text(page).isalnum()]
+    read = ["".join(line.text or "" for line in loaded.recognize_text(page["strokes"])) for page in pages]
+    pairs = zip(map(_text, pages), read, strict=True)
+    wrong = [_edits(corpus, *(text.lower().translate(same) for text in pair)) for pair in pairs]
+    row("with o as 0; l and i as 1; q and g as 9", 100 * float(np.mean(wrong)))
 
 
 def _given_lines(loaded: LoadedPack, page: Json) -> Json:
@@ -94,26 +107,36 @@ def notebooks(corpus: Corpus) -> None:
     row("words typed, counting partly typed lines; right", 100 * typed / words.total(), 100 * words[True, True] / typed)
 
 
+def _edits(corpus: Corpus, truth: str, read: str) -> int:
+    scorer = corpus.scorer
+    return int(scorer.edits(*(scorer.caseless(scorer.tokens(text)) for text in (truth, read))))
+
+
 def _wrong(corpus: Corpus, loaded: LoadedPack, pages: list[Json]) -> np.ndarray:
     """The wrong characters in each line, whatever their case."""
-    scorer, wrong = corpus.scorer, []
+    wrong = []
     for page in pages:
         read = {min(item["strokes"]): item.get("text", "") for item in _given_lines(loaded, page)["items"]}
-        for line in _lines(page):
-            texts = (line["text"], read[min(line["strokes"])])
-            wrong.append(scorer.edits(*(scorer.caseless(scorer.tokens(text)) for text in texts)))
+        wrong += [_edits(corpus, line["text"], read[min(line["strokes"])]) for line in _lines(page)]
     return np.array(wrong)
+
+
+def _wrong_alone(corpus: Corpus, loaded: LoadedPack, lines: list[tuple[Json, Json]]) -> np.ndarray:
+    """The same, with each line read by itself."""
+    read = (loaded.knowledge.reader.read(_as_line(page, line, "").paths, Context()).text for page, line in lines)
+    return np.array([_edits(corpus, line["text"], text) for (_, line), text in zip(lines, read, strict=True)])
 
 
 def writers(corpus: Corpus) -> None:
     """Errors on a writer's other lines, before and after they correct some. Each had 30 lines or more.
 
-    The corrected lines are drawn from those that were misread, and if there are too few, from the rest.
+    The corrected lines are drawn from those that were misread, and if there are too few, from the rest. The others are
+    read on their pages, which teach the reader too, and each by itself.
     """
-    loaded, by_writer, totals = sketchapp.load_pack(), defaultdict(list), np.zeros(2)
+    loaded, by_writer, totals = sketchapp.load_pack(), defaultdict(list), np.zeros(4, int)
     for page in corpus.truths("notes"):
         by_writer[page["writer"]].append(page)
-    row("writer", "before", "after", "seconds to fit")
+    row("writer", "on their pages: before", "after", "by themselves: before", "after", "seconds to fit")
     for writer, pages in by_writer.items():
         lines = [(page, line) for page in pages for line in _lines(page)]
         if len(lines) >= 2 * _CORRECTED:
@@ -121,13 +144,14 @@ def writers(corpus: Corpus) -> None:
             wordy = [at for at, (_, line) in enumerate(lines) if len(line["text"]) > 3]
             chosen = sorted(Random(0).sample(wordy, len(wordy)), key=(before == 0).__getitem__)[:_CORRECTED]
             started = time.process_time()
-            reader = _taught(lines[at] for at in chosen)
+            taught = replace(loaded, knowledge=replace(loaded.knowledge, reader=_taught(lines[at] for at in chosen)))
             seconds = time.process_time() - started
-            after = _wrong(corpus, replace(loaded, knowledge=replace(loaded.knowledge, reader=reader)), pages)
-            wrong = [int(np.delete(counts, chosen).sum()) for counts in (before, after)]
+            alone = [_wrong_alone(corpus, each, lines) for each in (loaded, taught)]
+            wrong = [int(np.delete(counts, chosen).sum()) for counts in (before, _wrong(corpus, taught, pages), *alone)]
             totals += wrong
             row(writer, *wrong, seconds)
-    row("all, and per cent fewer", *totals.astype(int), 100 * float(1 - totals[1] / totals[0]))
+    row("all", *totals)
+    row("per cent fewer: on their pages, by themselves", *(100 * (1 - totals[1::2] / totals[::2])).tolist())
 
 
 def _as_line(page: Json, item: Json, text: str) -> Line:
@@ -136,7 +160,8 @@ def _as_line(page: Json, item: Json, text: str) -> Line:
 
 def _taught(chosen: Iterable[tuple[Json, Json]]) -> StrokeReader:
     lines = list(filter(is_borne_out, (_as_line(page, item, item["text"]) for page, item in chosen)))
-    return StrokeReader(words_in(lines), Network(with_changes(guarded_fit(lines, [], {}))))
+    network = Network(with_changes(guarded_fit(lines, [], {})))
+    return StrokeReader(words_in(lines), network, tuple(line.spelling for line in lines))
 
 
 def edits(corpus: Corpus) -> None:
@@ -177,6 +202,8 @@ def peers(corpus: Corpus) -> None:
         return Reading([Item("text", tuple(range(len(ink))), text="".join(texts or ()))])
 
     ours = sketchapp.load_pack().recognize_text
+    formulas = [as_strokes(page["strokes"]) for page in corpus.truths("maths")[::3]]
+    gc.freeze()  # or the collector's passes over the corpus would be timed too
     row("engine", "cer_caseless", "ms a line")
     for name, read in {"sketchapp": ours, "PP-OCR": pp_ocr}.items():
         read(lines[0])
@@ -186,7 +213,7 @@ def peers(corpus: Corpus) -> None:
         figures = corpus.scorer.score(truths, list(map(result_of, truths, readings)))
         row(name, figures["cer_caseless"], 1000 * elapsed / len(lines))
     times = []
-    for ink in (as_strokes(page["strokes"]) for page in corpus.truths("maths")[::3]):
+    for ink in formulas:
         started = time.process_time()
         ours(ink)
         times.append(1000 * (time.process_time() - started))
@@ -194,4 +221,4 @@ def peers(corpus: Corpus) -> None:
 
 
 if __name__ == "__main__":
-    run(__doc__, errors, notebooks, writers, edits, peers)
+    run(__doc__, errors, twins, notebooks, writers, edits, peers)

@@ -1,5 +1,7 @@
 """Typing only what is sure, settling the rest, and learning the user's hand from that."""
 
+from random import Random
+
 import numpy as np
 import pytest
 
@@ -11,6 +13,8 @@ from sketchapp.ink.stroke import Stroke
 from sketchapp.learning import handwriting
 from sketchapp.learning.backpropagation import TrainableNetwork
 from sketchapp.learning.examples import save_example, stored_examples
+from sketchapp.learning.recomposing import pieces_of, recomposed
+from sketchapp.notation import END_SUP, SUP, spelling_of
 from sketchapp.recognition.handwriting.encoding import encode
 from sketchapp.recognition.handwriting.explaining import explain
 from sketchapp.recognition.handwriting.network import bundled_network, bundled_weights
@@ -83,7 +87,17 @@ def test_corrections_teach_a_letter_form_that_shows_in_other_words():
     for seed, text in enumerate(["data map", "a flat road", "area of a room", "to call home"]):
         teach(written(text, seed=seed, forms=OWN_FORMS), text)
     assert len(wrong()) <= 1
+    assert sketchapp.load_pack().knowledge.reader.lines[-1] == "to call home"
     assert summary(sketchapp.load_pack().recognize_text(written("so no more", seed=9))) == ["so no more"]
+
+
+def test_recomposed_lines_are_new_and_their_ink_says_their_text():
+    lines = [handwriting.Line(paths_of(text), spelling_of(text)) for text in ("red moon", "dark $n^{2}$ path")]
+    cut_lines, random = list(map(pieces_of, lines)), Random(0)
+    made = [recomposed(cut_lines, random) for _ in range(20)]
+    assert len({line.spelling for line in made}) > 15
+    assert all(line.spelling.count(SUP) == line.spelling.count(END_SUP) for line in made)
+    assert sum(map(handwriting.is_borne_out, made)) >= 19
 
 
 def test_a_fit_that_spoils_other_peoples_writing_is_not_taken(monkeypatch):
@@ -145,7 +159,7 @@ def test_a_doubtful_word_stays_ink_among_the_typed_ones_and_can_be_found(driver,
     assert " ".join(mark.text for mark in marks if isinstance(mark, Text)) == "see the red rise"
     assert tuple(mark.id for mark in marks if isinstance(mark, Stroke)) == line.words[3].strokes
     picture = Picture(driver.sketch, sketchapp.load_pack().diagram(driver.sketch))
-    assert [text.text for text in picture.hidden_text()] == ["moon"]
+    assert [text.text for text in picture.hidden_text(picture.scene)] == ["moon"]
 
 
 def test_a_line_that_is_mostly_in_doubt_stays_ink_whole(driver, doubted):

@@ -15,7 +15,7 @@ from sketchapp.ink.geometry import Floats
 from sketchapp.locations import MODELS, home
 
 Arrays = dict[str, np.ndarray]
-_RECIPE = b"3"  # raise this when fitting changes, so that cached models are rebuilt
+_RECIPE = b"4"  # raise this when fitting changes, so that cached models are rebuilt
 
 
 def squared_distances(rows: Floats, others: Floats) -> Floats:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchapp.formats.page import Page
-from sketchapp.ink.geometry import Floats, Points
+from sketchapp.ink.geometry import Floats
 from sketchapp.learning.backpropagation import TrainableNetwork
+from sketchapp.learning.recomposing import Line, pieces_of, recomposed
 from sketchapp.recognition.handwriting.alphabet import UNKNOWN, readable_spelling
 from sketchapp.recognition.handwriting.encoding import POINTS_PER_FRAME, encode, levelled
 from sketchapp.recognition.handwriting.explaining import explain, wrong_share
@@ -26,18 +27,15 @@ _COST_ALLOWED, _COST_PER_CHARACTER = 8.0, 2.4
 _LONGEST_LINE = 200  # characters
 
 _MOST_LINES, _MOST_CHECKED = 300, 30  # the latest that are learnt, and of the earlier ones, that are checked
-_LEAST_STEPS, _STEPS_PER_LINE, _MOST_STEPS = 6, 2.5, 90
+_LEAST_STEPS, _STEPS_PER_LINE, _MOST_STEPS = 10, 4, 100
 _BATCH_POINTS, _MOST_BATCH_LINES = 2400, 8
 _FEWEST_DRAWN, _MOST_DRAWN = 4, 32  # lines that are shared out among batches at a time
+_RECOMPOSED = 0.6  # the share of those that are made up from pieces of the others
+_MOST_CUT = 60  # of the latest lines, that those pieces come from
 _RATE, _MOMENTUM, _SQUARE_MOMENTUM = 3e-4, 0.8, 0.99
 _SMALLEST_GRADIENT = 1e-4  # a weight with less than this hardly moves
-_STRENGTHS = (1.0, 0.6, 0.3)  # shares of the change, tried in turn
+_STRENGTHS = (0.65, 0.4, 0.2)  # shares of the change, tried in turn. The whole of it reads new lines less well
 _GUARD_LOSS = 0.025  # the most by which errors on other people's characters may rise
-
-
-class Line(NamedTuple):
-    paths: list[Points]
-    spelling: str
 
 
 class Guard(NamedTuple):
@@ -88,9 +86,11 @@ def _distorted(line: Line, random: Random) -> Floats:
 
 def _batches(lines: Sequence[Line], random: Random) -> Iterator[list[tuple[Floats, str]]]:
     """Lines of like length go together, since the shorter are padded."""
+    cut_lines = list(map(pieces_of, lines[-_MOST_CUT:]))
     while True:
-        count = min(max(len(lines), _FEWEST_DRAWN), _MOST_DRAWN)
+        count = min(max(2 * len(lines), _FEWEST_DRAWN), _MOST_DRAWN)
         drawn = random.sample(lines, count, counts=[-(-count // len(lines))] * len(lines))
+        drawn = [recomposed(cut_lines, random) if random.random() < _RECOMPOSED else line for line in drawn]
         examples = [(_distorted(line, random), line.spelling) for line in drawn]
         batches: list[list[tuple[Floats, str]]] = [[]]
         for features, spelling in sorted(examples, key=lambda example: len(example[0])):

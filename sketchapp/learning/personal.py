@@ -21,6 +21,7 @@ from sketchapp.recognition.recogniser import Knowledge
 from sketchapp.recognition.scores import Adapter, Scores, log_softmax
 
 _PAIR_SHARPNESS = 14.0  # a mistake of grouping is mended only for pairs much like the corrected one
+_LINES_RECALLED = 40  # the latest corrected ones, which count as if they were on every page
 _ONLY_GROUPED = -2  # the column of a stroke of which the user has said only what it belongs with
 
 
@@ -123,7 +124,9 @@ def _fit_handwriting(examples: list[Example], last: Arrays) -> Arrays:
     earlier = [line for name, own in lines.items() if name in before for line in own]
     words = words_in(everything)
     changes = guarded_fit(everything, earlier if current else [], current)
-    return prefixed("changes", changes) | {"words": np.array(sorted(words), str), "names": np.array(sorted(lines))}
+    latest = [line.spelling for line in everything[-_LINES_RECALLED:]]
+    texts = {"words": sorted(words), "lines": latest, "names": sorted(lines)}
+    return prefixed("changes", changes) | {name: np.array(values, str) for name, values in texts.items()}
 
 
 @lru_cache(maxsize=1)
@@ -132,7 +135,8 @@ def _personal_reader(written: tuple[Example, ...], folder: Path) -> StrokeReader
     sources = [example.data for example in written]
     fitted = cached_fit("handwriting", sources, partial(_fit_handwriting, list(written)))
     changes = part("changes", fitted)
-    return StrokeReader(frozenset(fitted["words"].tolist()), Network(with_changes(changes)) if changes else None)
+    network = Network(with_changes(changes)) if changes else None
+    return StrokeReader(frozenset(fitted["words"].tolist()), network, tuple(fitted["lines"].tolist()))
 
 
 def personalised(pack: str, knowledge: Knowledge, identity: bytes) -> Knowledge:
