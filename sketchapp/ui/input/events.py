@@ -23,6 +23,7 @@ class Sample(NamedTuple):
     barrel: bool = False  # a pen's side button, or the right mouse button
     middle: bool = False
     finger: int = 0
+    cancelled: bool = False  # the system has taken this press for itself, so what it did is to be taken back
 
 
 class Wheel(NamedTuple):

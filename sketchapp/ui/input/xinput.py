@@ -1,26 +1,33 @@
 """Pens, fingers and mice on X11 and XWayland, through XInput2 on a connection of its own.
 
 All pointers share one cursor, which a resting palm drags about. So each physical device is listened to by itself,
-and a pen's place comes from its own axes.
+and its place comes from its own axes: the cursor's place in its events is one event old.
 """
 
 import contextlib
 import os
+import re
 import select
 import struct
 import threading
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from Xlib import display, error
+from Xlib import X, error
 from Xlib.ext import ge, xinput
 
+from sketchapp.ui.input import x_connection
 from sketchapp.ui.input.events import Device, Emit, Sample
 
 _TOUCH_BEGIN, _TOUCH_UPDATE, _TOUCH_END = 18, 19, 20
+_RAW_TOUCH_BEGIN, _RAW_TOUCH_END = 22, 24
 _POINTER_EVENTS = (xinput.ButtonPress, xinput.ButtonRelease, xinput.Motion)
 _TOUCH_EVENTS = (_TOUCH_BEGIN, _TOUCH_UPDATE, _TOUCH_END)
 _EMULATED = 1 << 16
+_DIRECT_TOUCH = 1  # a touchscreen's mode, as against a touchpad's
+_TIP, _MIDDLE, _RIGHT = 1, 2, 3  # buttons
+_WINDOW_MOVING_KEYS = X.Mod1Mask | X.Mod4Mask  # with Alt or Super held, a window manager takes the drag
+_PAD_NAME = re.compile(r"[ -]pad(:\d+)?$", re.IGNORECASE)
 _FIXED = struct.Struct("=HII12x4iHH28x")  # xXIDeviceEvent, from its device id to its masks
 
 
@@ -57,44 +64,73 @@ class _ReportParser:
 
 
 @dataclass
+class Buttons:
+    """Those that are down."""
+
+    held: set[int] = field(default_factory=set)
+    are_refused: bool = False  # they went down for another program
+
+
+@dataclass
 class Pointer:
+    """One physical device, and what it last reported."""
+
     name: str
     kind: Device
-    ranges: dict[int, tuple[float, float]]  # of its absolute axes
+    ranges: dict[int, tuple[float, float]]  # of its bounded axes
     pressure_axis: int | None
     axes: dict[int, dict[int, float]] = field(default_factory=dict)  # the last values, for each finger
-    buttons: set[int] = field(default_factory=set)
+    buttons: Buttons = field(default_factory=Buttons)
+
+    def scaled(self, axis: int, value: float, screen: float) -> float:
+        """The place on the screen, along one axis. An unbounded axis is in pixels already."""
+        if axis not in self.ranges:
+            return value
+        low, high = self.ranges[axis]
+        return (value - low) / (high - low + 1) * screen
+
+    def pressure(self, axes: dict[int, float]) -> float | None:
+        """From 0 to 1, if it has been reported."""
+        if self.pressure_axis is None or self.pressure_axis not in axes:
+            return None
+        low, high = self.ranges[self.pressure_axis]
+        return (axes[self.pressure_axis] - low) / (high - low)
+
+    @property
+    def presses_before_moving(self) -> bool:
+        """XWayland sends a pen's press first, and then the motion that says where it was."""
+        return self.kind is not Device.MOUSE and self.name.startswith("xwayland")
 
 
 def pointers(connection: Any) -> dict[int, Pointer]:
+    """The pens, erasers, touchscreens and mice, by their ids."""
     found = {}
+    mouse_buttons = Buttons()  # in common, since XWayland clicks with one mouse and moves another
     for info in connection.xinput_query_device(xinput.AllDevices).devices:
-        if info.use == xinput.SlavePointer and info.enabled:
-            axes = [
-                each
-                for each in info.classes
-                if each.type == xinput.ValuatorClass and each.mode == xinput.ModeAbsolute and each.max > each.min
-            ]
-            pressure = next(
-                (axis.number for axis in axes if axis.label and connection.get_atom_name(axis.label) == "Abs Pressure"),
-                None,
-            )
-            if any(
-                each.type == xinput.TouchClass and each.mode == 1 for each in info.classes
-            ):  # direct, unlike a touchpad
-                kind = Device.FINGER
-            elif pressure is not None and {0, 1} <= {axis.number for axis in axes}:
-                kind = Device.ERASER if "eraser" in info.name.lower() else Device.PEN
-            else:
-                kind = Device.MOUSE
-            found[info.deviceid] = Pointer(
-                info.name, kind, {axis.number: (axis.min, axis.max) for axis in axes}, pressure
-            )
+        if info.use != xinput.SlavePointer or not info.enabled:
+            continue
+        axes = [each for each in info.classes if each.type == xinput.ValuatorClass and each.max > each.min]
+        ranges = {axis.number: (axis.min, axis.max) for axis in axes}
+        has_place = {0, 1} <= {axis.number for axis in axes if axis.mode == xinput.ModeAbsolute}
+        pressure = next(
+            (axis.number for axis in axes if axis.label and connection.get_atom_name(axis.label) == "Abs Pressure"),
+            None,
+        )
+        if any(each.type == xinput.TouchClass and each.mode == _DIRECT_TOUCH for each in info.classes):
+            found[info.deviceid] = Pointer(info.name, Device.FINGER, ranges, pressure)
+        elif has_place and _PAD_NAME.search(info.name):
+            continue  # a tablet's row of buttons, to which drivers give a pen's axes
+        elif has_place and pressure is not None:
+            kind = Device.ERASER if "eraser" in info.name.lower() else Device.PEN
+            found[info.deviceid] = Pointer(info.name, kind, ranges, pressure)
+        else:
+            found[info.deviceid] = Pointer(info.name, Device.MOUSE, ranges, None, buttons=mouse_buttons)
     return found
 
 
 def connect() -> Any:
-    connection = display.Display()
+    """A connection that speaks XInput 2.2 and gives its events as reports."""
+    connection = x_connection.connect()
     opcode = connection.display.get_extension_major(xinput.extname)
     xinput.XIQueryVersion(
         display=connection.display, opcode=opcode, major_version=2, minor_version=2
@@ -105,6 +141,12 @@ def connect() -> Any:
 
 
 class XInputSource:
+    """Emits a window's samples from a thread of its own.
+
+    A physical device's events ignore another program's grab of the cursor, as by an open menu. But the window is then
+    told that the cursor has left it, or is never told that it has entered. Presses at such times are refused.
+    """
+
     name = "XInput2"
 
     def __init__(self, window: int, emit: Emit) -> None:
@@ -114,7 +156,14 @@ class XInputSource:
             self._connection.create_resource_object("window", window),
             self._connection.screen().root,
         )
-        self._root.xinput_select_events([(xinput.AllDevices, xinput.HierarchyChangedMask)])
+        raw_touches = 1 << _RAW_TOUCH_BEGIN | 1 << _RAW_TOUCH_END
+        self._root.xinput_select_events(
+            [(xinput.AllDevices, xinput.HierarchyChangedMask), (xinput.AllMasterDevices, raw_touches)]
+        )
+        self._window.change_attributes(event_mask=X.EnterWindowMask | X.LeaveWindowMask)
+        cursor, size = self._window.query_pointer(), self._window.get_geometry()
+        self._has_cursor = 0 <= cursor.win_x < size.width and 0 <= cursor.win_y < size.height
+        self._touches = 0  # anywhere on the screen
         self._screen = 0j
         self._listen()
         self._stop, self._stopping = os.pipe()
@@ -154,12 +203,37 @@ class XInputSource:
                 or self._stop not in select.select([self._connection, self._stop], [], [])[0]
             ):
                 for _ in range(self._connection.pending_events()):
-                    event = self._connection.next_event()
-                    if event.type == ge.GenericEventCode and event.evtype == xinput.HierarchyChanged:
-                        self._listen()
-                    elif event.type == ge.GenericEventCode and isinstance(event.data, Report):
-                        self._translate(event.evtype, event.data)
+                    self._take(self._connection.next_event())
         os.close(self._stop)
+
+    def _take(self, event: Any) -> None:
+        if event.type == X.EnterNotify:
+            self._has_cursor = True
+        elif event.type == X.LeaveNotify:
+            self._on_leave(event)
+        elif event.type != ge.GenericEventCode:
+            return
+        elif isinstance(event.data, Report):
+            self._translate(event.evtype, event.data)
+        elif event.evtype == xinput.HierarchyChanged:
+            self._listen()
+        elif event.evtype == _RAW_TOUCH_BEGIN:
+            self._touches += 1
+        elif event.evtype == _RAW_TOUCH_END:
+            self._touches = max(self._touches - 1, 0)
+
+    def _on_leave(self, event: Any) -> None:
+        pressed = [pointer for pointer in self.pointers.values() if pointer.buttons.held]
+        if event.mode != X.NotifyGrab or not pressed:
+            self._has_cursor = False
+        elif event.state & _WINDOW_MOVING_KEYS:
+            self._has_cursor = False
+            for pointer in pressed:
+                pointer.buttons.are_refused = True
+                self._emit(
+                    Sample(pointer.kind, complex(event.event_x, event.event_y), False, event.time, cancelled=True)
+                )
+        # Any other grab at a press is a window manager that looks at the click and gives it back.
 
     def _translate(self, kind: int, report: Report) -> None:
         pointer = self.pointers.get(report.device)
@@ -167,33 +241,33 @@ class XInputSource:
             return
         if kind in (xinput.ButtonPress, _TOUCH_BEGIN):
             self._measure()  # the screen may have been turned, or joined by another
-        if kind in (xinput.ButtonPress, xinput.ButtonRelease):
-            (pointer.buttons.add if kind == xinput.ButtonPress else pointer.buttons.discard)(report.detail)
+        if kind == xinput.ButtonPress:
+            self._on_press(pointer.buttons, report.detail)
+        elif kind == xinput.ButtonRelease:
+            pointer.buttons.held.discard(report.detail)
         finger = report.detail if kind in _TOUCH_EVENTS else 0
         axes = pointer.axes[finger] = pointer.axes.get(finger, {}) | report.axes
         if kind == _TOUCH_END:
             del pointer.axes[finger]
-        shares = {
-            number: (axes[number] - low) / (high - low + (number < 2))
-            for number, (low, high) in pointer.ranges.items()
-            if number in axes
-        }
-        place = report.place
-        if pointer.kind is not Device.MOUSE and 0 in shares and 1 in shares:
-            place += complex(shares[0] * self._screen.real, shares[1] * self._screen.imag) - report.root
+        if pointer.buttons.held and pointer.buttons.are_refused:
+            return
+        if kind == xinput.ButtonPress and not report.axes and pointer.presses_before_moving:
+            return
+        known = report.axes if pointer.kind is Device.MOUSE else axes  # another pointer may have moved a mouse's cursor
+        x = pointer.scaled(0, known[0], self._screen.real) if 0 in known else report.root.real
+        y = pointer.scaled(1, known[1], self._screen.imag) if 1 in known else report.root.imag
+        place = report.place + complex(x, y) - report.root
         if pointer.kind is Device.FINGER:
             self._emit(Sample(Device.FINGER, place, kind != _TOUCH_END, report.time, finger=finger))
-        else:
-            is_mouse, held = pointer.kind is Device.MOUSE, pointer.buttons
-            pressure = None if is_mouse or pointer.pressure_axis is None else shares.get(pointer.pressure_axis)
-            self._emit(
-                Sample(
-                    pointer.kind,
-                    place,
-                    1 in held,
-                    report.time,
-                    pressure,
-                    3 in held or (2 in held and not is_mouse),
-                    is_mouse and 2 in held,
-                )
-            )
+            return
+        is_mouse, held = pointer.kind is Device.MOUSE, pointer.buttons.held
+        pressure = pointer.pressure(axes)
+        barrel = _RIGHT in held or (_MIDDLE in held and not is_mouse)
+        middle = is_mouse and _MIDDLE in held
+        self._emit(Sample(pointer.kind, place, _TIP in held, report.time, pressure, barrel, middle))
+
+    def _on_press(self, buttons: Buttons, button: int) -> None:
+        if not buttons.held:
+            # A palm on another window holds the cursor too, and that must not stop the pen.
+            buttons.are_refused = not self._has_cursor and not self._touches
+        buttons.held.add(button)
