@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from sketchapp.document.sketch_file import NewerVersionError, check_version
 from sketchapp.errors import SketchError
 from sketchapp.files import error_context, unused_name, write_whole
 from sketchapp.locations import home
+from sketchapp.versioning import NewerVersionError, check_version
 
 FORMAT, VERSION = "sketchapp settings", 1
 COLOURS = ("", "#2563eb", "#dc2626", "#16a34a", "#ea580c", "#9333ea")  # the first is the theme's ink

@@ -322,3 +322,33 @@ def test_the_demo_goes_through_the_pen_s_path(driver):
         driver.frame(0.2)
     driver.settle()
     assert "idea → sketch it" in driver.app.meaning.insight.lines
+
+
+def test_frames_that_are_only_patched_are_the_same_as_whole_ones(driver):
+    """A stroke and its turning clean repaint only where they are, and only that is copied to the screen."""
+    driver.drag(ACROSS)
+    driver.settle()
+    shown, patched = driver.pixels(), 0
+
+    def frame(seconds):
+        nonlocal patched
+        driver.now += seconds
+        driver.app.tick(driver.now)
+        parts, pixels = driver.app.paint(driver.surface.getCanvas()), driver.pixels()
+        for left, top, right, bottom in (map(int, part) for part in parts):
+            shown[top:bottom, left:right] = pixels[top:bottom, left:right]
+        patched += bool(parts) and all(part.width < 1280 for part in parts)
+        return parts
+
+    for stroke in drawn(lambda pen: (pen.box(140 + 300j, 200, 100), pen.oval(600 + 250j, 200, 100))):
+        for at, point in enumerate(stroke.points):
+            driver.send(point, at + 1 < len(stroke.points))
+            if at % 9 == 0:
+                frame(0)
+    for seconds in (0, 2, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1):
+        frame(seconds)
+        driver.app.board.session.settle()
+    while frame(1):
+        pass
+    driver.app.paint(driver.surface.getCanvas(), whole=True)
+    assert patched > 20 and np.abs(shown - driver.pixels()).max() < 40

@@ -131,7 +131,7 @@ def test_each_kind_of_correction_by_pen_alone(driver):
     assert reading.item_of(oval.key).label == "ellipse" and not driver.stage.is_clean(start.key)
     driver.tap("Ink")
     driver.lasso(Box(670, 285, 700, 322))
-    driver.tap("These are one item")
+    driver.tap("Align, order and more", "These are one item")
     driver.settle()
     assert reading.item_of(arrow.key + 1).strokes == (arrow.key + 1,)
 

@@ -27,7 +27,7 @@ def _drawing() -> str:
 
 
 def _display() -> str:
-    from sketchapp.ui.window import open_display
+    from sketchapp.ui.screen import open_display
 
     try:
         return f"{open_display()} is available"

@@ -13,7 +13,7 @@ from sketchapp.errors import SketchError
 from sketchapp.log import explained
 
 _COMMANDS = {
-    "demo": ("window", "open the app and watch it draw an example"),
+    "demo": ("starting", "open the app and watch it draw an example"),
     "recognize": ("recognize", "print what each page of ink says, a JSON line a page"),
     "convert": ("convert", "convert a file, or a folder of them, by extension"),
     "versions": ("versions", "list, restore or clear a sketch's earlier versions"),

@@ -151,16 +151,18 @@ def run_collect(options: argparse.Namespace) -> None:
         print(f"Made {listing}. Put your own tasks and labels in it, then run this again.")
         return
     from sketchapp.ui.collecting import CollectingApp
+    from sketchapp.ui.screen import Screen
     from sketchapp.ui.window import Window
 
     project = Project(options.project)
     participant = options.participant or max(project.participants(), default=0) + 1
-    window = Window(not options.windowed)
-    window.run(CollectingApp(project, abs(participant), window.notify))
+    screen = Screen(not options.windowed)
+    Window(screen, CollectingApp(project, abs(participant), screen.notify)).run()
 
 
 def run_label(options: argparse.Namespace) -> None:
     from sketchapp.ui.labelling import LabellingApp
+    from sketchapp.ui.screen import Screen
     from sketchapp.ui.window import Window
 
     drawings = [
@@ -168,5 +170,5 @@ def run_label(options: argparse.Namespace) -> None:
     ]
     if not drawings:
         raise SketchError(f"{options.project}: it has no finished drawings to label")
-    window = Window(not options.windowed)
-    window.run(LabellingApp(drawings, window.notify))
+    screen = Screen(not options.windowed)
+    Window(screen, LabellingApp(drawings, screen.notify)).run()

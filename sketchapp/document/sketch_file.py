@@ -17,6 +17,7 @@ from sketchapp.document.version_1 import Migration
 from sketchapp.errors import SketchError
 from sketchapp.files import text_of
 from sketchapp.recognition.reading import Change, Correction
+from sketchapp.versioning import NewerVersionError, check_version
 
 SUFFIX = ".sketch"
 FORMAT = "sketchapp sketch"
@@ -35,10 +36,6 @@ _MOST_INFLATION = 100  # times, of a deflated line
 class Opened(NamedTuple):
     sketch: Sketch
     damaged_lines: int
-
-
-class NewerVersionError(SketchError):
-    pass
 
 
 def _json(value: Any) -> bytes:
@@ -199,20 +196,6 @@ def blanked(data: bytes, sketch: Sketch) -> bytes:
                 if len(shorter) <= len(line) or left.keys() == {"items"}:
                     lines[at] = (shorter if len(shorter) <= len(line) else b"").ljust(len(line), b"\n")
     return b"".join(lines)
-
-
-def check_version(header: Any, format_name: str, newest: int) -> None:
-    if (
-        not isinstance(header, dict)
-        or header.get("format") != format_name
-        or not isinstance(header.get("version"), int)
-    ):
-        raise SketchError(f"it is not a {format_name}")
-    if header["version"] > newest:
-        raise NewerVersionError(
-            f"it was saved by a newer sketchapp (format {header['version']}; this one reads up to {newest}), so "
-            "upgrade to open it"
-        )
 
 
 def _is_sound_header(line: bytes, first: Json) -> bool:

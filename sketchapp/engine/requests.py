@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from sketchapp.document.sketch import Edit
-from sketchapp.editing.arrange import arrange
-from sketchapp.editing.tidy import tidy
 from sketchapp.ink.stroke import Stroke
 from sketchapp.packs.doubts import Computed
 from sketchapp.packs.pack import Inputs, Insight, Problem
@@ -46,6 +44,8 @@ class Explain:
 @dataclass(frozen=True)
 class Tidy:
     def answer(self, recognition: "Recognition") -> Edit:
+        from sketchapp.editing.tidy import tidy
+
         return tidy(recognition.diagram, recognition.loaded.pack.name)
 
 
@@ -54,6 +54,8 @@ class Arrange:
     layout: str
 
     def answer(self, recognition: "Recognition") -> Edit:
+        from sketchapp.editing.arrange import arrange
+
         return arrange(recognition.diagram, recognition.loaded.pack.name, self.layout)
 
 

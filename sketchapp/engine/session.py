@@ -258,11 +258,11 @@ class Session:
         if threading.current_thread() is not self._owner:
             raise RuntimeError("a session's callbacks run only on the thread that made it")
 
-    def poll(self) -> bool:
-        """Takes in news from the other threads for a moment. Returns whether there was any."""
+    def poll(self, seconds: float = _POLL_SECONDS) -> bool:
+        """Takes in news from the other threads for about this long. Returns whether there was any."""
         self._check_thread()
         started, any_came = time.perf_counter(), False
-        while self.state is State.OPEN and self.has_news and time.perf_counter() - started < _POLL_SECONDS:
+        while self.state is State.OPEN and self.has_news and time.perf_counter() - started < seconds:
             any_came = True
             self._take_news(self._inbox.get())
         return any_came
@@ -270,6 +270,7 @@ class Session:
     def settle(self) -> None:
         """Waits until recognition, learning and saving have all caught up."""
         while True:
+            self.worker.hurry()
             for service in (self._tasks, self._optional_tasks, self._decoding, self._learning, self.worker):
                 service.idle.wait()
             if not self.poll():

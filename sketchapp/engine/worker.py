@@ -1,6 +1,7 @@
 """The recogniser thread. Edits go in, and changes to the reading come out with their clean looks."""
 
 import itertools
+import math
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -18,6 +19,7 @@ if TYPE_CHECKING:  # this brings in onnxruntime, which the window must not wait 
 
 T = TypeVar("T")
 PAUSE_SECONDS = 0.3  # without an edit, before handwriting is read
+_LONG_PAUSE_SECONDS = 2.0  # before other packs are considered, which takes too long to do between strokes
 
 
 def _kind(order: Order) -> tuple[bool, bool]:
@@ -34,7 +36,7 @@ class Worker(Service[Order]):
         self._sketch, self._language, self._report = sketch.copy(), language, report
         self._recognition: Recognition | None = None
         self._has_failed = False
-        self._pause_ends = 0.0
+        self._edited_at = -math.inf
         super().__init__("recognition", notify)
 
     def ask(self, request: Request[T]) -> Future[T]:
@@ -42,7 +44,7 @@ class Worker(Service[Order]):
 
     def hurry(self) -> None:
         """No more ink is coming, so handwriting need not wait for a pause."""
-        self.submit(lambda: setattr(self, "_pause_ends", 0.0))
+        self.submit(lambda: setattr(self, "_edited_at", -math.inf))
 
     # Everything below runs on the thread.
 
@@ -74,9 +76,13 @@ class Worker(Service[Order]):
             with self._surviving():  # before the edit, so that the saved reading is that of the ink that it is given
                 self._started()
             reverse = self._sketch.apply(order)
-            self._pause_ends = time.monotonic() + PAUSE_SECONDS
+            self._edited_at = time.monotonic()
             if self._recognition:
                 self._recognition.follow(order, reverse)
+
+    @staticmethod
+    def _pause_needed(recognition: "Recognition") -> float:
+        return PAUSE_SECONDS if recognition.recogniser.has_pending else _LONG_PAUSE_SECONDS
 
     def _chore(self) -> float | None:
         if self._has_failed and not self._recognition:
@@ -86,7 +92,7 @@ class Worker(Service[Order]):
             recognition.make_pieces()
         elif not recognition.has_work_for_a_pause:
             return None
-        elif (wait := self._pause_ends - time.monotonic()) > 0:
+        elif (wait := self._edited_at + self._pause_needed(recognition) - time.monotonic()) > 0:
             return wait
         else:
             recognition.use_pause()

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sketchapp.document.sketch import Sketch
-from sketchapp.document.sketch_file import check_version
 from sketchapp.errors import SketchError
 from sketchapp.files import error_context, interpreting, write_whole
 from sketchapp.formats.ink_pages import as_line, page_record, parse_pages
@@ -17,6 +16,7 @@ from sketchapp.formats.page import Page
 from sketchapp.ink.stroke import box_around
 from sketchapp.locations import home
 from sketchapp.recognition.reading import Item, Reading
+from sketchapp.versioning import check_version
 
 FORMAT, VERSION = "sketchapp correction", 1
 _SURROUNDINGS, _MOST_STROKES = 400.0, 200  # pixels round a correction, and the nearest strokes within them

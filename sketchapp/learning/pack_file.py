@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sketchapp.document import library
-from sketchapp.document.sketch_file import check_version
 from sketchapp.errors import SketchError
 from sketchapp.files import error_context, interpreting, unpacked, unused_name, write_whole
 from sketchapp.formats.ink_pages import as_line, page_record, parse_pages
 from sketchapp.formats.page import Page
 from sketchapp.locations import home
 from sketchapp.packs import AUTO, broken_packs, installed_packs
+from sketchapp.versioning import check_version
 
 SUFFIX = ".sketchpack"
 FORMAT, VERSION = "sketchapp pack", 1

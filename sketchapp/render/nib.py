@@ -1,15 +1,18 @@
 """How a stroke's samples become lines of some width."""
 
+from typing import TypeVar
+
 import numpy as np
 
 from sketchapp.ink.geometry import Floats, Points
 from sketchapp.ink.stroke import Stroke
 
+Pressure = TypeVar("Pressure", float, Floats)
 _LIGHTEST, _RANGE = 0.3, 1.4  # of the nominal width; half pressure gives just that width
 _WIDTH_STEP = 0.12
 
 
-def widths_for(pressures: Floats) -> Floats:
+def widths_for(pressures: Pressure) -> Pressure:
     return _LIGHTEST + _RANGE * pressures
 
 

@@ -3,11 +3,10 @@
 import colorsys
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from PIL import ImageColor
-
-from sketchapp.ink.stroke import Style
+if TYPE_CHECKING:  # the window needs its colours before NumPy has loaded
+    from sketchapp.ink.stroke import Style
 
 
 class Palette(NamedTuple):
@@ -71,12 +70,14 @@ def tint_on(palette: Palette, fill: str) -> str:
     return "#" + bytes(round(255 * value) for value in darker).hex() + fill[7:]
 
 
-def ink_colour(style: Style, palette: Palette) -> str:
+def ink_colour(style: "Style", palette: Palette) -> str:
     return style.colour or "#ffd60a" if style.highlighter else visible(style.colour, palette)
 
 
 def parse_colour(css: str | None) -> str | None:
     """Any CSS colour as #rrggbb; None, the theme's ink, for one that has no such form."""
+    from PIL import ImageColor
+
     try:
         return "#" + bytes(ImageColor.getrgb(css or "")[:3]).hex()
     except ValueError:

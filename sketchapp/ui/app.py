@@ -37,7 +37,8 @@ from sketchapp.ui.tools.tool import Gesture
 from sketchapp.ui.viewport import Viewport
 from sketchapp.ui.widgets import Action, Widgets
 
-_TILE_SECONDS = 0.005  # of each frame, less what its other work has taken
+_WORK_SECONDS, _INKING_SECONDS = 0.005, 0.001  # of each frame, for news and tiles; and while the pen is drawing
+_SHADOW = 10.0  # how far a control paints outside itself
 _STEP_SECONDS = 0.005  # between looks at how leaving a sketch is getting on
 
 
@@ -69,6 +70,7 @@ class App:
         self._parting_remarks: list[str] = []
         self._held_back: list[tuple[Event, float]] = []
         self._stale, self._framed = True, False
+        self._painted_state: tuple[object, ...] = ()
         self._saving: tuple[Path | None, str | None] = None, None
         self.begin(opened)
 
@@ -177,7 +179,8 @@ class App:
             self.handle(event, when)
 
     def _edited(self, edit: Edit, reverse: Edit) -> None:
-        self._stale = self.meaning.stale = True
+        self._stale |= edit.name != "Draw"  # the board knows where new ink is
+        self.meaning.stale = True
         if not self.settings.welcomed:
             self.change(welcomed=True)
 
@@ -243,18 +246,18 @@ class App:
             self.documents.advance()
         if self.documents.holds_input:
             return _STEP_SECONDS
+        seconds = _INKING_SECONDS if self.router.is_inking else _WORK_SECONDS
         with self._surviving():
-            if self.board.session.poll():
-                self._stale |= self.panel is not None or self.showing_meaning or not self.router.gesture
+            if self.board.session.poll(seconds / 2):
+                self._stale |= self.panel is not None or self.showing_meaning or bool(self.board.selection)
             self._stale |= self.router.tick(now)
         self.follow_saving()
         if self.showing_meaning and not self.router.gesture:
             self.meaning.refresh()
-        for_tiles = max(_TILE_SECONDS - (time.perf_counter() - began), _TILE_SECONDS / 5)
-        changing = self.board.tick(now, for_tiles) | bool(self.presentation and self.presentation.laser.tick(now))
-        self._stale |= changing
-        self._stale |= self.notices.tick(now)
-        if changing or self.board.session.has_news or self.router.lifted:
+        changing = self.board.tick(now, max(seconds - (time.perf_counter() - began), seconds / 5))
+        is_pointing = bool(self.presentation and self.presentation.laser.tick(now))
+        self._stale |= self.notices.tick(now) or is_pointing
+        if changing or is_pointing or self.board.session.has_news or self.router.lifted:
             return 0.0
         if self.documents.is_busy:
             return _STEP_SECONDS
@@ -262,27 +265,60 @@ class App:
             0.05 if self.router.gesture or self.board.stage.busy or self.notice or self.router.awaits_tooltip else None
         )
 
-    def paint(self, canvas: skia.Canvas, whole: bool = False) -> bool:
-        """The canvas must still hold the last frame, unless `whole`. Returns whether it has changed."""
-        if not (self._stale or whole):
-            if not self.router.gesture:
-                return False
+    @property
+    def has_only_new_ink(self) -> bool:
+        """Whether `paint_new_ink` is all that the latest events call for."""
+        return self.router.is_inking and not self._stale and self._controls_state() == self._painted_state
+
+    def _controls_state(self) -> tuple[object, ...]:
+        """What may change with a stroke of the pen, besides the ink."""
+        history, is_welcoming = self.board.session.history, not (self.settings.welcomed or self.router.gesture)
+        shown = (self.board.selection, self.spotlight, self.presentation and self.presentation.shows_bar)
+        return self.view.corner, self.view.zoom, bool(history.undos), bool(history.redos), is_welcoming, *shown
+
+    def paint_new_ink(self, canvas: skia.Canvas) -> list[Box]:
+        """Adds to the last frame. Returns the pixels that have changed."""
+        if not (gesture := self.router.gesture):
+            return []
+        canvas.save()
+        self.board.look_at_world(canvas)
+        box = gesture.paint_new(canvas)
+        canvas.restore()
+        return [self.view.pixels(box)] if box else []
+
+    def paint(self, canvas: skia.Canvas, whole: bool = False) -> list[Box]:
+        """The canvas must still hold the last frame, unless `whole`. Returns the pixels that have changed."""
+        changes, state, gesture = self.board.take_changes(), self._controls_state(), self.router.gesture
+        if whole or self._stale or state != self._painted_state or (gesture and not gesture.only_adds):
+            self._stale, self._painted_state = False, state
+            self._paint_part(canvas, None)
+            return [Box(0, 0, self.view.size.real, self.view.size.imag)]
+        new_ink, parts = self.paint_new_ink(canvas), [self.view.pixels(box) for box in changes]
+        for part in (part for part in parts if part.width and part.height):
             with skia.AutoCanvasRestore(canvas):
-                self.board.look_at_world(canvas)
-                if self.router.gesture.paint_new(canvas):
-                    return True
-        self._stale = False
-        self.board.paint(canvas)
+                canvas.clipRect(skia.Rect(*part))
+                self._paint_part(canvas, part)
+        return [*new_ink, *parts]
+
+    def _paint_part(self, canvas: skia.Canvas, pixels: Box | None) -> None:
+        """With no pixels, the whole window."""
+        view = self.view
+        self.board.paint(canvas, pixels and pixels.moved(view.offset / view.scale, 1 / view.scale))
         with skia.AutoCanvasRestore(canvas):
             self.board.look_at_world(canvas)
             self.paint_on_world(canvas)
+        if pixels and self._is_clear_of_controls(pixels.moved(0j, 1 / view.density).grown(_SHADOW)):
+            return
         with skia.AutoCanvasRestore(canvas):
-            size = self.view.size / self.view.density
-            canvas.scale(self.view.density, self.view.density)
+            size = view.size / view.density
+            canvas.scale(view.density, view.density)
             self.ui.begin(canvas, Box(0, 0, size.real, size.imag), self.settings.theme)
             self.paint_controls(self.ui)
             self._paint_front(self.ui)
-        return True
+
+    def _is_clear_of_controls(self, box: Box) -> bool:
+        has_marks = self.board.selection or self.spotlight or self.showing_meaning or self.ui.hovered or self.plain
+        return self.settings.welcomed and not has_marks and not any(each.box.meets(box) for each in self.ui.regions)
 
     def paint_on_world(self, canvas: skia.Canvas) -> None:
         if self.presentation:

@@ -27,6 +27,7 @@ from sketchapp.ui.viewport import Viewport
 
 _RULING = 32.0  # world units between the paper's dots or lines
 _OVERHANG = 40.0  # pixels by which a wide pen may paint outside its stroke's box
+_MOST_CHANGES = 24  # that are painted one by one
 _ZOOM_REST = 0.1  # seconds after a zoom before tiles are painted at the new size
 
 
@@ -158,6 +159,7 @@ class Board:
     def tick(self, now: float, seconds: float) -> bool:
         """Works for at most about this long. Returns whether the picture is changing."""
         self.now, easing = now, bool(self.stage.easings)
+        self.tiles.changed += [each.box for each, _ in self.stage.easings.values()]
         self.stage.tick(now, self.view.box)
         if self._zoom[0] != self.view.scale:  # the first view of a sketch does not wait
             self._zoom = self.view.scale, now if self._looked_at else -math.inf
@@ -218,11 +220,27 @@ class Board:
     def look_at_world(self, canvas: skia.Canvas) -> None:
         painter.look_at(canvas, self.view.offset / self.view.scale, self.view.scale)
 
-    def paint(self, canvas: skia.Canvas) -> None:
-        self.tiles.paint(canvas, self.view, self.stage.palette.paper)
+    @property
+    def is_only_easing(self) -> bool:
+        """Whether an animation is all that wants further frames, so that they need not come as fast as they can."""
+        return bool(self.stage.easings) and self.tiles.is_done
+
+    def take_changes(self) -> list[Box]:
+        """The parts of the world that look different since this was last called, merged where they meet."""
+        boxes, self.tiles.changed = self.tiles.changed, []
+        merged: list[Box] = []
+        for box in boxes if len(boxes) <= _MOST_CHANGES else [Box.union(boxes)]:
+            met = [other for other in merged if other.meets(box)]
+            merged = [*(other for other in merged if other not in met), Box.union([box, *met])]
+        return merged
+
+    def paint(self, canvas: skia.Canvas, part: Box | None = None) -> None:
+        """With `part`, only that much of the world need be painted."""
+        self.tiles.paint(canvas, self.view, self.stage.palette.paper, part)
         if self._sprite:
             self._sprite.paint(canvas, self._dragged_view())
         with skia.AutoCanvasRestore(canvas):
             self.look_at_world(canvas)
             for easing, _ in self.stage.easings.values():
-                easing.paint(canvas, self.stage.palette, self.now)
+                if not part or part.meets(easing.box):
+                    easing.paint(canvas, self.stage.palette, self.now)

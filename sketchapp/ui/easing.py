@@ -10,7 +10,7 @@ from sketchapp.ink.geometry import nearest_on, resample
 from sketchapp.ink.stroke import Stroke
 from sketchapp.render import curves, painter
 from sketchapp.render.palette import Palette
-from sketchapp.render.scene import Line, Mark, Text
+from sketchapp.render.scene import Line, Mark, Text, extent
 
 SECONDS = 0.28
 _POINTS = 48
@@ -66,6 +66,7 @@ class Easing:
 
     def __init__(self, before: Sequence[Mark], after: Sequence[Mark], start: float) -> None:
         self.start, self._arriving = start, after
+        self.box = extent([*before, *after])
         if len(before) == len(after) and all(map(_alike, before, after)):
             self._pairs = [
                 (_coarse(a), _coarse(b)) if isinstance(a, Stroke) and isinstance(b, Stroke) else (a, b)

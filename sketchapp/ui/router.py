@@ -52,6 +52,10 @@ class Router:
         return True
 
     @property
+    def is_inking(self) -> bool:
+        return bool(self.gesture and self.gesture.only_adds)
+
+    @property
     def awaits_tooltip(self) -> bool:
         return self._hover_began < math.inf
 
@@ -64,7 +68,8 @@ class Router:
             self.lifted = None
             if next(lifted.rest, True) is None:
                 self.lifted = lifted
-        return bool(self.gesture and self.gesture.tick(now)) or is_tooltip_due or lifted is not None
+        has_stepped = lifted is not None and not lifted.only_adds
+        return bool(self.gesture and self.gesture.tick(now)) or is_tooltip_due or has_stepped
 
     def lift(self, sample: Sample) -> None:
         if gesture := self.gesture:
@@ -87,8 +92,7 @@ class Router:
             or handle_at(app.board, view.world(sample.place)) is not None
         )
         for contact in self.contacts.take(sample, app.now, finger_presses, view.density):
-            is_gliding = isinstance(contact, Press) and contact.phase in (Phase.MOVE, Phase.HOVER)
-            is_stale |= not is_gliding or app.panel is not None
+            was_inking = self.is_inking
             if isinstance(contact, Pinch):
                 view.drag(*contact)
             elif isinstance(contact, Tap) and app.presentation:
@@ -101,6 +105,8 @@ class Router:
                 self._on_press(contact)
             else:
                 is_stale = True
+            is_hover = isinstance(contact, Press) and contact.phase is Phase.HOVER
+            is_stale |= app.panel is not None or not (is_hover or was_inking or self.is_inking)
         return is_stale
 
     def _hover(self, sample: Sample) -> bool:

@@ -26,11 +26,17 @@ class _Tile:
 class Tiles:
     def __init__(self, paint_region: PaintRegion, opaque: bool = True) -> None:
         self._paint_region, self._opaque = paint_region, opaque
+        self.changed: list[Box] = []  # the parts of the world that have new pixels, until someone takes them
         self._scale = 0.0
         self._tiles: dict[Place, _Tile] = {}
         self._backups: list[tuple[float, dict[Place, _Tile]]] = []  # from other zooms, shown stretched meanwhile
         self._job: Iterator[None] | None = None
         self._working_on: Place | None = None
+        self._is_done_for: Box | None = None  # a view in which nothing is left to paint
+
+    @property
+    def is_done(self) -> bool:
+        return self._is_done_for is not None
 
     def _box(self, place: Place, scale: float) -> Box:
         return Box(place[0], place[1], place[0] + 1, place[1] + 1).moved(0j, SIDE / scale)
@@ -46,6 +52,7 @@ class Tiles:
 
     def invalidate(self, box: Box | None = None) -> None:
         """With no box, everything. What is there stays on show until it has been repainted."""
+        self._is_done_for = None
         grown = box.grown(2 / self._scale) if box and self._scale else None
         for place in self._cached(grown, self._scale, self._tiles) if grown else self._tiles:
             tile, part = self._tiles[place], grown or self._box(place, self._scale)
@@ -53,6 +60,7 @@ class Tiles:
 
     def stamp(self, box: Box, paint: Callable[[skia.Canvas], None]) -> None:
         """Add something on top at once, at a cost that does not depend on what is under it."""
+        self.changed.append(box)
         for scale, tiles in ((self._scale, self._tiles), *self._backups[:1]):
             for place in self._cached(box.grown(2 / scale), scale, tiles) if scale else ():
                 tile = tiles[place]
@@ -87,12 +95,10 @@ class Tiles:
         canvas.clipRect(skia.Rect.Make(clip))
         canvas.clear(0)
         painter.look_at(canvas, whole.corner, scale)
-        yield from self._paint_region(
-            canvas,
-            Box(clip.left(), clip.top(), clip.right(), clip.bottom()).grown(1).moved(whole.corner, 1 / scale),
-            scale,
-        )
+        region = Box(clip.left(), clip.top(), clip.right(), clip.bottom()).grown(1).moved(whole.corner, 1 / scale)
+        yield from self._paint_region(canvas, region, scale)
         tile.image = surface.makeImageSnapshot()
+        self.changed.append(region)
 
     def work(self, view: Viewport, seconds: float) -> bool:
         """Repaint for at most about this long, from the middle out. Returns whether there was anything to do."""
@@ -100,6 +106,10 @@ class Tiles:
             if sum(tile.image is not None for tile in self._tiles.values()) > len(self._tiles) / 2 or not self._backups:
                 self._backups = [(self._scale, self._tiles), *self._backups[:1]] if self._scale else []
             self._scale, self._tiles, self._job, self._working_on = view.scale, {}, None, None
+            self._is_done_for = None
+        if self._is_done_for == view.box and not self._job:
+            return False
+        self._is_done_for = None
         shown, deadline = self._places(view.box, self._scale), time.perf_counter() + seconds
         for place in shown:  # re-inserted, so that the least recently seen come first
             known = place in self._tiles
@@ -112,6 +122,7 @@ class Tiles:
         )
         if not waiting and not self._job:
             self._backups.clear()
+            self._is_done_for = view.box
             return False
         while time.perf_counter() < deadline and (self._job or waiting):
             if not self._job:
@@ -121,14 +132,11 @@ class Tiles:
                 self._job = self._working_on = None
         return True
 
-    def paint(self, canvas: skia.Canvas, view: Viewport, paper: str | None = None) -> None:
-        current = self._tiles if view.scale == self._scale else {}
-        ready = {
-            place: tile.image
-            for place in self._places(view.box, view.scale)
-            if (tile := current.get(place)) and tile.image
-        }
-        if len(ready) < len(self._places(view.box, view.scale)):
+    def paint(self, canvas: skia.Canvas, view: Viewport, paper: str | None = None, part: Box | None = None) -> None:
+        """With `part`, only that much of the world need be painted."""
+        current, places = self._tiles if view.scale == self._scale else {}, self._places(part or view.box, view.scale)
+        ready = {place: tile.image for place in places if (tile := current.get(place)) and tile.image}
+        if len(ready) < len(places):
             if paper:
                 canvas.clear(painter.packed(paper))
             stand_ins = (

@@ -36,6 +36,14 @@ class Viewport:
         """Where a part of the world is, in the units that controls are laid out in."""
         return box.moved(-self.offset / self.density, self.zoom)
 
+    def pixels(self, box: Box) -> Box:
+        """The whole pixels of the window that a part of the world touches. It may have no area."""
+        left, top, right, bottom = box.moved(-self.offset, self.scale).grown(2)
+        width, height = self.size.real, self.size.imag
+        left, right = (int(min(max(side, 0), width)) for side in (left, right + 1))
+        top, bottom = (int(min(max(side, 0), height)) for side in (top, bottom + 1))
+        return Box(left, top, right, bottom)
+
     def drag(self, before: complex, after: complex, factor: float = 1) -> None:
         """Zoom by this factor, and bring what was at `before` to `after`."""
         held = self.corner + before / self.scale

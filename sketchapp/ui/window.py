@@ -1,56 +1,27 @@
-"""The real window and its loop."""
+"""The loop that runs the app in the real window."""
 
-import contextlib
-import ctypes
 import gc
-import os
-import queue
-import re
+import math
 import sys
 import threading
 import time
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Iterable
 
 import pygame
 import skia
 
-from sketchapp.errors import SketchError
 from sketchapp.log import explained
 from sketchapp.ui import copying
 from sketchapp.ui.app import App
 from sketchapp.ui.input.events import Event
-from sketchapp.ui.input.sdl import Translator, native_source
 from sketchapp.ui.panels.prompt import TextPanel
+from sketchapp.ui.screen import News, Screen, system_scale
 
-NO_DISPLAY = (
-    "there is no display to open a window on. These commands need none: recognize, convert, packs, learn, train, "
-    "features, evaluate, doctor"
-)
-_FRAME_SECONDS = 1 / 144
+_FRAME_SECONDS = 1 / 144  # the least between frames that answer the user
+_ANIMATION_SECONDS = 1 / 60  # and between those that do not
+_WHILE_INKING_SECONDS = 0.05  # and between looks at a pen that may be held still
 _IDLE_POLL, _BUSY_POLL = 0.025, 0.002  # pygame's own wait spins at 1 kHz, so its events are polled for
 Script = Callable[[App, float], list[Event] | None]  # makes events as time passes, and None once it is over
-
-
-def open_display() -> str:
-    """Returns the driver's name."""
-    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
-    os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
-    os.environ.setdefault("SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS", "0")
-    os.environ.setdefault("SDL_IME_SHOW_UI", "1")
-    asked = os.environ.get("SDL_VIDEODRIVER")
-    if sys.platform == "linux" and not asked:
-        if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-            raise SketchError(NO_DISPLAY)
-        if os.environ.get("DISPLAY"):  # pens come through XWayland, but not through SDL 2's Wayland
-            os.environ |= {"SDL_VIDEODRIVER": "x11", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
-    try:
-        pygame.display.init()
-    except pygame.error as error:
-        raise SketchError(NO_DISPLAY) from error
-    if not asked and pygame.display.get_driver() in ("offscreen", "dummy"):
-        raise SketchError(NO_DISPLAY)
-    return pygame.display.get_driver()
 
 
 def tune_interpreter() -> None:
@@ -66,130 +37,98 @@ def _log_thread_fault(fault: threading.ExceptHookArgs) -> None:
 
 
 class Window:
-    def __init__(self, fullscreen: bool) -> None:
-        open_display()
-        width, height = pygame.display.get_desktop_sizes()[0]
-        self._windowed_size = (width * 3 // 4, height * 4 // 5)
-        size = (width, height) if fullscreen else self._windowed_size
-        self._window = pygame.Window(
-            "sketchapp", size, resizable=True, allow_high_dpi=True, fullscreen_desktop=fullscreen
-        )
-        self._window.minimum_size = (720, 480)
-        self._fullscreen, self._wake = fullscreen, threading.Event()
-        self._samples: queue.SimpleQueue[tuple[Event, float]] = queue.SimpleQueue()
-        try:
-            self._source = native_source(self._window, self._emit)
-            self._source_name = self._source.name if self._source else "Mouse events only"
-        except Exception as error:  # whatever has gone wrong with the pen, the mouse must work
-            self._source, self._source_name = None, f"Mouse events only ({error})"
-        self._translator = Translator(self._source)
-        pygame.key.set_repeat(400, 40)
-        pygame.key.stop_text_input()
-        self._typing = False
+    """New ink goes to the screen as each sample comes. All else waits for the next frame."""
 
-    def notify(self) -> None:
-        self._wake.set()
+    def __init__(self, screen: Screen, app: App, script: Script | None = None) -> None:
+        self._screen, self._app, self._script = screen, app, script
+        self._surface: pygame.Surface | None = None
+        self._target = skia.Surface(1, 1)
+        self._scale, self._is_exposed = 1.0, True
+        self._framed_at = -math.inf
+        self._due = 0.0  # when the next frame is wanted
 
-    def _emit(self, event: Event) -> None:
-        self._samples.put((event, time.monotonic()))
-        self._wake.set()
-
-    def _take_events(self, app: App, size: complex, ratio: float) -> tuple[bool, bool]:
-        """Returns whether there were any, and whether the window needs painting afresh."""
-        events, exposed = pygame.event.get(), False
-        for event in events:
-            if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-                app.quit()
-            elif event.type == pygame.DROPFILE:
-                copying.drop(app, Path(event.file))
-            elif translated := self._translator.translate(event, size, ratio):
-                self._emit(translated)
-            exposed |= event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.WINDOWDISPLAYCHANGED)
-        count = self._samples.qsize()
-        for _ in range(count):
-            app.handle(*self._samples.get())
-        return bool(events or count), exposed
-
-    def _follow(self, app: App) -> None:
-        if app.fullscreen != self._fullscreen:
-            self._fullscreen = app.fullscreen
-            if app.fullscreen:
-                self._windowed_size = self._window.size
-                self._window.set_fullscreen(desktop=True)
-            else:
-                self._window.set_windowed()
-                self._window.size = self._windowed_size
-        if isinstance(app.panel, TextPanel) != self._typing:
-            self._typing = not self._typing
-            (pygame.key.start_text_input if self._typing else pygame.key.stop_text_input)()
-        if isinstance(app.panel, TextPanel):
-            box = app.panel.caret_box.moved(0j, app.view.density * self._window.size[0] / app.view.size.real)
-            pygame.key.set_text_input_rect((box.left, box.top, 1, box.height))
-        autosave = app.board.session.autosave
-        if (title := f"{autosave.path.stem} – sketchapp" if autosave else "sketchapp") != self._window.title:
-            self._window.title = title
-
-    def run(self, app: App, script: Script | None = None) -> None:
+    def run(self, early: Iterable[tuple[Event, float]] = ()) -> None:
+        """`early` is the input that came while the app was loading."""
+        screen, app = self._screen, self._app
         tune_interpreter()
         threading.excepthook = _log_thread_fault
-        app.fullscreen, app.pen_source = self._fullscreen, self._source_name
-        scale, painted_at, active_at, size, ratio = system_scale(self._window), 0.0, 0.0, 0j, 1.0
-        due: float | None = 0.0
+        app.fullscreen, app.pen_source = screen.fullscreen, screen.source_name
         try:
+            self._follow_size()
+            self._take_events(list(early))
             while not app.finished:
-                woken = self._wake.is_set()
-                self._wake.clear()
-                came, exposed = self._take_events(app, size, ratio)
+                self._take_news(screen.take_news())
+                self._take_events(screen.take_events())
                 now = time.monotonic()
-                active_at = now if came else active_at
-                if came or woken or script or (due is not None and now >= due):
-                    surface = self._window.get_surface()
-                    exposed |= complex(*surface.size) != size
-                    size, ratio = complex(*surface.size), surface.width / self._window.size[0]
-                    scale = system_scale(self._window) if exposed else scale
-                    app.resize(size, ratio * scale)
-                    scripted = script(app, now) if script else None
-                    script = script if scripted is not None else None
-                    for event in scripted or ():
-                        app.handle(event, now)
-                    wait = app.tick(now)
-                    due = None if wait is None else now + wait
-                    self._follow(app)
-                    if self._paint(app, exposed):
-                        time.sleep(max(painted_at + _FRAME_SECONDS - time.monotonic(), 0))
-                        painted_at = time.monotonic()
-                poll = _BUSY_POLL if script or now - active_at < 1 else _IDLE_POLL
-                self._wake.wait(poll if due is None else min(poll, max(due - time.monotonic(), 0)))
+                if screen.is_notified:
+                    screen.is_notified = False
+                    self._want_frame(_ANIMATION_SECONDS)
+                if now >= self._due:
+                    self._frame(now)
+                is_polled = self._script or now - screen.polled_input_at < 1
+                screen.wait(min(_BUSY_POLL if is_polled else _IDLE_POLL, self._due - time.monotonic()))
         finally:
-            if self._source:
-                self._source.close()
-            self._window.destroy()
+            self._surface, self._target = None, skia.Surface(1, 1)
+            screen.close()
             for remark in app.close():
                 print("sketchapp:", remark, file=sys.stderr)
             pygame.quit()
 
-    def _paint(self, app: App, whole: bool) -> bool:
-        surface = self._window.get_surface()
-        order = skia.kBGRA_8888_ColorType if surface.get_shifts()[0] == 16 else skia.kRGBA_8888_ColorType
-        pixels = memoryview(surface.get_buffer())  # type: ignore[arg-type]
-        target = skia.Surface.MakeRasterDirect(
-            skia.ImageInfo.Make(*surface.size, order, skia.kOpaque_AlphaType), pixels, surface.get_pitch()
-        )
-        if changed := app.paint(target.getCanvas(), whole):
-            self._window.flip()
-        return changed
+    def _want_frame(self, seconds: float) -> None:
+        """No sooner than this long after the last."""
+        self._due = min(self._due, self._framed_at + seconds)
 
+    def _take_events(self, events: list[tuple[Event, float]]) -> None:
+        app = self._app
+        for event, when in events:
+            app.handle(event, when)
+        if events and app.has_only_new_ink and not self._is_exposed:
+            self._screen.show(app.paint_new_ink(self._target.getCanvas()))
+            self._want_frame(_WHILE_INKING_SECONDS)
+        elif events:
+            self._want_frame(_FRAME_SECONDS)
 
-def system_scale(window: pygame.Window) -> float:
-    """How much the system asks programs to enlarge their controls. macOS says so through the surface's size instead."""
-    driver = pygame.display.get_driver()
-    if driver == "windows":
-        return int(ctypes.CDLL("user32").GetDpiForWindow(ctypes.c_void_p(window.handle))) / 96
-    if driver == "x11":
-        from Xlib import Xatom, display
+    def _take_news(self, news: News) -> None:
+        for path in news.dropped:
+            copying.drop(self._app, path)
+        if news.is_closing:
+            self._app.quit()
+        self._is_exposed |= news.is_exposed
+        if any(news):
+            self._want_frame(0)
 
-        with contextlib.closing(display.Display()) as connection:
-            resources = connection.screen().root.get_full_property(Xatom.RESOURCE_MANAGER, Xatom.STRING)
-        dpi = resources and re.search(rb"Xft\.dpi:\s*(\d+)", resources.value)
-        return min(max(int(dpi[1]) / 96, 1), 4) if dpi else 1.0
-    return 1.0
+    def _follow_size(self) -> None:
+        screen, size = self._screen, self._screen.size
+        surface = screen.surface()
+        self._is_exposed |= screen.size != size or surface is not self._surface
+        if self._is_exposed:
+            order = skia.kBGRA_8888_ColorType if surface.get_shifts()[0] == 16 else skia.kRGBA_8888_ColorType
+            info = skia.ImageInfo.Make(*surface.size, order, skia.kOpaque_AlphaType)
+            pixels = memoryview(surface.get_buffer())  # type: ignore[arg-type]
+            self._surface, self._target = surface, skia.Surface.MakeRasterDirect(info, pixels, surface.get_pitch())
+            self._scale = system_scale(screen.window)
+        self._app.resize(screen.size, screen.ratio * self._scale)
+
+    def _frame(self, now: float) -> None:
+        screen, app = self._screen, self._app
+        self._follow_size()
+        scripted = self._script(app, now) if self._script else None
+        self._script = self._script if scripted is not None else None
+        for event in scripted or ():
+            app.handle(event, now)
+        wait = app.tick(now)
+        wait = _FRAME_SECONDS if self._script else wait
+        screen.show(app.paint(self._target.getCanvas(), self._is_exposed))
+        self._framed_at, self._is_exposed = now, False
+        self._due = math.inf if wait is None else now + max(wait, _ANIMATION_SECONDS * app.board.is_only_easing)
+        self._follow_app()
+
+    def _follow_app(self) -> None:
+        screen, app = self._screen, self._app
+        if app.fullscreen != screen.fullscreen:
+            screen.set_fullscreen(app.fullscreen)
+            self._due, self._is_exposed = 0.0, True
+        screen.set_caret(app.panel.caret_box.moved(0j, app.view.density) if isinstance(app.panel, TextPanel) else None)
+        autosave = app.board.session.autosave
+        if (title := f"{autosave.path.stem} – sketchapp" if autosave else "sketchapp") != screen.window.title:
+            screen.window.title = title

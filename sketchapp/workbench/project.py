@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sketchapp.document.sketch_file import SUFFIX, check_version
+from sketchapp.document.sketch_file import SUFFIX
 from sketchapp.errors import SketchError
 from sketchapp.files import error_context, interpreting, text_of, write_whole
 from sketchapp.formats.importing import read_pages
 from sketchapp.formats.page import Page
 from sketchapp.recognition.reading import Item, Reading
 from sketchapp.recognition.vocabulary import OTHER, SHAPE, TEXT
+from sketchapp.versioning import check_version
 
 FORMAT, VERSION = "sketchapp labels", 1
 STARTER = """\

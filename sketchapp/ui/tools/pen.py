@@ -14,7 +14,8 @@ from sketchapp.editing.words import gather_ink
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import MAX_POINTS, Stroke, Style
 from sketchapp.recognition.scratch_out import is_scribble, scratched_out
-from sketchapp.render import painter
+from sketchapp.render import nib, painter
+from sketchapp.render.palette import ink_colour
 from sketchapp.ui import hits
 from sketchapp.ui.board import Board
 from sketchapp.ui.input.events import Sample
@@ -47,6 +48,11 @@ class WetInk:
             self.points.append(point)
             self._samples.append(sample)
 
+    def widths(self, start: int) -> list[float]:
+        """In the world, at each sample from this one."""
+        pressures = (sample.pressure if self._use_pressure else None for sample in self._samples[start:])
+        return [self.style.width / self.zoom * (1 if each is None else nib.widths_for(each)) for each in pressures]
+
     def stroke(self, key: int, start: int = 0) -> Stroke:
         samples = self._samples[start:]
         pressures = [sample.pressure for sample in samples]
@@ -78,7 +84,8 @@ class Draw(Gesture):
         """
         super().__init__(board, sample, now)
         self._style, self._opened, self._held, self._scratched = style, opened, held, scratched
-        self._tapped = tapped
+        self._tapped, self.only_adds = tapped, not style.highlighter
+        self._nib = painter.pen(ink_colour(style, board.stage.palette), 1)
         self._ink: WetInk | None = self._begin(sample)
         self._resting, self._rest_began = sample, now
         self._painted, self._may_hold, self._spent = 0, not (style.highlighter or board.stage.plain), False
@@ -107,6 +114,7 @@ class Draw(Gesture):
         ):
             self._ink.add(point, sample)
         if self._ink and self._may_hold and self._size(self._ink) <= 2 * STILL and self._tapped(self.start):
+            self.board.tiles.changed.append(self._ink.stroke(-1).box.grown(_SMALLEST_SNAP / self._ink.zoom))  # the dot
             self._ink = None
         self._finish()
 
@@ -164,12 +172,15 @@ class Draw(Gesture):
             painter.paint_ink(canvas, self._ink.stroke(-1), self.board.stage.palette, cache=False)
             self._painted = len(self._ink.points)
 
-    def paint_new(self, canvas: skia.Canvas) -> bool:
-        if not self._ink or self._style.highlighter:
-            return False
-        if len(self._ink.points) > self._painted:
-            painter.paint_ink(
-                canvas, self._ink.stroke(-1, max(self._painted - 1, 0)), self.board.stage.palette, cache=False
-            )
-            self._painted = len(self._ink.points)
-        return True
+    def paint_new(self, canvas: skia.Canvas) -> Box | None:
+        """This is what stands between the pen and its ink, so it is kept to plain lines."""
+        ink = self._ink
+        if not ink or len(ink.points) == self._painted:
+            return None
+        start, self._painted = max(self._painted - 1, 0), len(ink.points)
+        points, widths = ink.points[start:], ink.widths(start)
+        for first, last, width in zip(points, points[1:] or points, widths[1:] or widths, strict=False):
+            self._nib.setStrokeWidth(width)
+            canvas.drawLine(first.real, first.imag, last.real, last.imag, self._nib)
+        xs, ys = [point.real for point in points], [point.imag for point in points]
+        return Box(min(xs), min(ys), max(xs), max(ys)).grown(max(widths))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 import skia
 
+from sketchapp.ink.geometry import Box
 from sketchapp.ui.board import Board
 from sketchapp.ui.input.events import Sample
 
@@ -14,6 +15,8 @@ TAP_REACH = 12.0  # pixels by which a tap may miss a line
 
 class Gesture:
     """One press, from touching down to lifting."""
+
+    only_adds = False  # whether it changes nothing on the screen but for what it paints anew
 
     def __init__(self, board: Board, sample: Sample, now: float) -> None:
         self.board = board
@@ -42,9 +45,9 @@ class Gesture:
     def paint(self, canvas: skia.Canvas) -> None:
         """In world coordinates."""
 
-    def paint_new(self, canvas: skia.Canvas) -> bool:
-        """Add what is new to the last frame. False if a whole frame is needed."""
-        return False
+    def paint_new(self, canvas: skia.Canvas) -> Box | None:
+        """For one that `only_adds`: paints what is new over the last frame. Returns where, if there was anything."""
+        return None
 
 
 class Pan(Gesture):
