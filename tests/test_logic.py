@@ -25,6 +25,7 @@ from tests import circuits
 from tests.circuits import BAR, Bench, built
 from tests.conftest import missing
 from tests.drawing import diagram_of, read
+from tests.editing import Desk
 from tests.test_consumers import output
 
 LOGISIM = Path("/usr/share/logisim/logisim.jar")
@@ -321,3 +322,12 @@ def test_the_corpus_cases(shared, program, tmp_path):
     latch, counter = (export(case(shared, name), ".v", guess=False) for name in ("latch", "counter"))
     assert in_icarus(program, tmp_path, latch, "RS", 2, ["S", "", "R", ""]) == ["10", "10", "01", "01"]
     assert in_icarus(program, tmp_path, counter, ["CLK"], 2, pulses(*[""] * 4))[1::2] == ["10", "01", "11", "00"]
+
+
+@pytest.mark.parametrize("name", ["latch", "JK", "upside down", "adder", "tied"])
+def test_moving_and_resizing_change_nothing_that_a_circuit_does(name):
+    desk = Desk(built(*RUNS[name][0]), seed=len(name))
+    before = export(desk.sketch, ".v")
+    for action in (desk.move, desk.resize, desk.move, desk.scale, desk.move, desk.resize):
+        action()
+        assert export(desk.sketch, ".v") == before

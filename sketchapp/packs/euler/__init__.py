@@ -34,4 +34,5 @@ PACK = Pack(
     {".md": Computed(as_markdown, doubts)},
     diagram=EulerDiagram,
     group=MATHS,
+    composer="sketchapp.packs.euler.composer",
 )

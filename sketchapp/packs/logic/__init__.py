@@ -61,4 +61,5 @@ PACK = Pack(
     },
     LogicDiagram,
     MATHS,
+    composer="sketchapp.packs.logic.composer",
 )

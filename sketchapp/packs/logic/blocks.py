@@ -13,7 +13,7 @@ from sketchapp.ink.stroke import Stroke, box_around
 from sketchapp.packs.logic.ends import as_point, body_of
 from sketchapp.packs.logic.names import AS_BITS, Name, name_in, names_at
 from sketchapp.packs.logic.outlines import runs_of, taper_of, wedge_in
-from sketchapp.packs.logic.pins import Pin, pins_of, side_of
+from sketchapp.packs.logic.pins import Pin, pins_of, side_of, stored_places
 from sketchapp.packs.logic.symbols import BUBBLE, FLIP_FLOP, MULTIPLEXER
 from sketchapp.recognition.reading import Item
 
@@ -78,14 +78,23 @@ def _pin_place(graph: Graph, block: Item, pin: Pin) -> complex:
     return complex(*shapely.shortest_line(rim, as_point(pin.place)).coords[0]) if rim.length else pin.place
 
 
+def _stored_names(graph: Graph, block: Item, pins: list[Pin]) -> dict[int, Item]:
+    """By each pin's place in the list. A name was stored with the very place of its pin."""
+    element = graph.element(block)
+    texts = (
+        [item for item in graph.reading.items_of(each.anchor for each in element.contacts) if item.text]
+        if element
+        else []
+    )
+    return {at: text for text in texts for at, pin in enumerate(pins) if pin.place in stored_places(graph, block, text)}
+
+
 @remembered
 def face_of(graph: Graph, block: Item) -> Face:
     box, pins, wedge = graph.box(block), pins_of(graph, block), wedge_of(graph, block)
-    texts = [item for item in graph.near(box.grown(0.3 * box.diagonal)) if item.text]
+    around = [item for item in graph.near(box.grown(0.3 * box.diagonal)) if item.text and not item.accepted]
+    texts = [*around, *(item for item in graph.reading.texts_of(block) if item.text and item not in around)]
     texts = [text for text in texts if all(other == block for other in graph.reading.linked(text))]
-    # What the user has dragged here keeps the owner that it had.
-    owners = (block, *(pin.other for pin in pins))
-    texts = [text for text in texts if not text.accepted or graph.reading.item_of(text.of) in owners]
     places = [_pin_place(graph, block, pin) for pin in pins]
     sides = [side_of(graph, block, place) for place in places]
     gaps = [abs(place - (wedge[0][0] + wedge[0][2]) / 2) / abs(wedge[0][0] - wedge[0][2]) for place in places if wedge]
@@ -97,11 +106,12 @@ def face_of(graph: Graph, block: Item) -> Face:
         if (cost := _naming_cost(graph, block, places[at], sides[at], text)) <= 1
         if at != clock or role_of(name_in(text.text or "")) == CLOCK
     )
-    named: dict[int, Item] = {}
+    named = _stored_names(graph, block, pins)
     for _, at, key in options:
         if at not in named and graph.reading.items[key] not in named.values():
             named[at] = graph.reading.items[key]
-    rest = [text for text in texts if text not in named.values() and box.holds(graph.box(text).centre)]
+    rest = [text for text in texts if text not in named.values()]
+    rest = [text for text in rest if text.accepted or box.holds(graph.box(text).centre)]
     flow = taper_of(body_of(tuple(graph.ink(block)))) if block.label == MULTIPLEXER else 0j
     found = [
         BlockPin(pin, sides[at], name_in(named[at].text or "") if at in named else None, named.get(at), at == clock)

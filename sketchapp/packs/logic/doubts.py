@@ -19,7 +19,7 @@ from sketchapp.packs.logic.ends import line_of
 from sketchapp.packs.logic.looks import LogicDiagram
 from sketchapp.packs.logic.names import is_expression, name_in, names_at
 from sketchapp.packs.logic.page import circuits_of
-from sketchapp.packs.logic.pins import loose_ends, places_met
+from sketchapp.packs.logic.pins import loose_ends, near_for, places_met
 from sketchapp.packs.logic.reports import Objection
 from sketchapp.packs.logic.symbols import BOX, BUBBLE, GATES, PARTS, WIRE
 from sketchapp.recognition.reading import Item
@@ -98,8 +98,10 @@ def _is_in_pieces(diagram: LogicDiagram, net: Item) -> bool:
 
 def _unused_ends(diagram: LogicDiagram, net: Item) -> shapely.Geometry:
     """The free ends that are at no pin."""
-    at_pins = {place for places in places_met(diagram, net).values() for place in places}
-    return shapely.MultiPoint([end.point for end in loose_ends(diagram, net) if end.place not in at_pins])
+    at_pins = [place for places in places_met(diagram, net).values() for place in places]
+    slack = near_for(diagram, net)
+    unused = (end for end in loose_ends(diagram, net) if all(abs(end.place - place) > slack for place in at_pins))
+    return shapely.MultiPoint([end.point for end in unused])
 
 
 def _wire_troubles(diagram: LogicDiagram, net: Item) -> Iterator[str]:
@@ -115,6 +117,13 @@ def _wire_troubles(diagram: LogicDiagram, net: Item) -> Iterator[str]:
         is_frame = other.label == BOX and not diagram.reading.linked(other)
         if touches and other not in linked and not by_a_bubble and not is_frame:
             yield f"the wire touches {'another' if other.label == WIRE else named(other)} but is not joined to it"
+    for other in _neighbours(diagram, net, 2 * _JOINED) if len(linked) < 2 else ():
+        if (
+            other.label in GATES
+            and other not in linked
+            and ends.dwithin(ink_lines(diagram, other), 2 * _JOINED * pixel)
+        ):
+            yield f"the wire ends near {named(other)}, and may be meant to meet it"
     if len({name_in(text.text or "") for text in names_at(diagram, net) if not is_expression(text.text or "")}) > 1:
         yield "the wire has two names"
 

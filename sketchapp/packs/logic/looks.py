@@ -6,15 +6,16 @@ import shapely
 from sketchapp.beautify import claims, nodes
 from sketchapp.beautify.diagram import Diagram, Layout, remembered
 from sketchapp.beautify.forms import RECTANGLE, Form
+from sketchapp.document.elements import Contact
 from sketchapp.ink.geometry import Box, Points, as_xy, nearest_axis
 from sketchapp.packs.logic import pins
-from sketchapp.packs.logic.blocks import wedge_of
+from sketchapp.packs.logic.blocks import face_of, wedge_of
 from sketchapp.packs.logic.ends import body_of, is_dot
 from sketchapp.packs.logic.gates import Pose, symbol_curves
 from sketchapp.packs.logic.names import is_tag
 from sketchapp.packs.logic.skeleton import Skeleton, skeleton_of
 from sketchapp.packs.logic.straightening import Terminal, Wires, wires_of
-from sketchapp.packs.logic.symbols import BOX, BUBBLE, FLIP_FLOP, GATES, PARTS, WIRE
+from sketchapp.packs.logic.symbols import BLOCKS, BOX, BUBBLE, FLIP_FLOP, GATES, PARTS, WIRE
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
 from sketchapp.render.scene import SOLID, Mark
@@ -29,6 +30,16 @@ _TAG = np.array([0, 0.7, 1 + 0.5j, 0.7 + 1j, 1j]) - 0.5 - 0.5j  # pointing right
 
 class LogicDiagram(Diagram):
     own_looks = (*GATES, BUBBLE, BOX, FLIP_FLOP, WIRE)
+
+    def own_contacts(self, item: Item) -> tuple[Contact, ...]:
+        met = pins.pins_of(self, item) if item.label in PARTS else []
+        if item.label in BLOCKS and not is_tag(self, item):
+            met = [*met, *(pins.Pin(each.text, each.pin.place) for each in face_of(self, item).pins if each.text)]
+        shares = self.box(item).shares(np.array([pin.place for pin in met], complex)).tolist()
+        return tuple(Contact(pin.other.key, share) for pin, share in zip(met, shares, strict=True))
+
+    def own_facing(self, item: Item) -> complex | None:
+        return pins.drawn_pose(self, item).facing if item.label in GATES else None
 
     # Parts
 

@@ -8,15 +8,12 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from sketchapp.beautify.graph import Graph
 from sketchapp.ink.clusters import components
-from sketchapp.ink.geometry import Box
 from sketchapp.packs.logic.circuit import Circuit
 from sketchapp.packs.logic.names import CONSTANTS, Name, is_expression, is_tag, name_in, names_at
 from sketchapp.packs.logic.netlist import Netlist
 from sketchapp.packs.logic.symbols import BOX, CONDUCTORS, FLIP_FLOP, GATES, MULTIPLEXER, PARTS
 from sketchapp.recognition.reading import Item
 
-_ONE_CIRCUIT = 14.0  # pixels: pieces whose boxes are nearer than this may be one circuit with a gap in it
-_RAIL = 3.0  # times its gate's size: the length of an inverted rail, which need not be tapped
 _SUPPLIES = {"vcc": "1", "vdd": "1", "gnd": "0"}
 
 
@@ -35,11 +32,16 @@ def _names(netlist: Netlist) -> dict[int, Name]:
 
 
 class _Ends:
-    """Wires that share a name are one signal. Ends are named for the user only if none of their kind has a name."""
+    """Wires that share a name are one signal.
 
-    def __init__(self, netlist: Netlist, numbers: dict[str, Iterator[int]]) -> None:
+    Ends are named for the user only if their circuit has no names, or if no end of their kind on the page has one.
+    Otherwise an end with no name may be a break in a wire.
+    """
+
+    def __init__(self, netlist: Netlist, numbers: dict[str, Iterator[int]], named_kinds: set[str]) -> None:
         self.netlist, self.circuit, self._numbers = netlist, netlist.circuit, numbers
         self._texts, self._names = _texts(netlist), _names(netlist)
+        self._named_kinds = named_kinds if self._names else set()
         self._wires = {signal: netlist.graph.reading.items[key] for key, signal in self.circuit.carried.items()}
         self._driven: dict[Name, int] = {}
         self.circuit.names += [text for texts in self._texts.values() for text in texts]
@@ -48,16 +50,15 @@ class _Ends:
         return Name(f"{stem}{next(self._numbers[stem])}")
 
     def _may_be_unused(self, signal: int) -> bool:
-        driver, graph = self.netlist.driver_of[signal], self.netlist.graph
-        is_long = graph.box(self._wires[signal]).diagonal > _RAIL * graph.box(driver).diagonal
-        return signal in self.netlist.optional or (driver.label == "not" and is_long)
+        """As a flip-flop's second output may be, and an inverted rail that nothing taps."""
+        return signal in self.netlist.optional or self.netlist.driver_of[signal].label == "not"
 
     def name_outputs(self) -> None:
         netlist, names = self.netlist, self._names
         driven = [signal for signal in self._wires if signal in netlist.driver_of]
         ends = [signal for signal in driven if signal not in netlist.used or signal in names]
         for signal in ends:
-            if signal in names or self._texts[signal] or not any(other in names for other in ends):
+            if signal in names or self._texts[signal] or "out" not in self._named_kinds:
                 name = names.get(signal) or self._made_up("out")
                 if name in self._driven:
                     netlist.flag(f"Two outputs drive {name.written}", self._wires[signal])
@@ -75,7 +76,7 @@ class _Ends:
         netlist, names, circuit = self.netlist, self._names, self.circuit
         starts = [signal for signal in self._wires if signal in netlist.used and signal not in netlist.driver_of]
         for signal in starts:
-            if signal not in names and any(other in names for other in starts):
+            if signal not in names and "in" in self._named_kinds:
                 netlist.flag("A wire comes from nowhere", self._wires[signal])
             name = names.get(signal) or self._made_up("in")
             if name in self._driven:
@@ -116,16 +117,13 @@ def _pieces(graph: Graph) -> list[list[Item]]:
 
 
 def _gathered(graph: Graph, pieces: Sequence[list[Item]]) -> Iterator[list[Item]]:
-    """Pieces are one circuit if they lie among each other, or if one uses a name that only the other drives."""
+    """Pieces are one circuit if one uses a name that only the other drives."""
     groups = DisjointSet(range(len(pieces)))
-    boxes = [Box.union(map(graph.box, piece)).grown(_ONE_CIRCUIT / 2 * graph.pixel(piece[0])) for piece in pieces]
     drivers, users = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
     for at, piece in enumerate(pieces):
         netlist = Netlist(graph, piece, itertools.count())
         for signal, name in _names(netlist).items():
             (drivers if signal in netlist.driver_of else users)[name.text].append(at)
-        for other in (other for other in range(at) if boxes[at].meets(boxes[other])):
-            groups.merge(at, other)
     for text, driving in drivers.items():
         for user in users[text] if len(set(driving)) == 1 else ():
             groups.merge(driving[0], user)
@@ -136,11 +134,13 @@ def _gathered(graph: Graph, pieces: Sequence[list[Item]]) -> Iterator[list[Item]
 def circuits_of(graph: Graph) -> list[Circuit]:
     """In drawing order. Each has its own problems, and no two share a signal."""
     signals, numbers, circuits = itertools.count(), {"in": itertools.count(1), "out": itertools.count(1)}, []
-    for items in _gathered(graph, _pieces(graph)):
-        ends = _Ends(Netlist(graph, items, signals), dict(numbers))
+    netlists = [Netlist(graph, items, signals) for items in _gathered(graph, _pieces(graph))]
+    named_kinds = {"out" if signal in each.driver_of else "in" for each in netlists for signal in _names(each)}
+    for netlist in netlists:
+        ends = _Ends(netlist, dict(numbers), named_kinds)
         ends.name_outputs()
         ends.name_inputs()
         if not ends.circuit.outputs and not ends.circuit.problems:
-            ends.netlist.flag("The circuit has no output; name a wire's end", items[0])
+            netlist.flag("The circuit has no output; name a wire's end", netlist.circuit.items[0])
         circuits.append(ends.circuit)
     return circuits

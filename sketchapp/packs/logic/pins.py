@@ -28,6 +28,13 @@ def near_for(graph: Graph, item: Item) -> float:
     return nearness(graph.strokes, [item, *graph.reading.linked(item)], graph.pixel(item))
 
 
+def stored_places(graph: Graph, part: Item, other: Item) -> list[complex]:
+    """Where the other met the part when the user first moved either. Since then the ink may have been stretched."""
+    element = graph.element(part)
+    shares = [share for anchor, share in (element.contacts if element else ()) if anchor in other.strokes]
+    return graph.box(part).places(shares).tolist()
+
+
 @remembered
 def loose_ends(graph: Graph, net: Item) -> list[End]:
     ink = tuple(graph.ink(net))
@@ -42,7 +49,9 @@ def places_met(graph: Graph, net: Item) -> dict[int, list[complex]]:
     contacts = contacts_of(loose_ends(graph, net), parts, graph.strokes, near)
     found: dict[int, list[complex]] = {}
     for part in parts:
-        box, places = graph.box(part), found.setdefault(part.key, [])
+        box, places = graph.box(part), found.setdefault(part.key, stored_places(graph, part, net))
+        if places:
+            continue
         apart = max(_APART * min(box.width, box.height), near / 2)
         for end in sorted((end for end in contacts if contacts[end].part == part), key=lambda end: contacts[end].gap):
             if all(_is_another_pin(end, place, apart, near) for place in places):
@@ -69,7 +78,9 @@ def _nearest(ink: tuple[Stroke, ...], outline: shapely.Geometry, near: float) ->
 def pins_of(graph: Graph, part: Item) -> list[Pin]:
     pins = []
     for other in graph.reading.linked(part):
-        if other.label in CONDUCTORS:
+        if stored := stored_places(graph, part, other) * (not other.is_text or part.label in GATES):
+            pins += [Pin(other, place) for place in stored]
+        elif other.label in CONDUCTORS:
             pins += [Pin(other, place) for place in places_met(graph, other)[part.key]]
         elif other.label in GATES and part.label in (*GATES, *BLOCKS):
             between = shapely.shortest_line(*(body_of(tuple(graph.ink(each))) for each in (other, part)))
@@ -81,6 +92,8 @@ def pins_of(graph: Graph, part: Item) -> list[Pin]:
 
 @remembered
 def drawn_pose(graph: Graph, gate: Item) -> Pose:
+    if (element := graph.element(gate)) and element.facing:
+        return Pose.filling(graph.box(gate), element.facing)
     return pose_of(gate.label or "", tuple(graph.ink(gate)), [pin.place for pin in pins_of(graph, gate)])
 
 
