@@ -6,6 +6,7 @@ import math
 import numpy as np
 import shapely
 
+from sketchapp.beautify.forms import RECTANGLE
 from sketchapp.ink.geometry import Box, Points, as_line, as_xy, from_xy
 from sketchapp.packs.euler.symbols import SET, SHADING, UNIVERSE
 from sketchapp.packs.euler.zones import zones_of
@@ -50,7 +51,7 @@ def venn(sheet: Sheet) -> None:
     outlines = [_outline(sheet, way * radius * random.uniform(0.5, 0.7), radius) for way in ways]
     frame = Box.around(np.concatenate(outlines)).grown(letter * random.uniform(0.6, 2.5))
     if has_universe := sheet.chance(0.65):
-        universe = sheet.shape(sheet.tool.outline("rectangle", frame), "rectangle", UNIVERSE)
+        universe = sheet.shape(sheet.tool.polygon(frame.places(RECTANGLE)), "rectangle", UNIVERSE)
         corner = random.choice((frame.corner + letter * (0.8 + 0.9j), complex(frame.right + 0.7 * letter, frame.top)))
         sheet.write(centred(hand.spell("U"), corner), universe)
     for name, way, outline in zip("ABC", ways, outlines, strict=False):

@@ -111,12 +111,17 @@ def _is_scribble(stroke: Stroke) -> bool:
     return is_long and bool(hatch_way(stroke))
 
 
+def _is_a_character(drawing: Drawing, item: Item) -> bool:
+    return item.is_text and len(item.strokes) < 3 and drawing.box(item).diagonal < _SMALLEST_SET * drawing.pixel
+
+
 def _gather_shading(drawing: Drawing, ground: shapely.Geometry) -> None:
     """Parallel lines close together in a diagram are hatching, whatever each was read as."""
     items = [item for item in drawing.reading if item.label in _MAY_BE_HATCHING and not drawing.is_fixed(item)]
     items = [item for item in items if shapely.contains_xy(ground, *as_xy(np.array(drawing.box(item).centre)))]
     # Writing, and an arrow, have straight strokes too, but not only parallel ones.
     items = [item for item in items if item.label not in (None, "arrow") or are_parallel(_ink(drawing, item))]
+    items = [item for item in items if not _is_a_character(drawing, item)]
     lines = {stroke: as_line(stroke.points) for item in items for stroke in _ink(drawing, item) if hatch_way(stroke)}
 
     def beside(one: Stroke) -> list[Stroke]:

@@ -50,7 +50,15 @@ def _wedge_strokes(drawing: Drawing, outline: tuple[Stroke, ...]) -> tuple[Strok
         if stroke not in outline and box.holds(stroke.box.centre) and not drawing.is_fixed(item)
     ]
     runs = runs_of(sorted(inside, key=lambda stroke: stroke.id), 3)
-    return next((run for run in runs if wedge_in(run, box) is not None), ())
+    return next((run for run in runs if wedge_in(run, outline) is not None and _is_whole(drawing, run)), ())
+
+
+def _is_whole(drawing: Drawing, run: tuple[Stroke, ...]) -> bool:
+    """Rather than a part of a letter, whose other strokes touch it."""
+    lines, own = lines_of(run), {stroke.id for stroke in run}
+    texts = (item for item in drawing.reading.items_of(own) if item.is_text)
+    others = (stroke for text in texts for stroke in ink_of(drawing.strokes, text) if stroke.id not in own)
+    return not any(lines.dwithin(line_of(stroke), 2 * stroke.pixel) for stroke in others)
 
 
 def _pins_on(outline: tuple[Stroke, ...], ends: Sequence[End], near: float) -> int:
@@ -63,11 +71,23 @@ def _pins_on(outline: tuple[Stroke, ...], ends: Sequence[End], near: float) -> i
     )
 
 
+def _rough_kind(drawing: Drawing, outline: tuple[Stroke, ...]) -> str | None:
+    """The network's word is taken for an untidy outline that is all of one block, but for its small strokes."""
+    owner = drawing.reading.item_of(outline[0].id)
+    if not owner or owner.label not in BLOCKS:
+        return None
+    size = drawing.box(owner).diagonal
+    is_all = all(stroke in outline or stroke.box.diagonal < size / 4 for stroke in ink_of(drawing.strokes, owner))
+    if not is_all or any(stroke.id not in owner.strokes for stroke in outline) or not _is_closed(outline):
+        return None
+    return MULTIPLEXER if owner.label == MULTIPLEXER else BOX
+
+
 def _block_of(
     drawing: Drawing, outline: tuple[Stroke, ...], ends: Sequence[End], near: float
 ) -> tuple[str, set[int]] | None:
     """The label and strokes of the block that has this outline, if it has a block's trappings."""
-    box, kind = box_around(outline), outline_kind(outline)
+    box, kind = box_around(outline), outline_kind(outline) or _rough_kind(drawing, outline)
     if not kind or box.diagonal < _SMALLEST_BLOCK * drawing.pixel:
         return None
     owners = drawing.reading.items_of(stroke.id for stroke in outline)
@@ -86,7 +106,7 @@ def _block_of(
         stroke
         for owner in owners
         for stroke in ink_of(drawing.strokes, owner)
-        if owner.label in BLOCKS and rim.covers(line_of(stroke))
+        if owner.label in (*BLOCKS, "trapezium") and rim.covers(line_of(stroke))
     )
     return kind, {stroke.id for stroke in (*outline, *wedge, *retraced)}
 

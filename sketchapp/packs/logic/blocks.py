@@ -9,7 +9,7 @@ import shapely
 
 from sketchapp.beautify.graph import Graph, remembered
 from sketchapp.ink.geometry import Box, Points
-from sketchapp.ink.stroke import Stroke, box_around
+from sketchapp.ink.stroke import Stroke
 from sketchapp.packs.logic.ends import as_point, body_of
 from sketchapp.packs.logic.names import AS_BITS, Name, name_in, names_at
 from sketchapp.packs.logic.outlines import runs_of, taper_of, wedge_in
@@ -54,8 +54,8 @@ def wedge_of(graph: Graph, block: Item) -> tuple[Points, tuple[Stroke, ...]] | N
     """The corners of a flip-flop's wedge, and its strokes."""
     ink = graph.ink(block)
     for run in runs_of(ink, min(3, len(ink) - 1)) if block.label == FLIP_FLOP else ():
-        rest = [stroke for stroke in ink if stroke not in run]
-        if (corners := wedge_in(run, box_around(rest))) is not None:
+        rest = tuple(stroke for stroke in ink if stroke not in run)
+        if (corners := wedge_in(run, rest)) is not None:
             return corners, run
     return None
 

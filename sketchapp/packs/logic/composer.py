@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from sketchapp.beautify.forms import RECTANGLE
 from sketchapp.ink.geometry import Box
 from sketchapp.packs.logic.symbols import BOX, BUBBLE, FLIP_FLOP, MULTIPLEXER, WIRE
 from sketchapp.training.composer import circuits
@@ -65,7 +66,9 @@ def flip_flops(sheet: Sheet) -> None:
         first, clock, second, high, low = box.places(
             [0.22j, (0.5 if len(kind) == 2 else 0.75) * 1j, 0.8j, 1 + 0.22j, 1 + 0.8j]
         ).tolist()
-        ink = sheet.tool.outline("rectangle", box) + sheet.hand.strokes(clock + wedge * np.array([-0.8j, 1.3, 0.8j]))
+        ink = sheet.tool.polygon(box.places(RECTANGLE)) + sheet.hand.strokes(
+            clock + wedge * np.array([-0.8j, 1.3, 0.8j])
+        )
         block = end = sheet.shape(ink, ("rectangle", "other"), FLIP_FLOP)
         for name, pin in zip(kind, (first, second), strict=False):
             bench.pin_name(block, name, pin, -1)
@@ -109,7 +112,7 @@ def block(sheet: Sheet) -> None:
     )
     taper = 0 if is_box else random.uniform(0.13, 0.3)
     if is_box:
-        part = sheet.shape(sheet.tool.outline("rectangle", box), "rectangle", BOX)
+        part = sheet.shape(sheet.tool.polygon(box.places(RECTANGLE)), "rectangle", BOX)
         sheet.write(centred(sheet.hand.spell(random.choice(_TITLES)), box.centre), part)
     else:
         part = sheet.shape(
@@ -161,7 +164,9 @@ def annotated(sheet: Sheet) -> None:
         if not any(box_of(ink).holds(point) for other in sheet.page.paths for point in other[::3].tolist()):
             sheet.add(ink, kind="text")
     if sheet.chance(0.3):
-        sheet.shape(sheet.tool.outline("rectangle", whole.grown(letter * random.uniform(0.4, 1.5))), "rectangle", BOX)
+        sheet.shape(
+            sheet.tool.polygon(whole.grown(letter * random.uniform(0.4, 1.5)).places(RECTANGLE)), "rectangle", BOX
+        )
     sheet.add(centred(sheet.hand.formula(), complex(whole.centre.real, whole.bottom + 3 * letter)), kind="text")
 
 

@@ -10,7 +10,7 @@ import shapely
 from sketchapp.ink.geometry import as_line, from_xy, path_length
 from sketchapp.ink.stroke import Stroke, box_around
 from sketchapp.packs.logic.contacts import ink_of
-from sketchapp.packs.logic.ends import End, as_point, body_of, ends_of, lines_of
+from sketchapp.packs.logic.ends import End, as_point, body_of, ends_of, is_dot, lines_of
 from sketchapp.packs.logic.gates import Pose, misfit_of, pose_of
 from sketchapp.packs.logic.symbols import BLOCKS, BUBBLE, GATES, INVERTING, WIRE, WITH_BUBBLE
 from sketchapp.recognition.grammar import Drawing
@@ -22,6 +22,7 @@ _WITH_SHIELD = {"or": "xor", "nor": "xnor"}
 _WITHOUT_SHIELD = {shielded: plain for plain, shielded in _WITH_SHIELD.items()}
 _BUBBLE_SIZES = (0.1, 0.62)  # of the breadth of its gate
 _ROUND = 0.45  # the share of its box that a bubble's hull fills
+_ONCE_ROUND = 3.0  # the length of a ring's stroke, over its size; a dot's is more
 _SHIELD_GAP, _DOUBLED = 0.11, 0.06  # of a gate's length: two backs are this far apart; one gone over twice, less
 _NECK = 0.3  # of a gate's length: a bubble that is drawn in one with the body begins within this of the nose
 _FITS, _KNOWN_FITS = 0.17, 0.2  # the misfits below which ink is like a standard gate: unknown ink, and a known gate
@@ -177,6 +178,10 @@ def mend_gates(drawing: Drawing, near: float) -> None:
     for item in (*drawing.texts(), *drawing.shapes(OTHER, "ellipse")):
         if len(item.strokes) == 1 and is_ring(drawing.strokes[item.key]):
             _adopt_bubble(drawing, item, ends, near)
+    for wire in drawing.shapes(WIRE):  # where it was taken for a junction's dot
+        for ring in (stroke for stroke in ink_of(drawing.strokes, wire) if is_dot(stroke) and is_ring(stroke)):
+            if ring.box.diagonal > near and path_length(ring.points) < _ONCE_ROUND * ring.box.diagonal:
+                _adopt_bubble(drawing, replace(wire, strokes=(ring.id,)), ends, near)
     for gate in drawing.shapes(*INVERTING):
         if len(gate.strokes) == 1 and is_ring(drawing.strokes[gate.key]):
             _take_stray_outline(drawing, gate, near)

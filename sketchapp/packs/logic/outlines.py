@@ -7,15 +7,16 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
-from sketchapp.ink.geometry import Box, Points, as_xy, from_xy, path_length, resample
+from sketchapp.ink.geometry import Box, Points, as_line, as_xy, from_xy, path_length, resample
 from sketchapp.ink.stroke import Stroke, box_around
 from sketchapp.packs.logic.ends import body_of, lines_of
 from sketchapp.packs.logic.symbols import BOX, MULTIPLEXER
 
 _SHORTEST_SIDE = 15.0  # pixels
 CLOSED, _ON_OUTLINE = 0.93, 0.9  # the share of an outline that is inked; and of the ink that is on the outline
-_FILLS = 0.86  # of its box, for a rectangle
+_FILLS, _UPRIGHT = 0.86, 0.72  # the share that a box fills of its tightest rectangle, and of its level one
 _TAPERS = (0.25, 0.85)  # a multiplexer's short side, over its long one
+_WEDGE_BOW = 0.1  # of a wedge's size: how far its sides may bow, as a letter's do further
 _WEDGE_SIZES = (0.07, 1.05)  # of the side that it stands on
 
 
@@ -42,11 +43,12 @@ def outline_kind(ink: tuple[Stroke, ...]) -> str | None:
     if not 1.45 * rim < sum(path_length(stroke.points) for stroke in ink) < 2.7 * rim or inked_share(ink) < CLOSED:
         return None
     body, slack = body_of(ink), outline_slack(ink)
+    is_upright = body.area > _UPRIGHT * box.width * box.height
     for stroke in ink:
         probes = shapely.points(as_xy(resample(stroke.points, 1, least=20, most=20)))
         if shapely.dwithin(body.exterior, probes, 1.5 * slack).mean() < _ON_OUTLINE:
             return None
-    if body.area > _FILLS * box.width * box.height and not taper_of(body):
+    if body.area > _FILLS * shapely.oriented_envelope(body).area and is_upright and not taper_of(body):
         return BOX
     return MULTIPLEXER if taper_of(body) else None
 
@@ -69,22 +71,25 @@ def _has_sharp_corners(body: shapely.Geometry) -> bool:
     return bool(len(shapely.get_coordinates(corners)) in (5, 6) and corners.area > 0.88 * body.area)
 
 
-def wedge_in(ink: tuple[Stroke, ...], box: Box) -> Points | None:
-    """The foot, tip and other foot of the clock's wedge, if these strokes are one on the inside of this box."""
-    slack = 3 * ink[0].pixel + 0.06 * min(box.width, box.height)
-    if not box.grown(slack).encloses(box_around(ink)):
+def wedge_in(ink: tuple[Stroke, ...], outline: tuple[Stroke, ...]) -> Points | None:
+    """The foot, tip and other foot of the clock's wedge, if these strokes are one on the inside of this outline."""
+    box, own, pixel = box_around(outline), box_around(ink), ink[0].pixel
+    slack = 3 * pixel + 0.06 * min(box.width, box.height)
+    if not box.grown(slack).encloses(own):
         return None
-    points = np.concatenate([stroke.points for stroke in ink])
-    for inward, wall in ((1, box.left), (-1, -box.right), (1j, box.top), (-1j, -box.bottom)):
-        local = points / inward - wall
+    points = np.concatenate([resample(stroke.points, pixel) for stroke in ink])
+    for inward in (1 + 0j, -1 + 0j, 1j, -1j):
+        across = body_of(outline).intersection(as_line(own.centre + inward * box.diagonal * np.array([-1, 1])))
+        wall = (from_xy(shapely.get_coordinates(across)) / inward).real.min(initial=np.inf)
+        local = points / inward - (wall if np.isfinite(wall) else 0)
         low, high, tip = (local[at] for at in (local.imag.argmin(), local.imag.argmax(), local.real.argmax()))
         base, side = (high - low).imag, box.height if inward.real else box.width
-        stands = max(abs(low.real), abs(high.real)) < min(slack, 0.5 * tip.real + ink[0].pixel)
+        stands = max(abs(low.real), abs(high.real)) < min(slack, 0.45 * tip.real + pixel)
         is_sized = _WEDGE_SIZES[0] * side < base < _WEDGE_SIZES[1] * side and 0.3 * base < tip.real < 2.5 * base
         if stands and is_sized and low.imag + 0.2 * base < tip.imag < high.imag - 0.2 * base:
             corners = (np.array([low, tip, high]) + wall) * inward
             gaps = shapely.distance(shapely.LinearRing(as_xy(corners)), shapely.points(as_xy(points)))
-            if gaps.max() < 0.17 * max(base, tip.real) + ink[0].pixel:
+            if gaps.max() < _WEDGE_BOW * max(base, tip.real) + pixel:
                 return corners
     return None
 
