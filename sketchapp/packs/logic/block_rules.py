@@ -6,7 +6,7 @@ from dataclasses import replace
 import shapely
 
 from sketchapp.ink.clusters import components
-from sketchapp.ink.geometry import Box, path_length, simplify
+from sketchapp.ink.geometry import Box, nearest_axis, path_length, simplify
 from sketchapp.ink.stroke import Stroke, box_around
 from sketchapp.packs.logic.contacts import ink_of
 from sketchapp.packs.logic.ends import End, as_point, body_of, ends_of, line_of, lines_of
@@ -61,26 +61,29 @@ def _is_whole(drawing: Drawing, run: tuple[Stroke, ...]) -> bool:
     return not any(lines.dwithin(line_of(stroke), 2 * stroke.pixel) for stroke in others)
 
 
-def _pins_on(outline: tuple[Stroke, ...], ends: Sequence[End], near: float) -> int:
-    """How many lines come from outside and stop at the outline."""
+def _pins_on(outline: tuple[Stroke, ...], ends: Sequence[End], near: float) -> list[End]:
+    """The lines that come from well outside and stop at the outline."""
     around, body, own = box_around(outline).grown(near), body_of(outline), {stroke.id for stroke in outline}
     close = (end for end in ends if end.stroke not in own and around.holds(end.place))
-    return sum(
-        body.exterior.dwithin(end.point, near) and not body.contains(as_point(end.place - near * end.heading))
-        for end in close
-    )
+    at_rim = (end for end in close if body.exterior.dwithin(end.point, near))
+    return [end for end in at_rim if not body.dwithin(as_point(end.place - 2 * near * end.heading), near / 2)]
+
+
+def _is_selected(pins: Sequence[End]) -> bool:
+    """Whether wires arrive at two opposite sides, and at a third, as they do at a multiplexer and at no gate."""
+    return len(pins) >= 4 and len({nearest_axis(end.heading) for end in pins}) >= 3
 
 
 def _rough_kind(drawing: Drawing, outline: tuple[Stroke, ...]) -> str | None:
     """The network's word is taken for an untidy outline that is all of one block, but for its small strokes."""
     owner = drawing.reading.item_of(outline[0].id)
-    if not owner or owner.label not in BLOCKS:
+    if not owner or owner.label not in (*BLOCKS, "trapezium"):
         return None
     size = drawing.box(owner).diagonal
     is_all = all(stroke in outline or stroke.box.diagonal < size / 4 for stroke in ink_of(drawing.strokes, owner))
     if not is_all or any(stroke.id not in owner.strokes for stroke in outline) or not _is_closed(outline):
         return None
-    return MULTIPLEXER if owner.label == MULTIPLEXER else BOX
+    return MULTIPLEXER if owner.label in (MULTIPLEXER, "trapezium") else BOX
 
 
 def _block_of(
@@ -94,12 +97,19 @@ def _block_of(
     within = [item for item in drawing.near(box) if box.encloses(drawing.box(item)) and item not in owners]
     if any(item.label in GATES and item.confidence > _SURE_GATE for item in within):
         return None
-    pins, is_written_in = _pins_on(outline, ends, near), any(item.is_text for item in within)
+    tag = {stroke for owner in owners if drawing.box(owner).diagonal < _LARGEST_TAG * near for stroke in owner.strokes}
+    pins = _pins_on(outline, [end for end in ends if end.stroke not in tag], near)
+    is_written_in = any(item.is_text for item in within)
     was_other_part = any(owner.label in GATES and owner.confidence > _SURE_GATE for owner in owners)
     wedge = _wedge_strokes(drawing, outline) if kind == BOX else ()
-    if wedge and (pins or is_written_in):
+    if kind == MULTIPLEXER:
+        if not _is_selected(pins) and any(owner.label != MULTIPLEXER for owner in owners):
+            return None
+    elif wedge and (len(pins) > 1 or sum(item.is_text for item in within) > 1):  # a tag has one wire and one name
         kind = FLIP_FLOP
-    elif not (pins >= 3 + was_other_part if kind == MULTIPLEXER else is_written_in and pins >= 2 + was_other_part):
+    elif is_written_in and len(pins) >= 2 + was_other_part:
+        wedge = ()
+    else:
         return None
     rim = body_of(outline).exterior.buffer(outline_slack(outline))
     retraced = (

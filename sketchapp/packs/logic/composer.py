@@ -28,7 +28,8 @@ class _Bench:
         """With `net`, it is a branch of that one, and begins on it."""
         ink = self.hand.strokes(np.array(corners)[:: self.random.choice((1, 1, -1))], self.hand.lifts * 0.6)
         ink += self.hand.dot(corners[0]) if net is not None and self.dots else []
-        piece = self.sheet.shape(ink, "other", WIRE, loose=True, **({} if net is None else {"part_of": net}))
+        piece = self.sheet.shape(ink, "other", WIRE, loose=True)
+        self.sheet.page.items[piece]["part_of"] = piece if net is None else net
         for other in met:
             self.link(piece if net is None else net, other)
         return piece if net is None else net
