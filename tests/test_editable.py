@@ -33,7 +33,7 @@ from sketchapp.packs.graph import as_dot, as_mermaid, describe_edges
 from sketchapp.render.curves import flattened
 from sketchapp.render.scene import Line, Text
 from tests.conftest import missing
-from tests.drawing import demo_ink, read
+from tests.drawing import demo_ink, read, run
 from tests.in_excalidraw import Excalidraw
 from tests.scenes import arrow, kitchen, named, opened, picture_of, shape, text
 
@@ -231,3 +231,14 @@ def test_every_pack_s_demonstration_means_the_same_when_tidied_or_arranged(pack)
         sketch.apply(tidy(diagram, pack) if way == "tidy" else arrange(diagram, pack, way))
         assert meaning(sketch) == meaning(drawn)
         assert picture_box(sketch).diagonal < 2 * picture_box(drawn).diagonal
+
+
+@pytest.mark.parametrize("suffix", [".sketch", ".excalidraw"])
+def test_convert_arranges_as_the_app_does(tmp_path, capsys, suffix):
+    (source := tmp_path / "in.excalidraw").write_text(json.dumps({"elements": kitchen()}))
+    assert run(capsys, "convert", source, tmp_path / f"out{suffix}", "--arrange", "layered")[0] == 0
+    sketch = next(sketchapp.read_pages(tmp_path / f"out{suffix}")).sketch
+    sketch.reading = sketchapp.load_pack().read_sketch(sketch)
+    diagram = picture_of(sketch).diagram
+    levels = [diagram.layout(named(diagram, name)).form.box.centre.imag for name in ("tap", "kettle", "pot", "ready")]
+    assert np.ptp(levels) < 0.1 and sorted(describe_edges(diagram)) == sorted(EDGES)

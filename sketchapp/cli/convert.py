@@ -65,6 +65,7 @@ def run_convert(options: argparse.Namespace) -> int:
         options.tidy,
         pages=options.pages,
         output=Output(options.paper, options.transparent),
+        arrange=options.arrange,
     )
     if not options.source.is_dir():
         remark_left_out(options.source, convert_with(options.source, options.target, choose, manner))

@@ -65,6 +65,7 @@ def _add_options(command: str, parser: argparse.ArgumentParser) -> None:
         add("--to", default="pdf", metavar="EXTENSION", help="the format, when IN is a folder (default: pdf)")
         add("--guess", action="store_true", help="take the best guess for everything, however unsure")
         add("--tidy", action=argparse.BooleanOptionalAction, help="tidy the clean view (default: only with --guess)")
+        add("--arrange", choices=("layered", "tree", "radial"), help="lay each diagram out afresh, in the clean view")
         add("--pages", metavar="RANGE", help="only these pages, such as 2-4,7")
         papers = ("fit", "a4", "letter", "a5", "a3", "slide")
         add(

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sketchapp.document.pages import PAPERS, is_written_on
+from sketchapp.editing.arrange import arrange
 from sketchapp.editing.selection import only_pages
-from sketchapp.engine.exporting import check_format, exported, left_out_of, read_for_export, usual_view
+from sketchapp.engine.exporting import CLEAN, check_format, exported, left_out_of, read_for_export, usual_view
 from sketchapp.engine.loading import LoadedPack, best_pack, load_pack
 from sketchapp.engine.replacing import check_replaceable, write_output
 from sketchapp.errors import SketchError
@@ -29,6 +30,7 @@ class Manner(NamedTuple):
     tidy: bool | None = None  # None follows `guess`
     pages: str | None = None  # a range, such as "2-4,7"
     output: Output = Output()
+    arrange: str | None = None  # a layout
 
 
 def pack_chooser(name: str | None, language: str | None) -> Chooser:
@@ -69,9 +71,13 @@ def convert_with(source: Path, target: Path, choose: Chooser, manner: Manner) ->
         with error_context(target):
             check_format(suffix, loaded.pack)
         with error_context(source):
-            view = manner.view or usual_view(suffix)
-            read = read_for_export(page, loaded, suffix, view)
-            parts.append(exported(read, loaded, suffix, view, manner.guess, manner.tidy, attachments, manner.output))
+            view = manner.view or (CLEAN if manner.arrange else usual_view(suffix))
+            read, tidied = read_for_export(page, loaded, suffix, CLEAN if manner.arrange else view), manner.tidy
+            if manner.arrange:
+                diagram = loaded.diagram(read.sketch, manner.guess)
+                read.sketch.apply(arrange(diagram, loaded.pack.name, manner.arrange))
+                tidied = bool(tidied)  # arranging evens things out itself
+            parts.append(exported(read, loaded, suffix, view, manner.guess, tidied, attachments, manner.output))
     check_replaceable(target, manner.force, [source], referred)  # it may have appeared meanwhile
     write_output(target, b"".join(parts), mode_of(source), attachments)
     lost = (left_out_of(page.sketch, suffix) for page in whole)
@@ -91,9 +97,10 @@ def convert(
     pages: str | None = None,
     paper: str | None = None,
     transparent: bool = False,
+    arrange: str | None = None,
 ) -> Counter[str]:
     """Returns what the source had that could not be brought along, by kind."""
     if paper not in (None, FIT, *PAPERS):
         raise SketchError(f"there is no paper called {paper}, only {', '.join([FIT, *PAPERS])}")
-    manner = Manner(view, guess, force, tidy, pages=pages, output=Output(paper, transparent))
+    manner = Manner(view, guess, force, tidy, pages=pages, output=Output(paper, transparent), arrange=arrange)
     return convert_with(Path(source), Path(target), pack_chooser(pack, language), manner)
