@@ -75,6 +75,14 @@ def test_a_range_leaves_no_trace_of_the_other_pages(tmp_path, program, capsys):
     assert "1 to 5" in run(capsys, "convert", source, out, "--pages", "6")[2]
 
 
+def test_an_exported_sketch_holds_only_the_slides_that_it_shows(tmp_path, program):
+    sketchapp.convert(marked(tmp_path, slides(5)), part := tmp_path / "part.sketch", pages="2,4")
+    (held := tmp_path / "held.pdf").write_bytes(*opened(part).blobs.values())
+    sketchapp.convert(part, shown := tmp_path / "shown.pdf")
+    for path in (held, shown):
+        assert [text.split()[1] for text in page_texts(program, path)] == ["2", "4"]
+
+
 @pytest.mark.parametrize("text", ["", "0", "3-2", "a", "1 2", "-", "1,,2"])
 def test_a_bad_range_is_refused(text):
     with pytest.raises(SketchError):

@@ -16,6 +16,7 @@ from sketchapp.formats.attachments import Attachments
 from sketchapp.formats.ink_pages import as_line, page_record
 from sketchapp.formats.page import Page
 from sketchapp.formats.picture import Output, Picture
+from sketchapp.formats.trimming import without_unused_pages
 from sketchapp.packs import installed_packs
 from sketchapp.packs.pack import Pack
 from sketchapp.recognition.reading import Reading
@@ -28,7 +29,7 @@ PICTURES: dict[str, Callable[[Picture], bytes]] = {
 PAGED = (".pdf", ".xopp")
 # These hold the ink as it was drawn, with its reading, so they have no clean view.
 RECORDS: dict[str, Callable[[Page], bytes]] = {
-    ".sketch": lambda page: whole_file(page.sketch),
+    ".sketch": lambda page: whole_file(without_unused_pages(page.sketch)),
     ".jsonl": lambda page: as_line(page_record(page, page.sketch.reading)).encode(),
     ".inkml": lambda page: inkml.write(Picture(page.sketch)),
 }
