@@ -340,7 +340,7 @@ def test_frames_that_are_only_patched_are_the_same_as_whole_ones(driver):
         patched += bool(parts) and all(part.width < 1280 for part in parts)
         return parts
 
-    for stroke in drawn(lambda pen: (pen.box(140 + 300j, 200, 100), pen.oval(600 + 250j, 200, 100))):
+    for stroke in drawn(lambda pen: (pen.box(300 + 126j, 300, 100), pen.oval(600 + 250j, 200, 100))):
         for at, point in enumerate(stroke.points):
             driver.send(point, at + 1 < len(stroke.points))
             if at % 9 == 0:

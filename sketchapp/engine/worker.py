@@ -22,9 +22,12 @@ PAUSE_SECONDS = 0.3  # without an edit, before handwriting is read
 _LONG_PAUSE_SECONDS = 2.0  # before other packs are considered, which takes too long to do between strokes
 
 
-def _kind(order: Order) -> tuple[bool, bool]:
-    """Edits of one kind that come together are followed as one."""
-    return (True, order.keeps_reading) if isinstance(order, Edit) else (False, False)
+def _can_merge(order: Order) -> bool:
+    """Plain drawing and erasing that come together are followed as one.
+
+    An edit of elements is not: the sketch's reading changes with it at once, and must be told if it is undone.
+    """
+    return isinstance(order, Edit) and not order.elements and not order.keeps_reading
 
 
 class Worker(Service[Order]):
@@ -60,7 +63,7 @@ class Worker(Service[Order]):
         self._report(SketchError(f"{explained('recognition', error)}. It will start again at the next stroke."))
 
     def _take(self, messages: list[Order]) -> None:
-        for (are_edits, _), run in itertools.groupby(messages, _kind):
+        for are_edits, run in itertools.groupby(messages, _can_merge):
             orders = list(run)
             for order in [Edit.merged(orders)] if are_edits else orders:  # type: ignore[arg-type]
                 with self._surviving():
