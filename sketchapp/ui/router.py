@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from sketchapp.editing.pages import insert_space
 from sketchapp.ink.stroke import Style
 from sketchapp.ui import chrome, pointing, selection_commands
+from sketchapp.ui.checkpoint import Checkpoint
 from sketchapp.ui.commands import COMMANDS
 from sketchapp.ui.handles import handle_at
-from sketchapp.ui.input.contacts import Contacts, Intent, Phase, Pinch, Press, Tap
+from sketchapp.ui.input.contacts import Contacts, Intent, Landing, Phase, Pinch, Press, Tap, Withdrawal
 from sketchapp.ui.input.events import Device, Event, Key, Sample, Typed, Wheel
 from sketchapp.ui.presenting import LASER
 from sketchapp.ui.tools.dragging import Drag
@@ -38,6 +39,7 @@ class Router:
         self.lifted: Gesture | None = None  # it is over, but may have steps left
         self.picking: Callable[[complex], None] | None = None  # waits for the next tap on the canvas
         self._hover_began = math.inf
+        self._before_touch: Checkpoint | None = None
 
     def take(self, event: Event) -> bool:
         """Returns whether the whole frame must be painted again."""
@@ -91,23 +93,46 @@ class Router:
             or app.ui.region_at(sample.place / view.density) is not None
             or handle_at(app.board, view.world(sample.place)) is not None
         )
+        if self._before_touch and not self._before_touch.is_intact(app.board):
+            self._before_touch = None
         for contact in self.contacts.take(sample, app.now, finger_presses, view.density):
             was_inking = self.is_inking
-            if isinstance(contact, Pinch):
+            if isinstance(contact, Landing):
+                self._before_touch = Checkpoint(app.board)
+            elif isinstance(contact, Withdrawal):
+                self._withdraw(contact)
+                is_stale = True
+            elif isinstance(contact, Pinch):
                 view.drag(*contact)
-            elif isinstance(contact, Tap) and app.presentation:
-                app.presentation.turn(1 if contact.place.real > view.size.real / 3 else -1)
             elif isinstance(contact, Tap):
-                self._take_pick()(view.world(contact.place))
+                self._on_tap(contact)
             elif contact.phase is Phase.HOVER:
                 is_stale |= self._hover(contact.sample)
             elif self.gesture or not app.ui.take(contact, contact.sample.place / view.density):
                 self._on_press(contact)
             else:
-                is_stale = True
+                is_stale, self._before_touch = True, None  # what a control did stands
             is_hover = isinstance(contact, Press) and contact.phase is Phase.HOVER
             is_stale |= app.panel is not None or not (is_hover or was_inking or self.is_inking)
+        if self._before_touch and sample.device is Device.FINGER:
+            self._before_touch.note()
         return is_stale
+
+    def _on_tap(self, tap: Tap) -> None:
+        app, self._before_touch = self._app, None
+        if app.presentation:
+            app.presentation.turn(1 if tap.place.real > app.view.size.real / 3 else -1)
+        else:
+            self._take_pick()(app.view.world(tap.place))
+
+    def _withdraw(self, withdrawal: Withdrawal) -> None:
+        self.finish()
+        self.gesture = None
+        self._app.board.drop()
+        self._app.ui.cancel_press()
+        if withdrawal.was_palm and self._before_touch:
+            self._before_touch.restore()
+        self._before_touch = None
 
     def _hover(self, sample: Sample) -> bool:
         app = self._app

@@ -4,7 +4,6 @@ import contextlib
 import ctypes
 import os
 import queue
-import re
 import sys
 import threading
 import time
@@ -169,10 +168,7 @@ def system_scale(window: pygame.Window) -> float:
     if driver == "windows":
         return int(ctypes.CDLL("user32").GetDpiForWindow(ctypes.c_void_p(window.handle))) / 96
     if driver == "x11":
-        from Xlib import Xatom, display
+        from sketchapp.ui.input.x_connection import asked_scale
 
-        with contextlib.closing(display.Display()) as connection:
-            resources = connection.screen().root.get_full_property(Xatom.RESOURCE_MANAGER, Xatom.STRING)
-        dpi = resources and re.search(rb"Xft\.dpi:\s*(\d+)", resources.value)
-        return min(max(int(dpi[1]) / 96, 1), 4) if dpi else 1.0
+        return asked_scale()
     return 1.0

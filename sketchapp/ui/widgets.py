@@ -124,6 +124,10 @@ class Widgets:
             region.action()
         return True
 
+    def cancel_press(self) -> None:
+        """The control that is held down is let go, and does nothing."""
+        self._pressed = None
+
     def scroll(self, region: Region, distance: float) -> None:
         if region.scrolls:
             self.offsets[region.scrolls] = self.offsets.get(region.scrolls, 0) + distance

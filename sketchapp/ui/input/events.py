@@ -47,9 +47,14 @@ Emit = Callable[[Event], None]
 
 
 class PenSource(Protocol):
+    """A system's own way to the pen, which the toolkit lacks."""
+
     name: str
 
-    def covers(self, device: Device) -> bool:
-        """Whether the toolkit's events for this kind of device would now be duplicates."""
+    def covers(self, device: Device, touchscreen: int = 0) -> bool:
+        """Whether the toolkit's events for this kind of device would now be duplicates.
+
+        For a finger, `touchscreen` is the toolkit's id of what it touched.
+        """
 
     def close(self) -> None: ...

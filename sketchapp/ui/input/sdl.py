@@ -1,5 +1,6 @@
 """Keys, wheels, and whatever pointers no native source covers, from pygame's events."""
 
+import string
 import sys
 import time
 from pathlib import Path
@@ -7,6 +8,12 @@ from pathlib import Path
 import pygame
 
 from sketchapp.ui.input.events import Device, Emit, Event, Key, PenSource, Sample, Typed, Wheel
+
+_ON_US_LAYOUT = dict(enumerate(string.ascii_lowercase, pygame.KSCAN_A)) | {
+    pygame.KSCAN_LEFTBRACKET: "[",
+    pygame.KSCAN_RIGHTBRACKET: "]",
+    pygame.KSCAN_COMMA: ",",
+}
 
 
 def native_source(window: pygame.Window, emit: Emit) -> PenSource | None:
@@ -36,9 +43,8 @@ def _commanding(modifiers: int) -> bool:
 
 def _key_name(event: pygame.Event) -> str:
     name, commanding = pygame.key.name(event.key), _commanding(event.mod)
-    is_letter_key = pygame.KSCAN_A <= event.scancode <= pygame.KSCAN_Z
-    if is_letter_key and not (name and name.isascii()):  # shortcuts stay where they are on a Cyrillic or Hebrew layout
-        name = chr(ord("a") + event.scancode - pygame.KSCAN_A)
+    if not (name and name.isascii()):  # shortcuts stay where they are on a Cyrillic, Greek or Hebrew layout
+        name = _ON_US_LAYOUT.get(event.scancode, name)
     if sys.platform == "darwin" and name in ("left", "right", "backspace", "delete"):
         if event.mod & pygame.KMOD_GUI:  # there Command goes to a line's end, and Option by words
             name = {"left": "home", "right": "end"}.get(name, name)
@@ -47,11 +53,13 @@ def _key_name(event: pygame.Event) -> str:
 
 
 class Translator:
+    """Turns the toolkit's events into the app's."""
+
     def __init__(self, source: PenSource | None) -> None:
         self._source, self._held = source, set[int]()
 
-    def _covered(self, device: Device) -> bool:
-        return bool(self._source and self._source.covers(device))
+    def _covered(self, device: Device, touchscreen: int = 0) -> bool:
+        return bool(self._source and self._source.covers(device, touchscreen))
 
     def translate(self, event: pygame.Event, size: complex, density: float) -> Event | None:
         """`size` is the window's in pixels, and `density` is pixels to each of the toolkit's points."""
@@ -70,7 +78,8 @@ class Translator:
                     2 in self._held,
                 )
         elif event.type in (pygame.FINGERDOWN, pygame.FINGERMOTION, pygame.FINGERUP):
-            if not self._covered(Device.FINGER) and sys.platform != "darwin":  # there they are a trackpad's
+            is_trackpad = sys.platform == "darwin"
+            if not is_trackpad and not self._covered(Device.FINGER, event.touch_id):
                 return Sample(
                     Device.FINGER,
                     complex(event.x * size.real, event.y * size.imag),
@@ -80,11 +89,9 @@ class Translator:
                 )
         elif event.type == pygame.MOUSEWHEEL:
             modifiers, notches = pygame.key.get_mods(), complex(event.precise_x, -event.precise_y)
-            return Wheel(
-                complex(*pygame.mouse.get_pos()) * density,
-                notches * (-1j if modifiers & pygame.KMOD_SHIFT else 1),
-                _commanding(modifiers),
-            )
+            if modifiers & pygame.KMOD_SHIFT and abs(notches.imag) > abs(notches.real):  # macOS has turned it already
+                notches *= -1j
+            return Wheel(complex(*pygame.mouse.get_pos()) * density, notches, _commanding(modifiers))
         elif event.type == pygame.KEYDOWN:
             return Key(_key_name(event))
         elif event.type == pygame.TEXTINPUT:

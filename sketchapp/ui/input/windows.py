@@ -1,8 +1,9 @@
 """Pens on Windows, through pointer messages and their history. Untried on hardware."""
 
 import ctypes
+import math
 import time
-from ctypes import c_int32, c_uint32, c_uint64, c_void_p
+from ctypes import c_char_p, c_int32, c_int64, c_uint32, c_uint64, c_void_p
 from pathlib import Path
 from typing import Any
 
@@ -80,19 +81,29 @@ def sample_from(pen: PenInfo, tablet: Rect, screen: Rect, origin: Point) -> Samp
 
 
 class WindowsSource:
+    """Looks at each message on its way to the toolkit. Windows echoes a pen as a mouse, and as a touch."""
+
     name = "Windows pointer input"
 
     def __init__(self, user32: Any, sdl: Any, emit: Emit) -> None:
-        self._user32, self._sdl, self._emit, self._last_seen = user32, sdl, emit, -_ECHO_SECONDS
-        self._hook = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_uint32, c_uint64, ctypes.c_int64)(self.on_message)
+        self._user32, self._sdl, self._emit, self._last_seen = user32, sdl, emit, -math.inf
+        sdl.SDL_GetTouchDevice.restype, sdl.SDL_GetTouchName.restype = c_int64, c_char_p
+        self._hook = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_uint32, c_uint64, c_int64)(self.on_message)
         sdl.SDL_SetWindowsMessageHook(self._hook, None)
 
     @classmethod
     def open(cls, pygame_folder: Path, emit: Emit) -> "WindowsSource":
         return cls(ctypes.CDLL("user32"), ctypes.CDLL(str(pygame_folder / "SDL2.dll")), emit)
 
-    def covers(self, device: Device) -> bool:
-        return time.monotonic() - self._last_seen < _ECHO_SECONDS
+    def covers(self, device: Device, touchscreen: int = 0) -> bool:
+        if device is not Device.FINGER:
+            return time.monotonic() - self._last_seen < _ECHO_SECONDS
+        # Real touches must get through, or a palm would not be known as one once the pen has left.
+        sdl, has_met_pen = self._sdl, self._last_seen > -math.inf
+        return has_met_pen and any(
+            sdl.SDL_GetTouchDevice(index) == touchscreen and sdl.SDL_GetTouchName(index) == b"pen"
+            for index in range(sdl.SDL_GetNumTouchDevices())
+        )
 
     def close(self) -> None:
         self._sdl.SDL_SetWindowsMessageHook(None, None)

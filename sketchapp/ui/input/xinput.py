@@ -170,7 +170,7 @@ class XInputSource:
         self._thread = threading.Thread(target=self._run, name="pen", daemon=True)
         self._thread.start()
 
-    def covers(self, device: Device) -> bool:
+    def covers(self, device: Device, touchscreen: int = 0) -> bool:
         return self._thread.is_alive()
 
     def close(self) -> None:
