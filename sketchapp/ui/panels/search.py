@@ -9,7 +9,7 @@ from sketchapp.engine import library_search
 from sketchapp.engine.library_search import Found, Indexed
 from sketchapp.engine.session import opening
 from sketchapp.ink.geometry import Box
-from sketchapp.notation import literal
+from sketchapp.notation import literal, plain
 from sketchapp.ui.layout import TARGET, box_at
 from sketchapp.ui.panels.prompt import ENTRY_HEIGHT, Prompt
 from sketchapp.ui.shell import Shell
@@ -109,7 +109,7 @@ class Search(Prompt):
             name = row._replace(left=row.right - 0.34 * row.width)
             ui.label(name, literal(title), 13, ui.theme.quiet)
             row = row._replace(right=name.left - 8)
-        ui.button(row, choose, hit.text if hit else literal(title), "search" if hit else "file", flat=True)
+        ui.button(row, choose, literal(plain(hit.text) if hit else title), "search" if hit else "file", flat=True)
 
     def paint(self, ui: Widgets) -> None:
         room = self.sheet(ui, self.title, 700, 620)
