@@ -5,12 +5,14 @@ import importlib
 import os
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import sketchapp
-from benchmarks.common import Corpus, row, run
+from benchmarks.common import Corpus, row, run, timed
 from sketchapp.document.sketch import Sketch
 from sketchapp.document.sketch_file import whole_file
 from sketchapp.ink.stroke import Placement
@@ -64,5 +66,20 @@ def large(corpus: Corpus) -> None:
     _report(corpus, {name: (command, {"large.sketch": data}) for name, data in files.items()} | _xournal())
 
 
+def pdf(corpus: Corpus) -> None:
+    """People's own notebooks: Xournal++ from its file, and sketchapp from the recognised sketch. The best of five."""
+    row("notebook", "our seconds", "theirs", "our kB", "theirs")
+    with tempfile.TemporaryDirectory() as folder:
+        sketch, ours, theirs = (Path(folder) / name for name in ("a.sketch", "ours.pdf", "theirs.pdf"))
+        for path in sorted((corpus.folder / "formats").glob("*.xopp"), key=lambda path: -path.stat().st_size)[:3]:
+            sketchapp.convert(path, sketch, force=True)
+            commands = ([sys.executable, "-m", "sketchapp", "convert", sketch, ours], ["xournalpp", "-p", theirs, path])
+            runs = [
+                [timed(partial(subprocess.run, each, check=True, capture_output=True)) for each in commands]
+                for _ in range(5)
+            ]
+            row(path.name, *map(min, zip(*runs, strict=True)), *(each.stat().st_size / 1e3 for each in (ours, theirs)))
+
+
 if __name__ == "__main__":
-    run(__doc__, empty, large)
+    run(__doc__, empty, large, pdf)

@@ -10,16 +10,21 @@ from functools import partial
 from random import Random
 
 import numpy as np
+import pypdfium2
 import pytest
 from PIL import Image
+from scipy.ndimage import binary_dilation
 
 import sketchapp
 from sketchapp import SketchError
 from sketchapp.document.records import Note
 from sketchapp.document.sketch import Sketch
 from sketchapp.document.sketch_file import whole_file
+from sketchapp.formats import painted
 from sketchapp.formats.page import stacked
+from sketchapp.formats.picture import Picture
 from sketchapp.ink.stroke import Stroke, Style
+from tests.drawing import demo_ink
 
 XOPP = """<?xml version="1.0" encoding="UTF-8"?><xournal>
 <page width="600" height="300"><background type="pdf"/><layer>
@@ -263,3 +268,16 @@ def test_every_shared_file_opens_with_all_its_strokes(shared):
         "dollar-gesture.xml": 1,
     }
     assert {name: counts[name] for name in expected} == expected
+
+
+def test_a_pdf_shows_the_same_ink_as_a_picture_in_few_bytes(tmp_path):
+    ink = [*demo_ink(), Stroke.from_xy([300], [700], id=900, style=Style(width=8))]
+    picture = Picture(Sketch(ink))
+    data, expected = painted.write_pdf(picture), painted.image_of(picture, 1).toarray()[..., 1] < 128
+    page = pypdfium2.PdfDocument(data)[0]
+    shown = page.render(scale=expected.shape[1] / page.get_width()).to_numpy()[..., 1] < 128
+    height, width = np.minimum(shown.shape, expected.shape)
+    shown, expected = shown[:height, :width], expected[:height, :width]
+    assert not (shown & ~binary_dilation(expected, iterations=2)).any()
+    assert not (expected & ~binary_dilation(shown, iterations=2)).any()
+    assert len(data) < 5 * sum(len(stroke.points) for stroke in ink)

@@ -9,6 +9,7 @@ from sketchapp.document.sketch import Sketch
 from sketchapp.document.sketch_file import SUFFIX, ends_in_torn_change, facts_of, parse_sketch
 from sketchapp.files import error_context, interpreting, mode_of, unused_name
 from sketchapp.ink.geometry import Box
+from sketchapp.memory import no_collecting
 
 _RECOVERED_FROM = "recovered from"  # a fact: the digest of a damaged file
 
@@ -37,7 +38,8 @@ def open_sketch(path: Path) -> Opening:
         if not data:
             remark = f"{path.name} is an empty file. If it should have something in it, it may not have synced yet."
             return Opening(Sketch(), path, data, remark=remark, mode=mode, incomplete=True)
-        sketch, damaged = parse_sketch(data)
+        with no_collecting():
+            sketch, damaged = parse_sketch(data)
     if not damaged:
         return Opening(sketch, path, data, mode=mode)
     if damaged == 1 and ends_in_torn_change(data):

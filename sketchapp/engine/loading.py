@@ -22,7 +22,7 @@ from sketchapp.recognition.handwriting.interface import Reader
 from sketchapp.recognition.handwriting.reader import StrokeReader
 from sketchapp.recognition.labelling import label_chances
 from sketchapp.recognition.network import LiveNetwork
-from sketchapp.recognition.reading import Alternative, Item, Reading
+from sketchapp.recognition.reading import Alternative, Correction, Item, Reading
 from sketchapp.recognition.recogniser import Knowledge, Recogniser
 from sketchapp.recognition.scores import Scores, log_softmax
 from sketchapp.recognition.transcriber import read_as_text
@@ -66,10 +66,25 @@ class LoadedPack:
 
     def read_sketch(self, sketch: Sketch) -> Reading:
         """The sketch's corrections and elements hold, and what it has read already stands."""
-        recogniser, accepted = Recogniser(self.knowledge), standing(sketch, sketch.elements.values(), self.pack.name)
+        accepted = list(standing(sketch, sketch.elements.values(), self.pack.name))
+        if self._is_all_read(sketch, accepted):
+            return sketch.reading.copy()
+        recogniser = Recogniser(self.knowledge)
         recogniser.restore(sketch.in_order(), sketch.reading, sketch.corrections.values(), accepted)
         recogniser.read_text()
         return recogniser.reading
+
+    def _is_all_read(self, sketch: Sketch, accepted: list[Item | Correction]) -> bool:
+        """Whether the saved reading would stand just as it is, so that the networks need not run."""
+        reading, labels = sketch.reading, self.pack.vocabulary.symbols
+        ink = {key for key, stroke in sketch.strokes.items() if not stroke.style.highlighter}
+        return (
+            not sketch.corrections
+            and ink == {stroke for item in reading for stroke in item.strokes}
+            and all(item.text is not None if item.is_text else item.label in labels for item in reading)
+            and sorted(accepted, key=lambda each: each.strokes)
+            == [item for item in reading if item.accepted or item.pinned]
+        )
 
     def recognize_live(self, strokes: Iterable[AnyStroke]) -> LiveRun:
         recogniser, kinds, times = Recogniser(self.knowledge), [], []

@@ -19,6 +19,7 @@ from sketchapp.formats.archive import Archive
 from sketchapp.formats.ink_pages import parse_pages
 from sketchapp.formats.markup import parse_xml
 from sketchapp.formats.page import Page, PageBuilder
+from sketchapp.memory import no_collecting
 from sketchapp.render import pdf_pages, photos
 
 _WIDEST_PICTURE = 1600  # pixels, of a page that is made of one
@@ -117,4 +118,11 @@ def read_pages(path: str | Path) -> Iterator[Page]:
                 raise SketchError(f"sketchapp does not read this kind of file, only {', '.join(readers)}")
             data = file.read() if suffix == ".sketch" else read_limited(file, path.stat().st_size)
         with interpreting():
-            yield from _xml(data, path) if suffix in WITH_BACKGROUNDS else readers[suffix](data)
+            with no_collecting():
+                pages = iter(_xml(data, path) if suffix in WITH_BACKGROUNDS else readers[suffix](data))
+            while True:
+                with no_collecting():
+                    page = next(pages, None)
+                if page is None:
+                    return
+                yield page

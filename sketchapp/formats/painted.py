@@ -1,5 +1,6 @@
 """PNG and PDF, both painted by Skia."""
 
+import itertools
 import math
 from collections.abc import Mapping
 from functools import partial
@@ -10,7 +11,9 @@ from sketchapp.document.records import Sheet
 from sketchapp.formats.paging import Leaf, leaves_of
 from sketchapp.formats.picture import Picture
 from sketchapp.ink.geometry import Box
+from sketchapp.ink.stroke import Stroke
 from sketchapp.render import painter, pdf_pages, photos
+from sketchapp.render.compact_ink import is_plain_ink, paint_compactly
 from sketchapp.render.palette import PRINT, Palette
 from sketchapp.render.paper import paint_ruling
 from sketchapp.render.pdf_pages import PIXELS_A_POINT, Overlay
@@ -89,7 +92,11 @@ def _paint_page(canvas: skia.Canvas, picture: Picture, leaf: Leaf) -> None:
     if leaf.shown:
         canvas.clipRect(painter.rect(leaf.shown))
     for group in leaf.scene:
-        painter.paint_marks(canvas, group.marks, palette, paint_photo=paint_photo)
+        for are_plain, marks in itertools.groupby(group.marks, is_plain_ink):
+            if are_plain:
+                paint_compactly(canvas, [mark for mark in marks if isinstance(mark, Stroke)], palette)
+            else:
+                painter.paint_marks(canvas, marks, palette, paint_photo=paint_photo)
     painter.paint_marks(canvas, picture.hidden_text(leaf.scene), palette)
 
 

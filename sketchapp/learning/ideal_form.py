@@ -5,7 +5,7 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
+import scipy
 
 from sketchapp.ink.geometry import Box, Points, distances_to, nearest_on, path_length, resample, simplify, smooth, unit
 from sketchapp.render import curves
@@ -112,7 +112,7 @@ def _squared(pieces: Sequence[Piece]) -> list[Piece]:
     ways = np.concatenate([unit(np.gradient(piece.points)) for piece in pieces])
     parts = []
     for axis in (1, 1j):
-        lines, local = DisjointSet(range(len(points))), points / axis
+        lines, local = scipy.cluster.hierarchy.DisjointSet(range(len(points))), points / axis
         for one, other in combinations(corners, 2):
             offset = local[other] - local[one]
             is_level_leg = (one, other) in legs and abs(offset.imag) < _LEVEL * abs(offset.real)

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from sketchapp.packs.logic.names import CONSTANTS
 from sketchapp.packs.pack import Problem
@@ -75,8 +74,8 @@ class Circuit:
         ]
         if not feeds:
             return [[signal] for signal in signals]
-        graph = csr_array(([1] * len(feeds), tuple(zip(*feeds, strict=True))), shape=(len(signals),) * 2)
-        stage_of = connected_components(graph, connection="strong")[1].tolist()
+        graph = scipy.sparse.csr_array(([1] * len(feeds), tuple(zip(*feeds, strict=True))), shape=(len(signals),) * 2)
+        stage_of = scipy.sparse.csgraph.connected_components(graph, connection="strong")[1].tolist()
         members: dict[int, list[int]] = {}
         for signal, stage in zip(signals, stage_of, strict=True):
             members.setdefault(stage, []).append(signal)

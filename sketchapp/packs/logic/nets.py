@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 import shapely
-from scipy.cluster.hierarchy import DisjointSet
 
 from sketchapp.ink.geometry import heading
 from sketchapp.ink.stroke import Stroke
@@ -95,7 +95,7 @@ def _joins(wiring: Wiring) -> Iterator[Join]:
 
 def nets_of(wiring: Wiring) -> list[list[int]]:
     """The surest joins are made first, and one that would put two gates' outputs on a net is taken for a slip."""
-    nets = DisjointSet(stroke.id for stroke in wiring.strokes)
+    nets = scipy.cluster.hierarchy.DisjointSet(stroke.id for stroke in wiring.strokes)
     driver = dict(wiring.drivers)
     refused = []
     for join in sorted(_joins(wiring)):

@@ -4,7 +4,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from scipy.cluster.hierarchy import DisjointSet
+import scipy
 
 from sketchapp.beautify.graph import Graph
 from sketchapp.ink.clusters import components
@@ -118,7 +118,7 @@ def _pieces(graph: Graph) -> list[list[Item]]:
 
 def _gathered(graph: Graph, pieces: Sequence[list[Item]]) -> Iterator[list[Item]]:
     """Pieces are one circuit if one uses a name that only the other drives."""
-    groups = DisjointSet(range(len(pieces)))
+    groups = scipy.cluster.hierarchy.DisjointSet(range(len(pieces)))
     drivers, users = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
     for at, piece in enumerate(pieces):
         netlist = Netlist(graph, piece, itertools.count())

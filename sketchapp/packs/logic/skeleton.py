@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse.csgraph import minimum_spanning_tree
-from scipy.spatial import KDTree
+import scipy
 
 from sketchapp.ink.geometry import Points, as_xy, path_length, resample
 
@@ -22,7 +21,7 @@ class Skeleton(NamedTuple):
 
 
 def _thinned(points: Points, kept_first: int, spacing: float) -> Points:
-    tree, is_dropped = KDTree(as_xy(points)), np.zeros(len(points), bool)
+    tree, is_dropped = scipy.spatial.KDTree(as_xy(points)), np.zeros(len(points), bool)
     for at, beside in enumerate(tree.query_ball_point(as_xy(points), spacing)):
         if not is_dropped[at]:
             is_dropped[[other for other in beside if other > at and other >= kept_first]] = True
@@ -48,8 +47,9 @@ def skeleton_of(paths: Sequence[Points], reaching: Sequence[complex], near: floa
     points = _thinned(dense, len(reaching), spacing)
     if not 2 <= len(points) <= _MOST_POINTS:
         return None
-    tree = KDTree(as_xy(points))
-    firsts, seconds = minimum_spanning_tree(tree.sparse_distance_matrix(tree, _WIDEST_GAP * near).tocsr()).nonzero()
+    tree = scipy.spatial.KDTree(as_xy(points))
+    near_pairs = tree.sparse_distance_matrix(tree, _WIDEST_GAP * near).tocsr()
+    firsts, seconds = scipy.sparse.csgraph.minimum_spanning_tree(near_pairs).nonzero()
     if len(firsts) < len(points) - 1:
         return None
     joined: dict[int, set[int]] = defaultdict(set)

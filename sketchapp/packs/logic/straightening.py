@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 import shapely
-from scipy.cluster.hierarchy import DisjointSet
 
 from sketchapp.ink.geometry import Points, as_line, from_xy, heading, nearest_axis, simplify, smooth
 from sketchapp.packs.logic.skeleton import Skeleton
@@ -89,7 +89,7 @@ def _squared(places: list[complex], legs: list[tuple[int, int]], terminals: Sequ
     """Legs that run on in one line are moved to it; and that line is kept within reach of the pins that it meets."""
     drawn = list(places)
     for axis in (1 + 0j, 1j):
-        lines = DisjointSet(range(len(places)))
+        lines = scipy.cluster.hierarchy.DisjointSet(range(len(places)))
         along = [(one, other) for one, other in legs if _leg_axis(drawn[other] - drawn[one], near) in (axis, 1 + 1j)]
         for one, other in along:
             lines.merge(one, other)
