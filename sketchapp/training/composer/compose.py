@@ -23,7 +23,7 @@ KINDS: dict[Kind, float] = {
     circuits.bus_circuit: 2,
     layouts.euler: 7,
     layouts.todo: 3.5,
-    layouts.form: 3,
+    layouts.form: 4,
     layouts.chart: 4,
     layouts.lone_word: 110,
     layouts.lone_shapes: 130,

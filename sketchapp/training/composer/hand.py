@@ -223,7 +223,9 @@ class Hand:
     def head(self, tip: complex, heading: complex, kind: str) -> tuple[Ink, float]:
         """An arrowhead, and how far short of the tip the shaft stops."""
         random = self.random
-        size = self.head_size * log_uniform(random, 0.8, 1.3) * (1 if kind in ("open", "barb") else 1.3)
+        size = (
+            self.head_size * log_uniform(random, 0.8, 1.3) * (1 if kind in ("open", "barb") else random.uniform(1, 1.4))
+        )
         back = -heading * size * cmath.rect(1, random.gauss(0, 0.12))
         left, right = (
             tip + back * cmath.rect(random.uniform(0.8, 1.2), side * random.uniform(0.35, 0.75)) for side in (1, -1)
@@ -244,6 +246,10 @@ class Hand:
         ink = self.strokes([*corners, tip], self.lifts / 2)
         if "filled" in kind:
             fill = self.scribble(box_of(ink).grown(-size / 6), tight=True)
+            if self.chance(0.5):  # to and fro, right to the edges
+                shares = np.linspace(0.05, 0.95, random.randint(8, 24))
+                sides = (points_at(np.array([tip, side, corners[len(corners) // 2]]), shares) for side in (left, right))
+                fill = np.stack(list(sides), axis=1).ravel()
             ink = [*ink, fill] if self.chance(0.6) else [*ink[:-1], np.concatenate([ink[-1], fill])]
         return ink, size * (0.8 if "triangle" in kind else 1.7)
 

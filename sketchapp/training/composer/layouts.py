@@ -171,12 +171,26 @@ def form(sheet: Sheet) -> None:
                 sheet.shape(hand.polygon(opener.places([0, 1, 0.5 + 1j])), "triangle")
         y += height + letter * random.uniform(0.5, 1.6)
     if sheet.chance(0.6):
-        frame = sheet.shape(
-            hand.outline("rectangle", box_of(sheet.page.paths).grown(letter * random.uniform(0.7, 2))), "rectangle"
-        )
+        window, bar = box_of(sheet.page.paths).grown(letter * random.uniform(0.7, 2)), sheet.chance(0.5) * 1.8 * letter
+        frame = sheet.shape(hand.outline("rectangle", window._replace(top=window.top - bar)), "rectangle")
+        if bar:
+            _title_bar(sheet, window._replace(top=window.top - bar, bottom=window.top), frame)
         for item in sheet.page.items[:frame]:
             if item.get("of", 0) is None:
                 item["of"] = frame
+
+
+def _title_bar(sheet: Sheet, bar: Box, window: int) -> None:
+    hand = sheet.hand
+    sheet.shape([hand.stroke(bar.places([1j, 1 + 1j]))], "line")
+    if sheet.chance(0.6):
+        sheet.write(centred(hand.text(1, 0.8), bar.places([0.35 + 0.5j])[0]), window)
+    side = bar.height * sheet.random.uniform(0.3, 0.5)
+    close, restore, hide = (Box.at(complex(bar.right - 2 * side * at, bar.centre.imag), side, side) for at in (1, 2, 3))
+    ink = [hand.stroke(close.places(ends)) for ends in ([0, 1 + 1j], [1, 1j])]
+    if sheet.chance(0.7):
+        ink = [hand.stroke(hide.places([0.6j, 1 + 0.6j])), *hand.outline("rectangle", restore), *ink]
+    sheet.shape(ink, "other")
 
 
 def chart(sheet: Sheet) -> None:

@@ -69,6 +69,7 @@ def graph(sheet: Sheet) -> None:
             ["open", None],
             ["barb", "open"],
             ["filled triangle", "triangle", "open"],
+            ["open", "open", "filled diamond", None],
         )
     )
     styles, captioned = random.sample(_STYLES, random.randint(1, 3)), random.choice((0, 0.3, 0.9))
@@ -225,7 +226,7 @@ def uml(sheet: Sheet) -> None:
     for _ in range(random.randint(2, 4)):
         title = [hand.spell(f"<<{hand.bank.phrases.word()[:6]}>>", 0.7)] * sheet.chance(0.12) + [hand.text(1)]
         parts = [title] + [
-            [hand.text(random.choice((1, 1, 2)), 0.9) for _ in range(random.choice((0, 1, 1, 1, 2, 3)))]
+            [hand.text(random.choice((1, 1, 2)), 0.9) for _ in range(random.choice((0, 1, 1, 1, 2, 3, 4, 7)))]
             for _ in range(random.choice((0, 1, 2, 2)))
         ]
         plans.append(parts)
@@ -282,6 +283,8 @@ def _uml_class(sheet: Sheet, parts: list[list[list[np.ndarray]]], box: Box, pitc
         node = sheet.shape(ink, "other", "note")
     else:
         depths = np.cumsum([max(len(part), 0.6) * pitch + margin / 2 for part in parts[:-1]]) / box.height
+        if len(depths) and sheet.chance(0.15):  # an empty compartment, as a double rule
+            depths = np.insert(depths, 1, depths[0] + sheet.letter * sheet.random.uniform(0.2, 0.6) / box.height)
         ink = ruled(sheet, box, [], list(depths)) if len(depths) else sheet.tool.outline("rectangle", box)
         node = sheet.shape(ink, "table" if len(depths) else "rectangle", "class")
     y, middle = box.top, sheet.chance(0.5)

@@ -6,7 +6,7 @@ import numpy as np
 
 from sketchapp.ink.geometry import Box, heading
 from sketchapp.training.composer.bank import Ink
-from sketchapp.training.composer.figures import brace, turned
+from sketchapp.training.composer.figures import brace, draw_figure, turned
 from sketchapp.training.composer.hand import box_of, centred, shifted
 from sketchapp.training.composer.notebook_ink import words_in
 from sketchapp.training.composer.sheet import Sheet
@@ -15,7 +15,7 @@ from sketchapp.training.distort import jitter
 # How often each kind of mark is made on a line.
 _MARKS = {
     "under": 5, "strike": 3, "ring": 3, "frame": 2, "aside": 2, "hook": 2, "brace": 1.5, "doodle": 1.5, "rule": 1,
-    "number": 1.5, "lead": 1.5, "cancel": 1,
+    "number": 1.5, "lead": 1.5, "cancel": 1, "person": 0.6,
 }  # fmt: skip
 
 
@@ -71,6 +71,10 @@ def underline(sheet: Sheet, box: Box) -> None:
     elif sheet.chance(0.1):  # to and fro, without lifting the pen
         turns = [ends[at % 2] + 0.13j * letter * at + jitter(random, letter / 8) for at in range(random.randint(3, 5))]
         ink = [hand.stroke(turns)]
+    elif box.width > 4 * letter and sheet.chance(0.1):  # broken where the letters' tails come down
+        cuts = np.sort([0, 1, *(random.uniform(0.15, 0.85) for _ in range(random.randint(1, 2)))])
+        pieces = np.stack([cuts[:-1], np.maximum(cuts[1:] - 0.4 * letter / box.width, cuts[:-1] + 0.03)], axis=1)
+        ink = [hand.stroke(ends[0] + piece * (ends[1] - ends[0])) for piece in pieces]
     elif sheet.chance(0.08):  # turned up at its end
         ink = hand.strokes([*ends, ends[1] - 1j * letter * random.uniform(0.6, 1.4)])
     else:
@@ -125,6 +129,10 @@ def _mark_up(sheet: Sheet, line: int) -> None:
     elif kind == "doodle":
         size = letter * random.uniform(1.5, 5)
         sheet.doodle(complex(box.right + size + letter * random.uniform(0, 3), box.centre.imag), size)
+    elif kind == "person":
+        height = letter * random.uniform(1.6, 3.5)
+        place = complex(box.left - height / 3 - letter * random.uniform(0.5, 2), box.centre.imag)
+        sheet.shape(draw_figure(hand, "actor", Box.at(place, height, height)), "actor")
     elif kind == "number":  # in a ring, before the line
         size = letter * random.uniform(1.2, 2)
         ring_box = Box.at(complex(box.left - size * random.uniform(0.7, 1.3), box.centre.imag), size, size)

@@ -139,7 +139,7 @@ def retouched(page: LabelledPage, random: Random) -> LabelledPage:
     inks: dict[int, list[Points]] = {}
     for at in (at for item in page.items if item["kind"] == "shape" for at in item["strokes"]):
         path, pick = page.paths[at], random.random()
-        if pick > 0.16 or (length := path_length(path)) < 50:
+        if pick > 0.18 or (length := path_length(path)) < 50:
             continue
         cut = random.uniform(0.15, 0.85)
         if pick < 0.03:  # a small stroke that closes a gap, before the rest or after it
@@ -149,6 +149,17 @@ def retouched(page: LabelledPage, random: Random) -> LabelledPage:
             gap = random.uniform(-4, 4) / length
             pieces = (np.linspace(0, cut - gap, 50), np.linspace(cut + gap, 1, 50))
             inks[at] = [points_at(path, shares) + jitter(random, 0.6) for shares in pieces]
+        elif pick < 0.125:  # a whole second coat
+            inks[at] = [
+                path,
+                path[:: random.choice((1, -1))] + np.linspace(jitter(random, 2), jitter(random, 2), len(path)),
+            ]
+        elif pick < 0.14:  # carried back further, as an afterthought
+            start = points_at(path, np.array([12 / length, 0]))
+            inks[at] = [
+                path,
+                np.linspace(start[0], start[1] + np.diff(start)[0] * random.uniform(0.7, 2), 8) + jitter(random, 2),
+            ]
         else:
             again = np.linspace(cut, min(cut + log_uniform(random, 0.05, 0.5), 1), 30)
             inks[at] = [path, points_at(path, again) + jitter(random, 1.2)]
