@@ -8,7 +8,9 @@ import pytest
 
 import sketchapp
 from benchmarks.breaches import breaches
+from sketchapp.beautify.diagram import is_sure
 from sketchapp.ink.geometry import Box
+from sketchapp.recognition.figures import LOOK_ALIKES
 from tests.drawing import drawn, read
 
 BOX = Box.at(400 + 300j, 260, 130)
@@ -57,6 +59,24 @@ def test_a_fraction_is_one_line_of_writing():
         pen.write("b", 385 + 323j)
 
     assert [item.kind for item in read(drawn(draw)).reading] == ["text"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("size", [(200, 100), (110, 110), (320, 200)])
+def test_a_box_that_holds_one_small_sharp_stroke_is_still_a_box(seed, size):
+    def draw(pen):
+        pen.box(400 + 300j, *size)
+        pen.lines(*(400 + 300j + np.array([[-12 + 10j, -10j, 12 + 10j], [-14, -5 + 12j, 5 - 12j, 14]][seed % 2])))
+
+    box, _ = read(drawn(draw, seed)).reading
+    assert (box.label, is_sure(box)) == ("rectangle", True)
+
+
+def test_an_arrow_needs_a_head():
+    is_line = LOOK_ALIKES["arrow"][1]
+    assert is_line(drawn(lambda pen: pen.curve(200 + 300j, 300 + 270j, 400 + 300j)))
+    assert not is_line(drawn(lambda pen: pen.lines(200 + 300j, 400 + 300j, 385 + 290j)))
+    assert not is_line(drawn(lambda pen: pen.arrow(200 + 300j, 400 + 300j)))
 
 
 def test_a_plot_stays_ink(general):

@@ -5,7 +5,7 @@ import numpy as np
 from sketchapp.ink.geometry import Floats
 from sketchapp.recognition import attaching
 from sketchapp.recognition.confidence import confidence, evidence
-from sketchapp.recognition.figures import is_oblong
+from sketchapp.recognition.figures import LOOK_ALIKES
 from sketchapp.recognition.reading import Alternative, Correction, Item
 from sketchapp.recognition.scores import GroupScores, Scores, log_softmax
 from sketchapp.recognition.vocabulary import CONNECTORS, SHAPE, TEXT, Role
@@ -36,14 +36,15 @@ def members(group: GroupScores) -> np.ndarray:
     return np.isin(group.neighbours, group.rows)
 
 
-def _turned_box_mended(scores: Scores, group: GroupScores, chances: Floats) -> Floats:
-    """People draw diamonds so loosely that the network takes a turned rectangle for one. Its sides tell them apart."""
-    labels, outlines = scores.vocabulary.labels, scores.network.graph.outlines
-    if labels[chances.argmax()] != "diamond" or "rectangle" not in labels:
+def _mended(scores: Scores, group: GroupScores, chances: Floats) -> Floats:
+    """The chances, with the likeliest label changed for its near kin where plain geometry rules it out."""
+    labels = scores.vocabulary.labels
+    kin, rules_out = LOOK_ALIKES.get(best := labels[chances.argmax()], (None, None))
+    if not rules_out or kin not in labels:
         return chances
-    if not is_oblong((outlines.points[group.rows] + outlines.centre[group.rows, None]).ravel()):
+    if not rules_out([scores.network.strokes[stroke] for stroke in scores.network.graph.ids[group.rows].tolist()]):
         return chances
-    swapped, pair = chances.copy(), [labels.index("diamond"), labels.index("rectangle")]
+    swapped, pair = chances.copy(), [labels.index(best), labels.index(kin)]
     swapped[pair] = chances[pair[::-1]]
     return swapped
 
@@ -54,7 +55,7 @@ def describe(scores: Scores, group: GroupScores, chances: Floats, correction: Co
     allowed = _allowed(scores, correction or Correction(strokes, TEXT if chances[0] > 0.5 else SHAPE))
     ranked = allowed
     if allowed != [0]:
-        chances = _turned_box_mended(scores, group, chances)
+        chances = _mended(scores, group, chances)
         ranked = np.lexsort((-group.labels.sum(axis=0), -chances)).tolist()  # the faintest chances are all equal
     best, inside = next(at for at in ranked if at in allowed), members(group)
     role = vocabulary.role(vocabulary.labels[best]) if best else None
