@@ -8,8 +8,7 @@ import numpy as np
 from sketchapp.recognition.scores import GroupScores
 
 _DISAGREEMENT = 0.4  # how much it counts against a pair that their likely labels differ
-# Log-odds added to a pair. For new writers the network joins lines too readily, and a shape's parts too warily.
-_SHAPE_BIAS, _TEXT_BIAS = 0.4, -1.4
+_TEXT_BIAS = -1.4  # log-odds added to a pair of text strokes: for new writers the network joins lines too readily
 _AGREED = -0.5  # log probability: strokes that are each this sure of one label do not disagree
 
 
@@ -31,7 +30,7 @@ def pair_evidence(cluster: GroupScores, net_columns: list[int]) -> dict[tuple[in
     chances = np.exp(cluster.labels)
     agreement = np.log((chances[first] * chances[second]).sum(axis=1) + 1e-4)
     odds = cluster.relations[first, slot, 0].clip(-8, 8) + _DISAGREEMENT * np.minimum(agreement + 1, 0)
-    odds += np.interp(chances[first, 0] * chances[second, 0], (0, 1), (_SHAPE_BIAS, _TEXT_BIAS))
+    odds += _TEXT_BIAS * chances[first, 0] * chances[second, 0]
     pairs, which = np.unique(np.minimum(first, second) * len(order) + np.maximum(first, second), return_inverse=True)
     odds = np.bincount(which, odds) / np.bincount(which)
     first, second = np.divmod(pairs, len(order))

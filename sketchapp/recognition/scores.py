@@ -13,7 +13,7 @@ from sketchapp.recognition.network import RELATIONS, LiveNetwork
 from sketchapp.recognition.vocabulary import CONNECTORS, Role, Vocabulary
 
 IMPOSSIBLE = -30.0
-_TEXT_HANDICAP = 1.5  # log-odds: the network takes an unfamiliar drawing for writing far more often than the reverse
+_TEXT_HANDICAP = 0.8  # log-odds: the network takes an unfamiliar drawing for writing far more often than the reverse
 
 
 class Adapter(Protocol):

@@ -1,6 +1,7 @@
 """Build the guard sets that personal models are checked against: the stroke network's view of ink, and not the ink."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -13,8 +14,10 @@ from sketchapp.learning.personal import stroke_cases
 from sketchapp.learning.residual import FLOOR, Cases, guard_path
 from sketchapp.packs import DEFAULT, packs_with_heads
 from sketchapp.recognition.handwriting.reader import StrokeReader
+from sketchapp.recognition.heads import load_head
 from sketchapp.recognition.reading import Item, Reading
 from sketchapp.recognition.recogniser import Knowledge
+from sketchapp.recognition.vocabulary import Vocabulary
 from sketchapp.training.corpus import LabelledPage, load_set
 from sketchapp.training.strokes.batches import SETS, Batches
 
@@ -26,8 +29,15 @@ def _as_page(page: LabelledPage, pack: str) -> Page:
     items = (
         Item(item["kind"], tuple(item["strokes"]), label if isinstance(label, str) else None)
         for item, label in zip(page.items, labels, strict=True)
+        if item["strokes"]
     )
     return Page("", Sketch(Stroke(at, path) for at, path in enumerate(page.paths)), Reading(items))
+
+
+def _as_trained(vocabulary: Vocabulary) -> Vocabulary:
+    """With just its head's labels, in the head's order, which is that of a guard's columns."""
+    labels = load_head(vocabulary.head).labels[1:]
+    return replace(vocabulary, symbols={label: vocabulary.symbols[label] for label in labels})
 
 
 def main() -> None:
@@ -38,7 +48,7 @@ def main() -> None:
     options, random = parser.parse_args(), Random(0)
     batches = Batches({name: load_set(options.corpus, name) for name in SETS}, random)
     for name in options.packs or packs_with_heads():
-        vocabulary, parts = packs_with_heads()[name].vocabulary, list[Cases]()
+        vocabulary, parts = _as_trained(packs_with_heads()[name].vocabulary), list[Cases]()
         batches.favoured = (name, 0 if name == DEFAULT else 0.9)
         while sum(len(part.truths) for part in parts) < STROKES:
             cases, _ = stroke_cases(_as_page(batches.page(), name), Knowledge(vocabulary, StrokeReader()))

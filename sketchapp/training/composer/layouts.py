@@ -74,7 +74,7 @@ def euler(sheet: Sheet) -> None:
         zone = random.choice(boxes).grown(-letter / 4) if sheet.chance(0.3) else zone
         sheet.shape(hatching(hand, zone), "shading", "shading")
     if sheet.chance(0.35):
-        sheet.shape(sheet.tool.outline("rectangle", whole.grown(2.2 * letter)), "rectangle", "set")
+        sheet.shape(sheet.tool.outline("rectangle", whole.grown(2.2 * letter)), "rectangle", "universe")
 
 
 def todo(sheet: Sheet) -> None:
