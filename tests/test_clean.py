@@ -219,6 +219,14 @@ def test_a_ring_an_underline_and_a_strike_stay_on_their_words():
     assert np.allclose(line.box[::2], wrong[::2], atol=3) and wrong.holds(line.box.centre)
 
 
+def test_two_underlines_side_by_side_stay_each_under_its_word():
+    line = (page := Page()).text("green apples and plants", 300 + 100j)
+    both = page.shape("underline", [116 + 114j, 196 + 114j], [212 + 118j, 308 + 118j])
+    diagram = page.diagram()
+    words = [word_box(diagram, line, word) for word in ("green", "apples")]
+    assert np.allclose([rule.box[::2] for rule in diagram.marks(both)], [word[::2] for word in words], atol=3)
+
+
 def test_an_underline_that_was_gone_over_and_over_becomes_one_rule():
     underline = (page := Page()).shape("underline", *([100j + 2.2j * row, 90 + 100j + 2.2j * row] for row in range(4)))
     (rule,) = page.diagram().marks(underline)

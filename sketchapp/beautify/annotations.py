@@ -65,12 +65,28 @@ def _on_words(diagram: "Diagram", item: Item, depth: float) -> Iterator[Curves]:
     as_one = [np.concatenate([resample(path, 1, 24, 24) for path in diagram.paths(item)])]  # gone over and over
     for paths, level_within in itertools.product((diagram.paths(item), as_one), (_LEVEL, 0)):
         lines = _straightened(paths, level_within, diagram.pixel(item))
-        if len(lines) <= 2 and claims.accounts_for(lines, diagram.paths(item), slack):
-            if level_within and (ends := _along_type(diagram, item, lines, depth)) is not None:
+        rules = _stacks(lines)
+        if max(map(len, rules)) <= 2 and claims.accounts_for(lines, diagram.paths(item), slack):
+            on_type = [_along_type(diagram, item, rule, depth) for rule in rules if level_within]
+            if on_type and all(ends is not None for ends in on_type):
                 yield tuple(
-                    curves.polyline(ends + 1j * _DOUBLED * diagram.pixel(item) * row) for row in range(len(lines))
+                    curves.polyline(ends + 1j * _DOUBLED * diagram.pixel(item) * row)
+                    for rule, ends in zip(rules, on_type, strict=True)
+                    for row in range(len(rule))
+                    if ends is not None
                 )
             yield tuple(map(curves.polyline, lines))
+
+
+def _stacks(lines: list[Points]) -> list[list[Points]]:
+    """Lines that lie one over another are a double rule. Those side by side are each on words of their own."""
+    stacks: list[list[Points]] = []
+    for line in sorted(lines, key=lambda line: line.real.mean()):
+        if stacks and line.real.mean() < stacks[-1][0].real.max():
+            stacks[-1].append(line)
+        else:
+            stacks.append([line])
+    return stacks
 
 
 def _along_type(diagram: "Diagram", item: Item, lines: list[Points], depth: float) -> Points | None:
