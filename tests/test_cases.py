@@ -10,7 +10,8 @@ import sketchapp
 from benchmarks.breaches import breaches
 from sketchapp.beautify.diagram import is_sure
 from sketchapp.ink.geometry import Box
-from sketchapp.recognition.figures import LOOK_ALIKES
+from sketchapp.ink.stroke import box_around
+from sketchapp.recognition.look_alikes import is_headless, runs_through_writing
 from tests.drawing import drawn, read
 
 BOX = Box.at(400 + 300j, 260, 130)
@@ -73,10 +74,20 @@ def test_a_box_that_holds_one_small_sharp_stroke_is_still_a_box(seed, size):
 
 
 def test_an_arrow_needs_a_head():
-    is_line = LOOK_ALIKES["arrow"][1]
-    assert is_line(drawn(lambda pen: pen.curve(200 + 300j, 300 + 270j, 400 + 300j)))
-    assert not is_line(drawn(lambda pen: pen.lines(200 + 300j, 400 + 300j, 385 + 290j)))
-    assert not is_line(drawn(lambda pen: pen.arrow(200 + 300j, 400 + 300j)))
+    assert is_headless(drawn(lambda pen: pen.curve(200 + 300j, 300 + 270j, 400 + 300j)), [])
+    assert not is_headless(drawn(lambda pen: pen.lines(200 + 300j, 400 + 300j, 385 + 290j)), [])
+    assert not is_headless(drawn(lambda pen: pen.arrow(200 + 300j, 400 + 300j)), [])
+
+
+@pytest.mark.parametrize("word", ["door", "puppy"])
+def test_a_strike_goes_through_letters_and_an_underline_only_through_their_tails(word):
+    writing = drawn(lambda pen: pen.write(word, 400 + 300j))
+    box, vowel = box_around(writing), min((stroke.box for stroke in writing), key=lambda box: box.diagonal)
+    through, under = (
+        drawn(lambda pen, y=y: pen.lines(box.left + 1j * y, box.right + 1j * y))
+        for y in (vowel.centre.imag, vowel.bottom + 3)
+    )
+    assert runs_through_writing(through, writing) and not runs_through_writing(under, writing)
 
 
 def test_a_plot_stays_ink(general):

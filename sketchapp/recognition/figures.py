@@ -1,20 +1,17 @@
 """The general symbols: what a drawing can be on any page, whatever its notation."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 
 import numpy as np
 import shapely
 
-from sketchapp.ink.geometry import Points, from_xy, hull_of, simplify
-from sketchapp.ink.stroke import Stroke
+from sketchapp.ink.geometry import Points, from_xy, hull_of
 from sketchapp.recognition.vocabulary import OTHER, Role, Symbol
 
 _OUTLINES = (
     "rectangle", "rounded-rectangle", "ellipse", "triangle", "diamond", "parallelogram", "hexagon", "trapezium",
 )  # fmt: skip
 _OBLONG, _SQUARE_CORNERED = 1.45, 0.88  # a ratio of sides; the share of its tightest rectangle that a figure fills
-_TREMOR = 1.5  # pixels
-_HEAD_TURN = 1.2  # radians: the least by which the pen turns to draw a head
 
 GENERAL_SYMBOLS = {
     "line": Symbol(Role.LINE, ("line",), how="straight, curved or elbowed; solid or dashed"),
@@ -41,26 +38,6 @@ def is_oblong(points: Points) -> bool:
         return False
     sides = np.abs(np.diff(from_xy(shapely.get_coordinates(frame))))
     return bool(sides.max() > _OBLONG * sides.min() and hull.area > _SQUARE_CORNERED * frame.area)
-
-
-def _is_turned_box(ink: Sequence[Stroke]) -> bool:
-    """People draw diamonds so loosely that the network takes a turned rectangle for one. Its sides tell them apart."""
-    return is_oblong(np.concatenate([stroke.points for stroke in ink]))
-
-
-def _is_headless(ink: Sequence[Stroke]) -> bool:
-    """One stroke that never turns sharply has no head, however much its place among other things says arrow."""
-    if len(ink) > 1:
-        return False
-    runs = np.diff(simplify(ink[0].points, _TREMOR * ink[0].pixel))
-    return bool((np.abs(np.angle(runs[1:] * runs[:-1].conj())) < _HEAD_TURN).all())
-
-
-# A label, the one that the network most mistakes for it, and a test that the ink is the second.
-LOOK_ALIKES: dict[str, tuple[str, Callable[[Sequence[Stroke]], bool]]] = {
-    "diamond": ("rectangle", _is_turned_box),
-    "arrow": ("line", _is_headless),
-}
 
 
 def with_general(symbols: Mapping[str, Symbol], replacing: Collection[str] = ()) -> dict[str, Symbol]:

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from sketchapp.ink.geometry import Floats
+from sketchapp.ink.geometry import Floats, Ints
+from sketchapp.ink.stroke import Stroke
 from sketchapp.recognition import attaching
 from sketchapp.recognition.confidence import confidence, evidence
-from sketchapp.recognition.figures import LOOK_ALIKES
+from sketchapp.recognition.look_alikes import LOOK_ALIKES
 from sketchapp.recognition.reading import Alternative, Correction, Item
 from sketchapp.recognition.scores import GroupScores, Scores, log_softmax
 from sketchapp.recognition.vocabulary import CONNECTORS, SHAPE, TEXT, Role
@@ -39,10 +40,15 @@ def members(group: GroupScores) -> np.ndarray:
 def _mended(scores: Scores, group: GroupScores, chances: Floats) -> Floats:
     """The chances, with the likeliest label changed for its near kin where plain geometry rules it out."""
     labels = scores.vocabulary.labels
-    kin, rules_out = LOOK_ALIKES.get(best := labels[chances.argmax()], (None, None))
-    if not rules_out or kin not in labels:
+    kin, is_kin = LOOK_ALIKES.get(best := labels[chances.argmax()], (None, None))
+    if not is_kin or kin not in labels:
         return chances
-    if not rules_out([scores.network.strokes[stroke] for stroke in scores.network.graph.ids[group.rows].tolist()]):
+
+    def strokes(rows: Ints) -> list[Stroke]:
+        return [scores.network.strokes[stroke] for stroke in scores.network.graph.ids[rows].tolist()]
+
+    around = np.array(sorted({*group.neighbours.ravel().tolist()} - {*group.rows.tolist()}), int)
+    if not is_kin(strokes(group.rows), strokes(around[scores.likeliest[around] == 0])):
         return chances
     swapped, pair = chances.copy(), [labels.index(best), labels.index(kin)]
     swapped[pair] = chances[pair[::-1]]
