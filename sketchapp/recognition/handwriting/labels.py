@@ -134,14 +134,21 @@ def _kinship(spelling: str, other: str) -> float:
 
 
 def _in_series(spelling: str, siblings: Sequence[str]) -> float:
-    """Numbered names come in runs. Beside D0, D1 is far likelier than P1, and than a second D0."""
+    """Numbered names come in runs. Beside D0, D1 is far likelier than P1, and than a second D0.
+
+    It is the more so on a page whose other names are in runs.
+    """
     if not (name := _NUMBERED.fullmatch(spelling)):
         return 0.0
-    odds = 1.0
-    for rank, sibling in enumerate(siblings):
-        if (other := _NUMBERED.fullmatch(sibling)) and other["stem"] == name["stem"]:
-            if other["number"] == name["number"]:
-                return math.log(_REPEATED)
-            is_next = abs(int(other["number"]) - int(name["number"])) == 1
-            odds += (_NEXT_IN_SERIES if is_next else _IN_SERIES) / (1 + rank)
-    return math.log(odds)
+    numbered = [(rank, other) for rank, other in enumerate(map(_NUMBERED.fullmatch, siblings)) if other]
+    steps = [
+        (rank, abs(int(other["number"]) - int(name["number"])))
+        for rank, other in numbered
+        if other["stem"] == name["stem"]
+    ]
+    if any(step == 0 for _, step in steps):
+        return math.log(_REPEATED)
+    odds = sum((_NEXT_IN_SERIES if step == 1 else _IN_SERIES) / (1 + rank) for rank, step in steps)
+    names = {other.group("stem", "number") for _, other in numbered}
+    runs = len(names) - len({stem for stem, _ in names})  # names that carry on another's stem
+    return math.log1p(odds * (1 + runs))
