@@ -194,7 +194,7 @@ def beautifying(corpus: Corpus) -> None:
                 how == "holds" and not sketch.reading.items[a].is_text and (a, b, "overlaps") not in after
                 for a, b, how in before - after
             )
-            for item in diagram.playing(*CONNECTORS):
+            for item in diagram.with_role(*CONNECTORS):
                 if connector := diagram.connector(item):
                     counts["connectors"] += 1
                     for end, tip in zip(diagram.ends(item), connector.course.points[[0, -1]], strict=True):

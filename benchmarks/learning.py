@@ -10,12 +10,12 @@ from sklearn.linear_model import LogisticRegression
 
 import sketchapp
 from benchmarks.common import Corpus, fresh_homes, row, run, timed
+from sketchapp.classifiers.arrays import squared_distances
+from sketchapp.classifiers.ensemble import ensemble_chances, fit_ensemble
 from sketchapp.document.sketch import Sketch
 from sketchapp.engine.loading import as_strokes
 from sketchapp.formats.page import Page
 from sketchapp.ink.stroke import Stroke, box_around
-from sketchapp.learning.arrays import squared_distances
-from sketchapp.learning.ensemble import ensemble_chances, fit_ensemble
 from sketchapp.learning.examples import save_example
 from sketchapp.learning.pack_file import PackFile
 from sketchapp.learning.personal import stroke_cases

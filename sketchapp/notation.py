@@ -12,6 +12,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+OVERBAR = "\u0305"  # follows each character that has a rule above it
 SUB, END_SUB, SUP, END_SUP, FRACTION, OVER, END_FRACTION, ROOT, OF, END_ROOT = map(chr, range(0xE000, 0xE00A))
 CLOSER_OF = {SUB: END_SUB, SUP: END_SUP, FRACTION: END_FRACTION, ROOT: END_ROOT}
 DIVIDER_OF = {FRACTION: OVER, ROOT: OF}  # a root's divider follows its index, and is absent if it has none

@@ -3,7 +3,6 @@
 from random import Random
 
 from sketchapp import SketchError
-from sketchapp.beautify.connectors import CURVED, ELBOWED, STRAIGHT
 from sketchapp.beautify.graph import ROW_STEP
 from sketchapp.document.sketch import Sketch
 from sketchapp.document.sketch_file import parse_sketch, whole_file
@@ -17,6 +16,7 @@ from sketchapp.engine.recognition import Recognition
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Placement
 from sketchapp.packs.graph import edges_of
+from sketchapp.render.connectors import CURVED, ELBOWED, STRAIGHT
 
 
 def meaning(diagram, names=None):

@@ -32,7 +32,7 @@ def test_auto_knows_the_notation(pack):
 def test_dragging_and_tidying_leave_the_meaning_alone(pack):
     random, sketch = Random(pack), read(demo_ink(pack), pack)
     before = export(sketch, MEANINGS[pack], guess=True)
-    for node in diagram_of(sketch).labelled("participant") or diagram_of(sketch).playing(Role.NODE):
+    for node in diagram_of(sketch).labelled("participant") or diagram_of(sketch).with_role(Role.NODE):
         shift = random.uniform(-60, 60) if pack == "sequence" else cmath.rect(260, random.uniform(0, 6.3))
         assert export(moved(sketch.copy(), node, shift), MEANINGS[pack], guess=True) == before, node.label
     tidied(sketch)

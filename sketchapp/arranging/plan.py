@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchapp.beautify.connectors import Course
 from sketchapp.ink.geometry import Box, Points
+from sketchapp.render.connectors import Course
 
 DOWN, RIGHT = 1j, 1 + 0j  # the ways that a layout can flow
 _SQUARE = np.array([0, 1, 1 + 1j, 1j, 0])

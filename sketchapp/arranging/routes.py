@@ -10,8 +10,8 @@ import shapely
 
 from sketchapp.arranging.elbows import BEND, LANE, STUB, Ground, Port, elbowed
 from sketchapp.arranging.plan import Arrangement, Link, Plan
-from sketchapp.beautify.connectors import CURVED, ELBOWED, STRAIGHT, Course
 from sketchapp.ink.geometry import Box, Points, as_line, distances_to, from_xy, heading
+from sketchapp.render.connectors import CURVED, ELBOWED, STRAIGHT, Course
 
 _SIDES = (1j, 1 + 0j, -1 + 0j, -1j)
 _PORT_SHARES = (0.0, -0.22, 0.22, -0.38, 0.38)  # of a side, from its middle

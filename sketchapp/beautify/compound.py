@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from sketchapp.beautify import fitting
-from sketchapp.beautify.forms import RECTANGLE, Form
 from sketchapp.ink.geometry import Box, Points, distances_to, path_length, resample
 from sketchapp.render import curves
+from sketchapp.render.forms import RECTANGLE, Form
 
 _UNIT = Box(0, 0, 1, 1)
 _LID_DEPTHS = (0.1, 0.15, 0.2, 0.27, 0.35, 0.45)  # of a cylinder's height

@@ -1,11 +1,8 @@
-"""A connector's clean course: straight, elbowed or curved, with its ends on its nodes and its heads drawn."""
-
-from typing import NamedTuple
+"""Finds a connector's clean course, straight, elbowed or curved, and puts its ends on its nodes."""
 
 import numpy as np
 import shapely
 
-from sketchapp.beautify.forms import Form
 from sketchapp.ink.geometry import (
     Points,
     as_line,
@@ -20,38 +17,12 @@ from sketchapp.ink.geometry import (
     smooth,
     unit,
 )
-from sketchapp.render import curves
-from sketchapp.render.scene import SOLID, Line
+from sketchapp.render.connectors import BENT, CURVED, ELBOWED, STRAIGHT, Course
+from sketchapp.render.forms import Form
 
-STRAIGHT, ELBOWED, BENT, CURVED = "straight", "elbowed", "bent", "curved"
-DETOUR = "detour"  # straight, but for now taken round a node that has come to be in its way
-# The open heads, as seen looking back from the tip along the shaft.
-_BARBS = {"open": [0.9 + 0.48j, 0, 0.9 - 0.48j], "left barb": [0.9 + 0.48j, 0], "right barb": [0.9 - 0.48j, 0]}
 _NEARLY_LEVEL = 0.19  # the sine of the largest angle that is taken for an unsteady level or upright line
 _SMOOTHED_STEP = 12.0  # pixels between the points of a course that follows its ink
 _FURTHEST_PULL = 60.0  # pixels by which an end may be moved to reach its node
-
-
-class Course(NamedTuple):
-    style: str
-    points: Points  # its corners, or points that a curve passes through
-
-    @property
-    def curve(self) -> Points:
-        return curves.through(self.points) if self.style == CURVED else curves.polyline(self.points)
-
-    @property
-    def line(self) -> shapely.Geometry:
-        return as_line(curves.flattened(self.curve))
-
-
-class Connector(NamedTuple):
-    course: Course
-    heads: tuple[str | None, str | None]
-    dashed: bool
-
-    def along(self, points: Points, style: str | None = None) -> "Connector":
-        return self._replace(course=Course(style or self.course.style, points))
 
 
 def course_of(shaft: Points, pixel: float) -> Course:
@@ -179,29 +150,3 @@ def attached(
             elif along.real > 0.1 * abs(points[end] - points[before]):
                 points[end] = landing
     return course._replace(points=points)
-
-
-def connector_marks(connector: Connector, width: float, colour: str | None, pixel: float) -> tuple[Line, ...]:
-    curve, heads = connector.course.curve.copy(), []
-    size = min(11 * pixel + 1.6 * width, path_length(connector.course.points) / 2.8)
-    for kind, ordered in zip(connector.heads, (curve[::-1], curve), strict=True):
-        if kind:
-            tip = complex(ordered[-1])
-            back = size * heading((ordered[-2] if ordered[-2] != tip else ordered[-4]) - tip)
-            if kind == "dot":
-                heads.append(Line(curves.disc(tip, 1.2 * width + pixel), width, colour, fill=SOLID))
-                continue
-            if kind in _BARBS:
-                heads.append(Line(curves.polyline(tip + back * np.array(_BARBS[kind])), width, colour))
-                continue
-            corners = [0, 0.85 + 0.48j, 1.7, 0.85 - 0.48j] if "diamond" in kind else [0, 1.15 + 0.6j, 1.15 - 0.6j]
-            heads.append(
-                Line(
-                    curves.polygon(tip + back * np.array(corners)),
-                    width,
-                    colour,
-                    fill=SOLID if "filled" in kind else None,
-                )
-            )
-            ordered[-2:] += back * (1.7 if "diamond" in kind else 1.15)
-    return Line(curve, width, colour, connector.dashed), *heads

@@ -19,8 +19,6 @@ from sketchapp.beautify import (
     shading,
     typesetting,
 )
-from sketchapp.beautify.connectors import Connector, connector_marks
-from sketchapp.beautify.forms import Form
 from sketchapp.beautify.graph import Graph, remembered
 from sketchapp.beautify.nodes import Layout
 from sketchapp.beautify.sureness import SURE_SHAPE, SURE_TEXT, SURE_WORD, doubtful_words, is_sure
@@ -34,7 +32,9 @@ from sketchapp.ink.stroke import Stroke
 from sketchapp.recognition.handwriting.alphabet import UNKNOWN
 from sketchapp.recognition.reading import Change, Item, Reading
 from sketchapp.recognition.vocabulary import CONNECTORS, Vocabulary
+from sketchapp.render.connectors import Connector, connector_marks
 from sketchapp.render.curves import flattened
+from sketchapp.render.forms import Form
 from sketchapp.render.scene import Line, Mark, Text
 
 __all__ = ["SURE_SHAPE", "SURE_TEXT", "SURE_WORD", "Diagram", "Layout", "doubtful_words", "is_sure", "remembered"]

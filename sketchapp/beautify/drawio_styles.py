@@ -3,8 +3,8 @@
 import numpy as np
 import shapely
 
-from sketchapp.beautify.forms import Form
 from sketchapp.ink.geometry import Floats, Points, as_line
+from sketchapp.render.forms import Form
 
 _NOSES = {0.5 + 0j: "north", 0.5 + 1j: "south", 1 + 0.5j: "east", 0.5j: "west"}
 _SIDES = {"north": "Top", "south": "Bottom", "east": "Right", "west": "Left"}  # a label keeps away from the nose

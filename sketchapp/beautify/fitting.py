@@ -9,9 +9,9 @@ from itertools import combinations
 import numpy as np
 import shapely
 
-from sketchapp.beautify.forms import DIAMOND, RECTANGLE, Form
 from sketchapp.ink.geometry import Box, Points, as_line, as_xy, distances_to, from_xy, hull_of, resample
 from sketchapp.render import curves
+from sketchapp.render.forms import DIAMOND, RECTANGLE, Form
 
 _LEVEL = math.radians(13)  # a figure tilted by less than this was meant to be level
 _CUTS = (0.08, 0.13, 0.19, 0.25, 0.33)  # of its length: how far in a hexagon's or a trapezium's short side starts

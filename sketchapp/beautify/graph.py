@@ -130,7 +130,7 @@ class Graph:
         self.memory.note_item(item.key)
         return self.vocabulary.symbol(item.label)
 
-    def playing(self, *roles: Role) -> list[Item]:
+    def with_role(self, *roles: Role) -> list[Item]:
         return [item for item in self.reading if not item.is_text and self.symbol(item).role in roles]
 
     def labelled(self, *labels: str) -> list[Item]:

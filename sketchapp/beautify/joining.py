@@ -7,17 +7,7 @@ import numpy as np
 import shapely
 
 from sketchapp.beautify import claims
-from sketchapp.beautify.connectors import (
-    CURVED,
-    ELBOWED,
-    Connector,
-    Course,
-    as_drawn,
-    attached,
-    connector_marks,
-    course_of,
-)
-from sketchapp.beautify.forms import Form
+from sketchapp.beautify.connectors import as_drawn, attached, course_of
 from sketchapp.beautify.graph import Graph, remembered
 from sketchapp.beautify.nodes import ink_lines
 from sketchapp.beautify.routing import square_route
@@ -26,6 +16,8 @@ from sketchapp.ink.geometry import Box, Points, as_line, distances_to, nearest_a
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import CONNECTORS, Role
 from sketchapp.render import curves
+from sketchapp.render.connectors import CURVED, ELBOWED, Connector, Course, connector_marks
+from sketchapp.render.forms import Form
 from sketchapp.render.scene import Text
 
 if TYPE_CHECKING:

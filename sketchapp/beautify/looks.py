@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sketchapp.beautify import compound, drawio_styles, fitting, tables
-from sketchapp.beautify.forms import Form
 from sketchapp.ink.geometry import Box, Points
+from sketchapp.render.forms import Form
 
 Fitter = Callable[[Sequence[Points], float], Iterable[Form]]  # given ink and the size of a pixel; the tidiest first
 

@@ -9,7 +9,6 @@ import numpy as np
 import shapely
 
 from sketchapp.beautify import claims, typesetting
-from sketchapp.beautify.forms import RECTANGLE, Form
 from sketchapp.beautify.graph import Graph, remembered
 from sketchapp.beautify.looks import LOOKS, forms_for
 from sketchapp.beautify.typesetting import Writing
@@ -18,6 +17,7 @@ from sketchapp.recognition.handwriting.lines import rows_of
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import Role
 from sketchapp.render import curves
+from sketchapp.render.forms import RECTANGLE, Form
 from sketchapp.render.scene import Text
 
 if TYPE_CHECKING:

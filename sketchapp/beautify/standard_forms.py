@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from sketchapp.beautify import compound
-from sketchapp.beautify.forms import DIAMOND, RECTANGLE, Form
 from sketchapp.ink.geometry import Box, resample
 from sketchapp.render import curves
+from sketchapp.render.forms import DIAMOND, RECTANGLE, Form
 
 _CORNERS = {
     "rectangle": RECTANGLE,

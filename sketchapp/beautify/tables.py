@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchapp.beautify.forms import RECTANGLE, Form
 from sketchapp.ink.clusters import components
 from sketchapp.ink.geometry import Box, Floats, Points, path_length, resample, simplify
 from sketchapp.render import curves
+from sketchapp.render.forms import RECTANGLE, Form
 
 _CORNER = 3.0  # pixels by which a stroke must bend to have a corner
 _SHORTEST_RUN = 9.0  # pixels

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from sketchapp.beautify.forms import Form
 from sketchapp.ink.geometry import Box, Points, as_line, heading, nearest_axis, nearest_on
 from sketchapp.ink.stroke import Stroke
 from sketchapp.notation import flattened, has_maths, split_words
 from sketchapp.recognition.handwriting.lines import Frame, line_frame, rows_of
 from sketchapp.render.fonts import LINE_HEIGHT, text_width
+from sketchapp.render.forms import Form
 from sketchapp.render.scene import Text
 
 _SIZES = np.array([9, 11, 14, 18, 24, 32, 42, 56, 72, 96, 128])  # pixels, as the writer saw them

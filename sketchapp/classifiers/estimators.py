@@ -9,9 +9,9 @@ from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
+from sketchapp.classifiers.ensemble import ensemble_chances, fit_ensemble
 from sketchapp.features.symbols import BLOCKS, PATH_POINTS, STANDARD
 from sketchapp.ink.geometry import Floats, Ints, Points
-from sketchapp.learning.ensemble import ensemble_chances, fit_ensemble
 from sketchapp.recognition.scores import log_softmax
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from sketchapp.classifiers.ensemble import ensemble_chances, fit_ensemble
 from sketchapp.cli.progress import progress
 from sketchapp.engine.loading import LoadedPack, load_pack
 from sketchapp.errors import SketchError
 from sketchapp.formats.page import Page
 from sketchapp.ink.geometry import Floats
-from sketchapp.learning.ensemble import ensemble_chances, fit_ensemble
 from sketchapp.learning.examples import save_example
 from sketchapp.learning.pack_file import (
     PackFile,

@@ -7,8 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sketchapp.beautify.connectors import Connector, Course
-from sketchapp.beautify.forms import Form
 from sketchapp.document import packing
 from sketchapp.document.elements import BESIDE, Contact, Element
 from sketchapp.document.records import LEFT, Image, Note, Sheet, checked_box
@@ -25,6 +23,8 @@ from sketchapp.ink.stroke import (
     checked_fill,
 )
 from sketchapp.recognition.reading import Alternative, Correction, Item, Word
+from sketchapp.render.connectors import Connector, Course
+from sketchapp.render.forms import Form
 from sketchapp.render.scene import Text
 
 Json = dict[str, Any]

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from sketchapp.beautify.connectors import Connector, connector_marks
-from sketchapp.beautify.forms import Form
 from sketchapp.ink.geometry import Box, Points
 from sketchapp.ink.stroke import Placement, Stroke
 from sketchapp.recognition.reading import Item
+from sketchapp.render.connectors import Connector, connector_marks
+from sketchapp.render.forms import Form
 from sketchapp.render.scene import Line, Mark, Text
 
 DRAFT = -1  # the id of an element that is not stored: an item as it would be if it were accepted now

@@ -44,6 +44,8 @@ class Edit:
     options: Mapping[str, str | None] = field(default_factory=dict)
     facts: Mapping[str, str | None] = field(default_factory=dict)
     keeps_reading: bool = False  # nothing has been drawn or erased, so the ink round about is not read again
+    is_drawing: bool = False  # its strokes have just come from the pen
+    glides: bool = False  # what it moves is shown gliding there
 
     def __bool__(self) -> bool:
         return any(getattr(self, table) for table in TABLES)
@@ -179,7 +181,7 @@ class Sketch:
             self._element_ids.update((each, key) for key, new in edit.elements.items() if new for each in new.strokes)
         if accepted := [each.item for each in edit.elements.values() if each and each.item.accepted]:
             self.reading.apply(Change([], [item for item in accepted if self.strokes.keys() >= set(item.strokes)]))
-        return Edit(edit.name, **reverse, keeps_reading=edit.keeps_reading)
+        return Edit(edit.name, **reverse, keeps_reading=edit.keeps_reading, glides=edit.glides)
 
 
 class History:

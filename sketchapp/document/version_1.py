@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from sketchapp.beautify.forms import Form
 from sketchapp.document.codec import Json
 from sketchapp.document.elements import UNFITTED, Element
 from sketchapp.document.sketch import FIRST_VERSION, Edit, Sketch
@@ -15,6 +14,7 @@ from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Placement, Stroke, Style, box_around, checked_colour
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import SHAPE, TEXT
+from sketchapp.render.forms import Form
 
 
 def _floats(text: str | None, kind: str) -> Any:

@@ -69,7 +69,7 @@ def arrange(diagram: Diagram, pack: str, layout: str) -> Edit:
     """Each diagram stays about where it was. The edit is empty if all are arranged already."""
     if layout not in LAYOUTS:
         raise SketchError(f"there is no layout called {layout!r}; there are {', '.join(LAYOUTS)}")
-    if any(not diagram.symbol(line).movable for line in diagram.playing(*CONNECTORS)):
+    if any(not diagram.symbol(line).movable for line in diagram.with_role(*CONNECTORS)):
         return Edit(_NAME)  # where others meet such a line is what they mean
     editor = Editor(Elements.of(diagram, pack))
     belonging = Belonging(editor)

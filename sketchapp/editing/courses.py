@@ -6,8 +6,6 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from sketchapp.beautify.connectors import CURVED, DETOUR, ELBOWED, STRAIGHT, Course
-from sketchapp.beautify.forms import Form
 from sketchapp.beautify.routing import square_route
 from sketchapp.ink.geometry import (
     Box,
@@ -22,6 +20,8 @@ from sketchapp.ink.geometry import (
     resample,
 )
 from sketchapp.render import curves
+from sketchapp.render.connectors import CURVED, DETOUR, ELBOWED, STRAIGHT, Course
+from sketchapp.render.forms import Form
 
 MARGIN = 22.0  # pixels that a route keeps from nodes
 _DEEPEST_TIP = 9.0  # pixels inside a node: a connector that ends deeper points at that very place

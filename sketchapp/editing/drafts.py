@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import fields, replace
 from typing import NamedTuple
 
-from sketchapp.beautify.connectors import Connector, course_of
+from sketchapp.beautify.connectors import course_of
 from sketchapp.beautify.diagram import Diagram
-from sketchapp.beautify.forms import Form
 from sketchapp.beautify.graph import ROW_STEP
 from sketchapp.document.elements import BESIDE, CENTRED, INSIDE, Element
 from sketchapp.document.records import Content
@@ -14,6 +13,8 @@ from sketchapp.document.sketch import Edit, Sketch
 from sketchapp.ink.geometry import Box
 from sketchapp.recognition.reading import Change, Correction, Item, Reading
 from sketchapp.recognition.vocabulary import CONNECTORS, SHAPE, Vocabulary
+from sketchapp.render.connectors import Connector
+from sketchapp.render.forms import Form
 from sketchapp.render.scene import Line, Text
 
 

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import shapely
 
-from sketchapp.beautify.forms import RECTANGLE, Form
 from sketchapp.document.elements import BESIDE, DRAFT, Element
 from sketchapp.document.records import Content, Note
 from sketchapp.document.sketch import Edit
@@ -17,6 +16,7 @@ from sketchapp.ink.geometry import Box, from_xy, hull_of
 from sketchapp.ink.stroke import Placement, Stroke
 from sketchapp.recognition.vocabulary import CONNECTORS, Role, Symbol
 from sketchapp.render import curves
+from sketchapp.render.forms import RECTANGLE, Form
 
 _TEXT_MARGIN = 0.3  # of the type size, between bare text and a connector that ends on it
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from sketchapp.beautify.forms import Form
 from sketchapp.document.elements import CENTRED, Element
 from sketchapp.document.records import CENTRE, Note
 from sketchapp.editing.editor import Editor
@@ -11,6 +10,7 @@ from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Placement
 from sketchapp.notation import split_words
 from sketchapp.render.fonts import CAP_HEIGHT, LINE_HEIGHT, text_width
+from sketchapp.render.forms import Form
 from sketchapp.render.scene import Text
 
 _PADDING = 0.35  # of the type size, between a label and its node's outline

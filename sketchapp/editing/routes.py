@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from sketchapp.beautify.connectors import DETOUR, ELBOWED, STRAIGHT, Course
 from sketchapp.document.elements import Element
 from sketchapp.editing import bending, courses
 from sketchapp.editing.courses import End
@@ -13,6 +12,7 @@ from sketchapp.editing.editor import Editor
 from sketchapp.ink.geometry import Box, Points, distances_along, heading, nearest_on, path_length, points_at, resample
 from sketchapp.ink.stroke import Placement
 from sketchapp.render import curves
+from sketchapp.render.connectors import DETOUR, ELBOWED, STRAIGHT, Course
 
 _LABEL_GAP = 5.0  # pixels between a connector and a label beside it
 _ON_THE_LINE = 0.25  # of a label's height: one this near its connector was written on it

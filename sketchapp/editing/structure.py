@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from sketchapp.beautify.connectors import CURVED, ELBOWED, STRAIGHT
 from sketchapp.beautify.standard_forms import standard_form
 from sketchapp.document.elements import BESIDE, DRAFT, INSIDE, Element, marks_of
 from sketchapp.editing import courses, moving, ordering, routes
@@ -17,6 +16,7 @@ from sketchapp.ink.stroke import Placement, Stroke
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import SHAPE, Role
 from sketchapp.render import curves
+from sketchapp.render.connectors import CURVED, ELBOWED, STRAIGHT
 from sketchapp.render.scene import Line
 
 PORTS = (0.5 + 0j, 1 + 0.5j, 0.5 + 1j, 0.5j)  # the middles of a node's sides

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from sketchapp.beautify.connectors import Connector
 from sketchapp.document.elements import BESIDE, CENTRED, Element
 from sketchapp.document.records import Note
 from sketchapp.editing import correcting, labels, moving, ordering, routes
@@ -12,6 +11,7 @@ from sketchapp.editing.editor import Editor
 from sketchapp.ink.geometry import path_length
 from sketchapp.ink.stroke import Placement, Stroke
 from sketchapp.recognition.vocabulary import CONNECTORS, Role, Symbol
+from sketchapp.render.connectors import Connector
 
 Heads = tuple[str | None, str | None]
 

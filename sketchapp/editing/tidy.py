@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from sketchapp.arranging.evening import Frames, Piece, evened
-from sketchapp.beautify.connectors import ELBOWED, STRAIGHT, attached
+from sketchapp.beautify.connectors import attached
 from sketchapp.beautify.diagram import Diagram
 from sketchapp.document.elements import BESIDE, CENTRED, Element
 from sketchapp.document.sketch import Edit
@@ -19,6 +19,7 @@ from sketchapp.editing.editor import Editor
 from sketchapp.editing.even_labels import NEAR, clear_labels, even_type, holds_nodes, label_share, surroundings
 from sketchapp.ink.clusters import components
 from sketchapp.ink.geometry import Points, distances_to, nearest_axis
+from sketchapp.render.connectors import ELBOWED, STRAIGHT
 
 _CORE = 0.15  # of a node's shorter side: how far into it a connector or a label may stray
 # In pixels:

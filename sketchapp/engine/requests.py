@@ -56,7 +56,7 @@ class Arrange:
     def answer(self, recognition: "Recognition") -> Edit:
         from sketchapp.editing.arrange import arrange
 
-        return arrange(recognition.diagram, recognition.loaded.pack.name, self.layout)
+        return replace(arrange(recognition.diagram, recognition.loaded.pack.name, self.layout), glides=True)
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,13 @@ from urllib.parse import quote
 import numpy as np
 import shapely
 
-from sketchapp.beautify.connectors import CURVED, ELBOWED, Course
 from sketchapp.formats.editable import Caption, Embedded, Join, Objects, Part, Shape
 from sketchapp.formats.markup import DECLARATION, quoted, short
 from sketchapp.formats.picture import Picture
 from sketchapp.ink.geometry import Box, Points, as_line, nearest_axis, points_at, simplify
 from sketchapp.ink.stroke import Stroke
 from sketchapp.render import curves
+from sketchapp.render.connectors import CURVED, ELBOWED, Course
 from sketchapp.render.fonts import LINE_HEIGHT
 from sketchapp.render.palette import HIGHLIGHTER_OPACITY, PRINT, ink_colour, visible
 from sketchapp.render.scene import SOLID, Line

@@ -8,9 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchapp import notation
-from sketchapp.beautify.connectors import DETOUR, ELBOWED, Connector
 from sketchapp.beautify.diagram import Diagram
-from sketchapp.beautify.forms import RECTANGLE, Form
 from sketchapp.beautify.graph import note_id
 from sketchapp.beautify.looks import LOOKS, Look
 from sketchapp.document.records import Image, Note
@@ -22,6 +20,8 @@ from sketchapp.recognition.figures import GENERAL_SYMBOLS
 from sketchapp.recognition.handwriting.lines import rows_of
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves, photos
+from sketchapp.render.connectors import DETOUR, ELBOWED, Connector
+from sketchapp.render.forms import RECTANGLE, Form
 from sketchapp.render.scene import Line, Mark, Photo, Text
 
 _TEXT_MARGIN = 0.3  # of the type size, round bare text that a connector joins

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from sketchapp.beautify.connectors import CURVED, ELBOWED
-from sketchapp.beautify.forms import DIAMOND, RECTANGLE
 from sketchapp.formats.editable import Caption, Embedded, Join, Objects, Part, Shape
 from sketchapp.formats.picture import Picture
 from sketchapp.ink.geometry import Box, Points, as_xy, heading, resample
 from sketchapp.ink.stroke import Stroke
 from sketchapp.notation import literal
 from sketchapp.render import curves
+from sketchapp.render.connectors import CURVED, ELBOWED
 from sketchapp.render.fonts import text_width
+from sketchapp.render.forms import DIAMOND, RECTANGLE
 from sketchapp.render.palette import HIGHLIGHTER_OPACITY, PRINT, ink_colour, visible
 from sketchapp.render.scene import SOLID, Line
 

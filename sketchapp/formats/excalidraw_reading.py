@@ -9,8 +9,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from sketchapp.beautify.connectors import BENT, CURVED, ELBOWED, STRAIGHT, Connector, Course, connector_marks
-from sketchapp.beautify.forms import DIAMOND, RECTANGLE, Form
 from sketchapp.beautify.looks import forms_for
 from sketchapp.document.elements import BESIDE, CENTRED, INSIDE, Element
 from sketchapp.document.records import CENTRE, LEFT, Image, Note
@@ -25,6 +23,8 @@ from sketchapp.ink.stroke import Stroke, Style
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import SHAPE, TEXT
 from sketchapp.render import curves, photos
+from sketchapp.render.connectors import BENT, CURVED, ELBOWED, STRAIGHT, Connector, Course, connector_marks
+from sketchapp.render.forms import DIAMOND, RECTANGLE, Form
 from sketchapp.render.palette import PRINT, parse_colour
 from sketchapp.render.wrapping import block_box
 

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from sketchapp.classifiers.alternating_tree import tree_chances
+from sketchapp.classifiers.arrays import Arrays, part, prefixed
 from sketchapp.classifiers.boosting import BoostedTree
 from sketchapp.classifiers.registry import DIVIDER, SYMBOL, build
 from sketchapp.errors import SketchError
@@ -19,7 +20,6 @@ from sketchapp.features.symbols import STANDARD
 from sketchapp.formats.page import Page
 from sketchapp.ink.geometry import Floats, Ints
 from sketchapp.ink.stroke import Stroke
-from sketchapp.learning.arrays import Arrays, part, prefixed
 from sketchapp.packs import DEFAULT
 from sketchapp.recognition.network import LiveNetwork
 from sketchapp.recognition.scores import Adapter, log_softmax, text_chances

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from sketchapp.classifiers.arrays import Arrays, part, prefixed, squared_distances
 from sketchapp.formats.page import Page
 from sketchapp.ink.geometry import Floats, Ints
-from sketchapp.learning.arrays import Arrays, cached_fit, forget_fit, part, prefixed, squared_distances
 from sketchapp.learning.examples import Example, readable, stored_examples
+from sketchapp.learning.fit_cache import cached_fit, forget_fit
 from sketchapp.learning.handwriting import guarded_fit, is_borne_out, lines_of, with_changes, words_in
 from sketchapp.learning.residual import ANY_SHAPE, Cases, amended, fit_residual, guard_set
 from sketchapp.locations import home

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sketchapp.classifiers.arrays import Arrays, squared_distances
 from sketchapp.ink.geometry import Floats, Ints
-from sketchapp.learning.arrays import Arrays, squared_distances
 from sketchapp.locations import MODELS
 from sketchapp.recognition.heads import head_path, load_head
 from sketchapp.recognition.vocabulary import Vocabulary

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sketchapp.classifiers.arrays import Arrays
 from sketchapp.features.symbols import symbol_table
 from sketchapp.ink.geometry import Floats
 from sketchapp.ink.stroke import Stroke, box_around
-from sketchapp.learning.arrays import Arrays
 from sketchapp.learning.wholeness import fit_wholeness, view_of
 from sketchapp.recognition.network import LiveNetwork
 
@@ -61,7 +61,7 @@ class SymbolSpotter:
         self._wholeness = lru_cache(maxsize=16384)(self._wholeness_of)
         self._labelled = lru_cache(maxsize=1024)(self._chances_of)
 
-    def company(self, network: LiveNetwork, row: int) -> Iterator[int]:
+    def possible_partners(self, network: LiveNetwork, row: int) -> Iterator[int]:
         """Strokes as near to this one as they are large: those drawn just before and after it, and any that overlap
         it and were drawn about then.
         """

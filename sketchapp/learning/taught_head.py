@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sketchapp.classifiers.arrays import Arrays, part, prefixed
 from sketchapp.formats.page import Page
 from sketchapp.ink.geometry import Floats, Ints
-from sketchapp.learning.arrays import Arrays, part, prefixed
 from sketchapp.recognition.network import RELATIONS, LiveNetwork
 from sketchapp.recognition.scores import IMPOSSIBLE, Scores, log_softmax
 from sketchapp.recognition.vocabulary import TEXT, Vocabulary

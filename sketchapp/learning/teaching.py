@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchapp.beautify.fitting import FITTERS
+from sketchapp.classifiers.arrays import Arrays, part, prefixed, squared_distances
+from sketchapp.classifiers.ensemble import ensemble_chances, fit_ensemble
 from sketchapp.errors import SketchError
 from sketchapp.features.symbols import BLOCKS, symbol_table
 from sketchapp.formats.page import Page
 from sketchapp.ink.geometry import Floats, Points
 from sketchapp.ink.stroke import Stroke
-from sketchapp.learning.arrays import Arrays, cached_fit, part, prefixed, squared_distances
-from sketchapp.learning.ensemble import ensemble_chances, fit_ensemble
+from sketchapp.learning.fit_cache import cached_fit
 from sketchapp.learning.ideal_form import ideal_form
 from sketchapp.learning.pack_file import PackFile
 from sketchapp.learning.spotting import SymbolSpotter, fit_familiarity

@@ -8,9 +8,9 @@ from random import Random
 
 import numpy as np
 
+from sketchapp.classifiers.arrays import Arrays, squared_distances
 from sketchapp.features.symbols import detail, picture
 from sketchapp.ink.geometry import Box, Floats, Points
-from sketchapp.learning.arrays import Arrays, squared_distances
 from sketchapp.packs.demo_letters import LETTERS
 from sketchapp.packs.demo_pen import DemoPen
 

@@ -24,7 +24,7 @@ class Edge(NamedTuple):
 def edges_of(diagram: Diagram) -> list[Edge]:
     """An arrow points the way that its heads are drawn."""
     edges = []
-    for item in diagram.playing(*CONNECTORS):
+    for item in diagram.with_role(*CONNECTORS):
         source, target = diagram.ends(item)
         if source and target:
             symbol = diagram.symbol(item)
@@ -39,7 +39,7 @@ def edges_of(diagram: Diagram) -> list[Edge]:
 def nodes_of(diagram: Diagram) -> list[Item]:
     """Every node, and any bare text or drawing that a connector joins."""
     ends = (end for edge in edges_of(diagram) for end in (edge.source, edge.target))
-    return diagram.reading.items_of(item.key for item in (*diagram.playing(Role.NODE), *ends))
+    return diagram.reading.items_of(item.key for item in (*diagram.with_role(Role.NODE), *ends))
 
 
 def _look(diagram: Diagram, node: Item) -> Look | None:

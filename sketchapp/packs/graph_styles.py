@@ -3,10 +3,10 @@
 from statistics import median
 from typing import NamedTuple
 
-from sketchapp.beautify.connectors import BENT, CURVED, DETOUR, ELBOWED, STRAIGHT
 from sketchapp.beautify.diagram import Diagram
 from sketchapp.ink.stroke import Style
 from sketchapp.recognition.reading import Item
+from sketchapp.render.connectors import BENT, CURVED, DETOUR, ELBOWED, STRAIGHT
 from sketchapp.render.palette import PRINT, visible
 from sketchapp.render.scene import SOLID, Line, Text
 

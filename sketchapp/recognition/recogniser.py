@@ -23,7 +23,7 @@ from sketchapp.recognition.vocabulary import Vocabulary
 class Spotter(Protocol):
     """Finds symbols that the user has taught, which the bundled network knows nothing of."""
 
-    def company(self, network: LiveNetwork, row: int) -> Iterable[int]:
+    def possible_partners(self, network: LiveNetwork, row: int) -> Iterable[int]:
         """The rows that might be in one symbol with this one. The relation must be symmetric."""
 
     def spot(
@@ -209,7 +209,7 @@ class Recogniser:
         def joined_to(row: int) -> set[int]:
             joined = self._scores.bonded(row)
             if spotter:
-                joined.update(spotter.company(self.network, row))
+                joined.update(spotter.possible_partners(self.network, row))
             if fixed := self._fixed(int(graph.ids[row])):
                 joined.update(graph.row_of[other] for other in fixed.strokes if other in graph.row_of)
             return joined

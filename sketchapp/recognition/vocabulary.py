@@ -14,7 +14,6 @@ if TYPE_CHECKING:  # a grammar works on readings, which are made of these
 TEXT = "text"
 SHAPE = "shape"
 OTHER = "other"
-OVERBAR = "\u0305"  # follows each character that has a rule above it
 
 
 class Role(Enum):

@@ -10,8 +10,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from sketchapp.locations import ASSETS
-from sketchapp.notation import has_maths, literal, plain
-from sketchapp.recognition.vocabulary import OVERBAR
+from sketchapp.notation import OVERBAR, has_maths, literal, plain
 from sketchapp.render.formulas import Setting, Typesetter
 
 if TYPE_CHECKING:  # Skia needs system graphics libraries, which recognition alone must not

@@ -10,8 +10,7 @@ import skia
 
 from sketchapp.ink.geometry import Box, Points
 from sketchapp.ink.stroke import Stroke
-from sketchapp.notation import has_maths
-from sketchapp.recognition.vocabulary import OVERBAR
+from sketchapp.notation import OVERBAR, has_maths
 from sketchapp.render import curves, fonts, nib
 from sketchapp.render.palette import HIGHLIGHTER_OPACITY, Palette, channels, ink_colour, tint_on, visible
 from sketchapp.render.scene import DASHES, SOLID, Line, Mark, Photo, Text

@@ -179,7 +179,7 @@ class App:
             self.handle(event, when)
 
     def _edited(self, edit: Edit, reverse: Edit) -> None:
-        self._stale |= edit.name != "Draw"  # the board knows where new ink is
+        self._stale |= not edit.is_drawing  # the board knows where new ink is
         self.meaning.stale = True
         if not self.settings.welcomed:
             self.change(welcomed=True)

@@ -147,7 +147,7 @@ class Board:
         if edit.pages:
             self.pages = Pages(self.sketch)
             self.restyle()
-        for stroke in filter(None, edit.strokes.values()) if edit.name == "Draw" else ():
+        for stroke in filter(None, edit.strokes.values()) if edit.is_drawing else ():
             self.tiles.stamp(extent([stroke]), lambda canvas: self.stage.paint_stroke(canvas, stroke))  # noqa: B023 - called at once
         if self.selection:
             self.select(within(self.sketch, self.selection))

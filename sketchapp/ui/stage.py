@@ -83,18 +83,18 @@ class Stage:
         """Erased ink takes its clean look with it. Changed ink keeps its look until the new one comes."""
         self._hide({self._key_of[key] for key, stroke in edit.strokes.items() if not stroke and key in self._key_of})
         old, new = ([each for each in side.content.values() if each] for side in (reverse, edit))
-        drawn = [stroke for stroke in edit.strokes.values() if stroke] if edit.name == "Draw" else []
+        drawn = [stroke for stroke in edit.strokes.values() if stroke] if edit.is_drawing else []
         if drawn and not old and not drawn[0].style.highlighter:  # the board stamps it on the tiles
             self._fresh.update(edit.strokes)
             return
-        self._pen = None if edit.name != "Draw" else self._pen
+        self._pen = self._pen if edit.is_drawing else None
         self.repaint([*old, *new])
         if edit.depths:
             self._invalidate(None)
         for key, stroke in edit.strokes.items():
             self.easings.pop(-1 - key, None)  # or it would be left out of the tiles where it has now gone
             before, is_few = reverse.strokes[key], len(edit.strokes) <= _MOST_GLIDING
-            if before and stroke and edit.name == "Arrange" and is_few and not self.is_clean(key):
+            if before and stroke and edit.glides and is_few and not self.is_clean(key):
                 self.easings[-1 - key] = Easing([before], [stroke], now), extent([stroke])
 
     def repaint(self, changed: Collection[Content]) -> None:

@@ -6,10 +6,10 @@ import math
 import numpy as np
 import shapely
 
-from sketchapp.beautify.forms import RECTANGLE
 from sketchapp.ink.geometry import Box, Points, as_line, as_xy, from_xy
 from sketchapp.packs.euler.symbols import SET, SHADING, UNIVERSE
 from sketchapp.packs.euler.zones import zones_of
+from sketchapp.render.forms import RECTANGLE
 from sketchapp.training.composer.hand import centred
 from sketchapp.training.composer.sheet import Sheet
 

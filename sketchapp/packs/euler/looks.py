@@ -8,7 +8,6 @@ import shapely
 
 from sketchapp.beautify import claims, fitting
 from sketchapp.beautify.diagram import Diagram, Layout, remembered
-from sketchapp.beautify.forms import Form
 from sketchapp.ink.clusters import reachable
 from sketchapp.ink.geometry import Box, from_xy, resample
 from sketchapp.packs.euler.symbols import MEMBER, SET, SHADING, UNIVERSE
@@ -25,6 +24,7 @@ from sketchapp.packs.euler.zones import (
 )
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
+from sketchapp.render.forms import Form
 from sketchapp.render.scene import SOLID, Line, Mark
 
 _TINTS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")

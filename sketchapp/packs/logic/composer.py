@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sketchapp.beautify.forms import RECTANGLE
 from sketchapp.ink.geometry import Box
 from sketchapp.packs.logic.symbols import BOX, BUBBLE, FLIP_FLOP, MULTIPLEXER, WIRE
+from sketchapp.render.forms import RECTANGLE
 from sketchapp.training.composer import circuits
 from sketchapp.training.composer.hand import box_of, centred, stretched
 from sketchapp.training.composer.sheet import Sheet

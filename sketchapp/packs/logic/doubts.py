@@ -12,6 +12,7 @@ import shapely
 
 from sketchapp.beautify.nodes import ink_lines
 from sketchapp.ink.clusters import components
+from sketchapp.notation import OVERBAR
 from sketchapp.packs.doubts import Doubt, is_settled, is_unsure, named
 from sketchapp.packs.logic.blocks import role_of
 from sketchapp.packs.logic.circuit import Circuit
@@ -23,7 +24,6 @@ from sketchapp.packs.logic.pins import loose_ends, near_for, places_met
 from sketchapp.packs.logic.reports import Objection
 from sketchapp.packs.logic.symbols import BOX, BUBBLE, GATES, PARTS, WIRE
 from sketchapp.recognition.reading import Item
-from sketchapp.recognition.vocabulary import OVERBAR
 
 _SURE_PART = 0.9  # the best guess's share among its alternatives
 _SURE_NAME, _NAME_LEAD = 0.7, 5.0  # likewise; and how many times the next reading's chance it must have

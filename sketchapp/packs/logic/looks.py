@@ -5,7 +5,6 @@ import shapely
 
 from sketchapp.beautify import claims, nodes
 from sketchapp.beautify.diagram import Diagram, Layout, remembered
-from sketchapp.beautify.forms import RECTANGLE, Form
 from sketchapp.document.elements import Contact
 from sketchapp.ink.geometry import Box, Points, as_xy, nearest_axis
 from sketchapp.packs.logic import pins
@@ -18,6 +17,7 @@ from sketchapp.packs.logic.straightening import Terminal, Wires, wires_of
 from sketchapp.packs.logic.symbols import BLOCKS, BOX, BUBBLE, FLIP_FLOP, GATES, PARTS, WIRE
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
+from sketchapp.render.forms import RECTANGLE, Form
 from sketchapp.render.scene import SOLID, Mark
 
 _LONGEST_GATE = 1.5  # of its breadth, and the other way about

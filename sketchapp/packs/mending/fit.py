@@ -12,7 +12,7 @@ _FOREIGN = 12.0  # log-odds against a page that has none in it
 
 def chance_from(diagram: Diagram, prior: float, signs: Iterable[tuple[float, bool]], own: Collection[str]) -> float:
     """`prior` and each sign's weight are log-odds. A page loses for the shapes on it that have none of `own` labels."""
-    shapes = diagram.playing(Role.NODE, Role.ARROW, Role.LINE)
+    shapes = diagram.with_role(Role.NODE, Role.ARROW, Role.LINE)
     share = sum(item.label in own for item in shapes) / max(len(shapes), 1)
     foreign = _FOREIGN * max(1 - share / _USUAL_SHARE, 0)
     return sigmoid(prior + sum(weight for weight, is_seen in signs if is_seen) - foreign)

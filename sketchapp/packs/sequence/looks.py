@@ -4,11 +4,11 @@ import numpy as np
 
 from sketchapp.beautify import claims, fitting
 from sketchapp.beautify.diagram import Diagram, Layout
-from sketchapp.beautify.forms import RECTANGLE, Form
 from sketchapp.ink.geometry import Box, distances_to, path_length
 from sketchapp.packs.mending.measures import extent
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
+from sketchapp.render.forms import RECTANGLE, Form
 from sketchapp.render.scene import Mark
 
 _FEWEST_DASHES, _LONGEST_DASH = 3, 60.0  # in a dashed lifeline; pixels

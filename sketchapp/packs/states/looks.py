@@ -2,11 +2,11 @@
 
 from sketchapp.beautify import fitting, nodes
 from sketchapp.beautify.diagram import Diagram, remembered
-from sketchapp.beautify.forms import Form
 from sketchapp.ink.geometry import Box
 from sketchapp.packs.mending.measures import is_filled
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
+from sketchapp.render.forms import Form
 from sketchapp.render.scene import SOLID, Mark
 
 _PUPIL = 0.55  # of a bull's-eye's width

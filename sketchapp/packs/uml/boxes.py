@@ -8,7 +8,6 @@ import shapely
 
 from sketchapp.beautify import claims, fitting
 from sketchapp.beautify.diagram import Diagram, Layout, remembered
-from sketchapp.beautify.forms import RECTANGLE, Form
 from sketchapp.beautify.tracing import Trace
 from sketchapp.beautify.typesetting import stepped
 from sketchapp.ink.geometry import Box, Points, distances_to, from_xy
@@ -20,6 +19,7 @@ from sketchapp.packs.mending.tips import OPEN, path_of
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
 from sketchapp.render.fonts import CAP_HEIGHT, LINE_HEIGHT, text_width
+from sketchapp.render.forms import RECTANGLE, Form
 from sketchapp.render.scene import Text
 
 _RECTANGLE = curves.polygon(RECTANGLE)

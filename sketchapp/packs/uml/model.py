@@ -113,7 +113,7 @@ def _bare_class(diagram: UmlDiagram, name: Item) -> Class:
 
 def _edges(diagram: UmlDiagram) -> Iterator[Edge]:
     """Lines that meet under one triangle or diamond are a relation from each class that they come from."""
-    lines = diagram.playing(*CONNECTORS)
+    lines = diagram.with_role(*CONNECTORS)
     met = {line.key: [end for end in diagram.ends(line) if end in lines] for line in lines}
 
     def touching(line: Item) -> list[Item]:

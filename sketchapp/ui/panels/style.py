@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sketchapp.beautify.connectors import CURVED, ELBOWED, STRAIGHT, Connector, Course, connector_marks
 from sketchapp.document.elements import Element
 from sketchapp.editing import labels, moving, styling, themes
 from sketchapp.editing.editor import Editor
 from sketchapp.ink.geometry import Box
 from sketchapp.recognition.vocabulary import CONNECTORS, Role
 from sketchapp.render import painter
+from sketchapp.render.connectors import CURVED, ELBOWED, STRAIGHT, Connector, Course, connector_marks
 from sketchapp.render.palette import tint_on, visible
 from sketchapp.settings import COLOURS
 from sketchapp.ui import colour_picker

@@ -142,7 +142,7 @@ class Draw(Gesture):
             gather_ink(editor, line)
         has_gathered = bool(editor.content) and board.finish(editor, "Gather")
         stroke = replace(drawn, id=board.sketch.new_id())
-        board.do(Edit("Draw", {stroke.id: stroke}), joined=has_gathered)
+        board.do(Edit("Draw", {stroke.id: stroke}, is_drawing=True), joined=has_gathered)
         return None if self._may_hold and board.settings.scratch_out and self._scratch_out(stroke) else stroke
 
     def _scratch_out(self, scribble: Stroke) -> bool:

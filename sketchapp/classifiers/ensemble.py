@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from sketchapp.classifiers.arrays import Arrays, part, prefixed, squared_distances
 from sketchapp.features import FEATURES
 from sketchapp.features.symbols import BLOCKS, DETAIL_CELLS, OWN, PATH_POINTS, STANDARD
 from sketchapp.ink.geometry import Floats, Ints
-from sketchapp.learning.arrays import Arrays, part, prefixed, squared_distances
 from sketchapp.recognition.scores import log_softmax
 
 _VOTES = {"picture": 0.8, "detail": 2.0, "path": 0.3, "features": 1.0, "embedding": 0.8}

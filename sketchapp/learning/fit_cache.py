@@ -1,4 +1,4 @@
-"""Fitted models are plain arrays: scikit-learn fits them, and NumPy stores and runs them. No pickle is involved."""
+"""Keeps fitted models on disk as plain arrays, so that they are fitted only once."""
 
 import contextlib
 import hashlib
@@ -10,24 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
+from sketchapp.classifiers.arrays import Arrays
 from sketchapp.files import write_whole
-from sketchapp.ink.geometry import Floats
 from sketchapp.locations import MODELS, home
 
-Arrays = dict[str, np.ndarray]
 _RECIPE = b"4"  # raise this when fitting changes, so that cached models are rebuilt
-
-
-def squared_distances(rows: Floats, others: Floats) -> Floats:
-    return np.maximum((rows**2).sum(axis=1)[:, None] + (others**2).sum(axis=1) - 2 * rows @ others.T, 0)
-
-
-def prefixed(prefix: str, arrays: Arrays) -> Arrays:
-    return {f"{prefix}.{name}": values for name, values in arrays.items()}
-
-
-def part(prefix: str, arrays: Arrays) -> Arrays:
-    return {name.removeprefix(f"{prefix}."): values for name, values in arrays.items() if name.startswith(f"{prefix}.")}
 
 
 @cache
