@@ -148,6 +148,7 @@ def append_whole(file: IO[bytes], data: bytes, sync: bool = True) -> None:
 
 
 def unused_name(folder: Path, stem: str, suffix: str) -> Path:
+    """A path in the folder that nothing has yet, numbered if need be."""
     path, count = folder / f"{stem}{suffix}", 1
     while os.path.lexists(path):
         count += 1

@@ -27,6 +27,8 @@ def _path() -> Path:
 
 @dataclass
 class Settings:
+    """Saved whole at each change. A value that is missing or invalid takes its default."""
+
     theme: str = "light"
     paper: str = "dotted"
     hand: str = "right"

@@ -20,6 +20,8 @@ _EXIT_PATIENCE = 10.0  # seconds that the process waits at exit for a thread tha
 
 
 class State(Enum):
+    """Of a service or a session. It only ever moves down this list."""
+
     OPEN = auto()  # takes work
     CLOSING = auto()  # finishes what it has, and takes no more
     CLOSED = auto()

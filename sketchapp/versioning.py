@@ -6,10 +6,11 @@ from sketchapp.errors import SketchError
 
 
 class NewerVersionError(SketchError):
-    pass
+    """The file must be left as it is, for the release that made it."""
 
 
 def check_version(header: Any, format_name: str, newest: int) -> None:
+    """Raises unless the header is of this format, in a version up to the newest."""
     if (
         not isinstance(header, dict)
         or header.get("format") != format_name

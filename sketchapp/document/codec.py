@@ -44,6 +44,7 @@ def _present(record: Json) -> Json:
 
 
 def encode_stroke(stroke: Stroke, with_ink: bool = True) -> Json:
+    """Without `with_ink`, only what a move or a restyle can change."""
     (scale, shift), steps = stroke.placement, [PIXEL_STEPS * stroke.zoom] * 2
     record = vars(stroke.style) | {
         "placement": None if stroke.placement == Placement() else [scale, *_pair(shift)],
@@ -130,6 +131,7 @@ def _correction(record: Json) -> Correction:
 
 
 def decode_item(record: Json) -> Item:
+    """Raises if the record is malformed."""
     return Item(
         str(record["kind"]),
         (int(record["strokes"][0]), *_ids(record["strokes"][1:])),

@@ -81,6 +81,7 @@ class Element:
         return replace(self, item=replace(self.item, **changes))  # type: ignore[arg-type]
 
     def moved(self, by: Placement) -> "Element":
+        """With its clean geometry moved. Its ink is moved apart."""
         return replace(
             self,
             form=self.form and replace(self.form, box=self.form.box.moved(by.shift, by.scale)),

@@ -15,6 +15,8 @@ _RECOVERED_FROM = "recovered from"  # a fact: the digest of a damaged file
 
 
 class Opening(NamedTuple):
+    """A sketch that is ready to be worked in, and how it is to be saved."""
+
     sketch: Sketch
     path: Path | None  # where it is to be saved; None for nowhere
     data: bytes | None = None  # the file as it was read; None if it is yet to be made

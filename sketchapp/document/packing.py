@@ -68,6 +68,7 @@ def pack(channels: Sequence[Floats], steps_a_unit: Sequence[float]) -> str:
 
 
 def unpack(text: str, steps_a_unit: Sequence[float]) -> list[Floats]:
+    """The reverse of `pack`. Raises ValueError or IndexError if the text is malformed."""
     data = iter(base64.b64decode(text))
     count = _read_varint(data)
     heads = [(_read_varint(data), _read_varint(data)) for _ in steps_a_unit]

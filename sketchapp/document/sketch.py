@@ -90,6 +90,8 @@ class Edit:
 
 
 class Sketch:
+    """Tables of immutable records, by key. Change them only through `apply`, which keeps the indexes true."""
+
     def __init__(self, strokes: Iterable[Stroke] = (), notes: Iterable[Note] = ()) -> None:
         self.strokes = {stroke.id: stroke for stroke in strokes}
         self.next_id = max(self.strokes, default=-1) + 1

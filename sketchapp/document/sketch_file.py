@@ -34,6 +34,8 @@ _MOST_INFLATION = 100  # times, of a deflated line
 
 
 class Opened(NamedTuple):
+    """What could be read of a file."""
+
     sketch: Sketch
     damaged_lines: int
 

@@ -28,6 +28,8 @@ _CONTENT = ("strokes", "notes", "images", "pages")
 
 @dataclass
 class Version:
+    """A sketch as it was at some time."""
+
     journal: Path
     length: int  # of the part of the journal that makes it
     time: float
@@ -70,6 +72,7 @@ def journals(sketch_id: str | None = None, path: Path | None = None) -> list[Pat
 
 
 def size_of(paths: Iterable[Path]) -> int:
+    """In bytes. A file that has gone counts for nothing."""
     total = 0
     for path in paths:
         with contextlib.suppress(OSError):

@@ -8,10 +8,12 @@ from sketchapp.files import Stamp, append_whole, write_whole
 
 
 class ChangedElsewhereError(Exception):
-    pass
+    """Another program has written to the file, or removed it."""
 
 
 class WatchedFile:
+    """A file that is written to only while it is still as we left it."""
+
     def __init__(self, path: Path, data: bytes | None, mode: int | None) -> None:
         """`data` is what it held when it was read; None if it is yet to be made, with the permissions `mode`."""
         self.path, self.mode = path, mode

@@ -18,6 +18,7 @@ _SURROUNDINGS = 60.0  # pixels round an element within which typed text might co
 
 
 def accept_surroundings(editor: "Editor") -> None:
+    """Adds to the editor's changes whatever must be accepted with them."""
     editor.accept(list(_bystanders(editor)))
     editor.accept(list(_linked_to_moved(editor)))
     _accept_what_holds(editor)

@@ -28,6 +28,8 @@ class Unit(NamedTuple):
 
 
 class Snap(NamedTuple):
+    """How far a drag is pulled, and the lines that show why."""
+
     shift: complex
     guides: list[tuple[complex, complex]]
 

@@ -27,6 +27,8 @@ MARGIN = 22.0  # pixels that a route keeps from nodes
 _DEEPEST_TIP = 9.0  # pixels inside a node: a connector that ends deeper points at that very place
 _OFF_CENTRE = 0.18  # of a node's shorter side: a connector that aims this near its middle was meant to hit it
 _SHORTEST_LEG = 10.0  # pixels
+_LEG_KEPT = 0.9  # of its length: a leg that was shorter than that already may stay so
+_LOOP_GAP = 0.02  # of a node's size: ends further apart than this, with one inside the node, point at a place in it
 _BOW = 0.16  # of its length: how far a connector bows when it is first made curved
 
 
@@ -52,7 +54,7 @@ class End(NamedTuple):
 
 def aim_of(tip: complex, before: complex, far_end: complex, outline: Form | None, pixel: float) -> complex:
     """The point inside its node that an end heads for, coming from `before`."""
-    if not outline or (outline.holds(far_end) and abs(far_end - tip) > outline.box.diagonal / 50):
+    if not outline or (outline.holds(far_end) and abs(far_end - tip) > _LOOP_GAP * outline.box.diagonal):
         return tip
     if outline.holds(tip) and distances_to(outline.outline, np.array([tip]))[0] > _DEEPEST_TIP * pixel:
         return tip
@@ -94,7 +96,7 @@ def _kept_elbows(old: Points, ends: tuple[End, End], obstacles: Sequence[Box], p
     for tip, corner, axis in ((0, 1, axes[0]), (-1, -2, axes[-1])) if len(points) > 2 else ():
         points[corner] = ((points[corner] / axis).real + 1j * (points[tip] / axis).imag) * axis
     runs, was = np.diff(points) / axes, np.abs(np.diff(old))
-    if np.abs(runs.imag).max() > pixel or (runs.real < np.minimum(_SHORTEST_LEG * pixel, 0.9 * was)).any():
+    if np.abs(runs.imag).max() > pixel or (runs.real < np.minimum(_SHORTEST_LEG * pixel, _LEG_KEPT * was)).any():
         return None
     own = [end.outline.box for end in ends if end.slides and end.outline and end.outline.figure == "rectangle"]
     return None if passes_through(points, [*obstacles, *own], pixel) else points
@@ -134,6 +136,7 @@ def rerouted(
     pixel: float,
     taken: Sequence[Points] = (),
 ) -> Course:
+    """The course between these ends. `old_aims` are where they aimed before."""
     aims = np.array([end.aim for end in ends])
     if course.style in (STRAIGHT, DETOUR):
         direct = _clipped(aims, ends)

@@ -164,6 +164,7 @@ class Elements:
         self._drop(element.key for element in stale if not self._is_settled(element))
 
     def follow_edit(self, edit: Edit, reverse: Edit) -> None:
+        """The sketch already has the edit."""
         changed = self.among(key for key in edit.content if reverse.content[key])
         self._drop(element.key for element in changed if not self._is_settled(element))
         self._drop(element.key for element in reverse.elements.values() if element)

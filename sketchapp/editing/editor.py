@@ -131,6 +131,7 @@ class Editor:
     # Changing
 
     def put(self, element: Element) -> None:
+        """Stores this in place of the element that has its key, or as a new one."""
         self.changed[element.key] = element
         self._removed.discard(element.key)
         was = self.before.get(element.key)

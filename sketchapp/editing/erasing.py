@@ -14,6 +14,7 @@ from sketchapp.ink.stroke import Stroke
 
 
 def erase(elements: Elements, content: Iterable[int]) -> Edit:
+    """Takes this content out, with its elements."""
     editor, gone = Editor(elements), set(content)
     for stored in filter(None, map(elements.sketch.element_of, gone)):
         editor.remove(stored)

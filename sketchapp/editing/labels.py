@@ -104,6 +104,7 @@ def with_room_for_label(editor: Editor, node: Element, frame: Box) -> Box:
 
 
 def centre_label(editor: Editor, node: Element) -> None:
+    """Wraps the node's label to fit it, and sets that in its middle."""
     label, room = label_of(editor, node), node.form and node.form.text_room
     if not label or not room:
         return

@@ -102,6 +102,7 @@ def move(editor: Editor, selection: Iterable[int], by: Placement) -> None:
 
 
 def move_only(editor: Editor, content: frozenset[int], by: Placement) -> None:
+    """Moves just this content. An element of which only a part is in it is read again."""
     elements = [now for element in editor.before.among(content) if (now := editor.get(element.key))]
     elements += [editor.changed[key] for key in content & editor.changed.keys() if not editor.before.get(key)]
     for torn in elements:
@@ -155,6 +156,7 @@ def refit(editor: Editor, node: Element) -> None:
 
 
 def shift_of_text(text: Box, old: Box, new: Box, is_outside: bool, keeps_top: bool) -> complex:
+    """How far text goes when its node changes from the old frame to the new."""
     centre = np.array([text.centre])
     anchor = nearest_on(old.places([0, 1, 1 + 1j, 1j, 0]), centre) if is_outside else centre
     shift = complex((new.places(old.shares(anchor)) - anchor)[0])

@@ -22,6 +22,7 @@ def keep_behind_contents(editor: Editor, node: Element) -> None:
 
 
 def keep_in_front_of_containers(editor: Editor, element: Element) -> None:
+    """Sends each filled container that would hide the element behind it."""
     deepest = min(_depth(editor, each.key) for each in (element, *editor.texts_of(element)))
     seen = {element.key}
     while (parent := editor.get(element.parent)) and parent.key not in seen:

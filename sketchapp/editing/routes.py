@@ -16,6 +16,7 @@ from sketchapp.render.connectors import DETOUR, ELBOWED, STRAIGHT, Course
 
 _LABEL_GAP = 5.0  # pixels between a connector and a label beside it
 _ON_THE_LINE = 0.25  # of a label's height: one this near its connector was written on it
+_SAME_WAY = 0.05  # radians: where a connector has turned by less, its label keeps its very offset
 _MOST_AVOIDED = 60  # elements that change at once; past this, connectors that they come to lie on are left alone
 _MOST_OBSTACLES = 24  # the nearest; a route's cost grows with the square of their number
 
@@ -94,6 +95,7 @@ def end_on(editor: Editor, node: Element | None, place: complex, port: complex |
 
 
 def route_afresh(editor: Editor, join: Element, ends: tuple[End, End], style: str, with_ink: bool = True) -> None:
+    """Gives a connector a new course of this style, or a loop if both ends are on one node."""
     source, target = editor.get(join.item.source), editor.get(join.item.target)
     if source and target and source.key == target.key and (outline := editor.outline(source)):
         course = courses.loop_on(outline, editor.pixel(join))
@@ -131,7 +133,7 @@ def _label_shift(box: Box, old: Points, new: Points, pixel: float) -> complex:
     before, place, after = points_at(new, np.array([along - pixel, along, along + pixel]) / new_length).tolist()
     old_way, new_way = heading(old[min(at + 1, len(old) - 1)] - old[max(at - 1, 0)]), heading(after - before)
     offset = box.centre - complex(nearest_on(old, np.array([box.centre]))[0])
-    if abs(offset) < _ON_THE_LINE * box.height or abs(new_way - old_way) < 0.05:
+    if abs(offset) < _ON_THE_LINE * box.height or abs(new_way - old_way) < _SAME_WAY:
         return place + offset - box.centre
     aside = 1j * new_way * (1 if (offset / old_way).imag >= 0 else -1)
     reach = abs(aside.real) * box.width / 2 + abs(aside.imag) * box.height / 2 + _LABEL_GAP * pixel

@@ -11,7 +11,7 @@ from sketchapp.document.elements import BESIDE, DRAFT, INSIDE, Element, marks_of
 from sketchapp.editing import courses, moving, ordering, routes
 from sketchapp.editing.editor import Editor
 from sketchapp.ink.clusters import reachable
-from sketchapp.ink.geometry import Box, as_line, distances_to, nearest_axis, path_length, points_at
+from sketchapp.ink.geometry import Box, Points, as_line, distances_to, from_xy, nearest_axis, path_length, points_at
 from sketchapp.ink.stroke import Placement, Stroke
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import SHAPE, Role
@@ -128,10 +128,13 @@ def insert_node(editor: Editor, join: Element) -> Element | None:
         return None
     size = complex(editor.frame(like).width, editor.frame(like).height) if like else _NEW_NODE * pixel
     way = nearest_axis(complex(shaft[-1] - shaft[0]))
-    lacking = abs(size.real if way.real else size.imag) + 2 * _SHORTEST_CONNECTOR * pixel - path_length(shaft)
-    if lacking > 0 and len(routes.met_by(editor, join)) == 2:
+    captions = sum(_length_along(editor.box(text), way) for text in editor.texts_of(join))
+    needed = abs(size.real if way.real else size.imag) + 2 * _SHORTEST_CONNECTOR * pixel + captions
+    if (lacking := needed - path_length(_open_stretch(editor, join))) > 0 and len(routes.met_by(editor, join)) == 2:
         _open_gap(editor, join, way * lacking)
-    frame = Box.at(middle_of(editor[join.key]), size.real, size.imag)
+    stretch = _open_stretch(editor, editor[join.key])
+    middle = complex(points_at(stretch, np.array([0.5 + captions / 2 / max(path_length(stretch), needed)]))[0])
+    frame = Box.at(middle, size.real, size.imag)
     form = replace(like.form, box=frame) if like and like.form else standard_form("rectangle", frame)
     home = node_around(editor, Box.at(frame.centre, 0, 0))
     blank = Element(
@@ -142,6 +145,19 @@ def insert_node(editor: Editor, join: Element) -> Element | None:
     return node
 
 
+def _length_along(box: Box, way: complex) -> float:
+    return box.width if way.real else box.height
+
+
+def _open_stretch(editor: Editor, join: Element) -> Points:
+    """The longest part of a connector that crosses no container's edge."""
+    shaft = routes.shaft_of(join)
+    line, edges = as_line(shaft), [each.form.lines for each in editor.near(Box.around(shaft)) if each.form]
+    parts = shapely.get_parts(line.difference(shapely.union_all(edges).buffer(editor.pixel(join)))) if edges else []
+    longest = max(parts, key=lambda part: part.length, default=line)
+    return from_xy(shapely.get_coordinates(longest if longest.length else line))
+
+
 def _open_gap(editor: Editor, join: Element, shift: complex) -> None:
     """Moves on every node of the connector's diagram that lies wholly beyond its middle."""
 
@@ -150,7 +166,7 @@ def _open_gap(editor: Editor, join: Element, shift: complex) -> None:
         others = (*editor.referrers(element), *editor.children(element), *editor.before.among(element.item.anchors))
         return [other.key for other in (*others, editor.get(element.parent)) if other]
 
-    middle = middle_of(join)
+    middle = complex(points_at(_open_stretch(editor, join), np.array([0.5]))[0])
     nodes = [editor[key] for key in reachable(join.key, neighbours) if not editor.is_join(editor[key])]
     beyond = [
         node
@@ -192,6 +208,7 @@ def move_end(editor: Editor, join: Element, at: int, place: complex, reach: floa
 
 
 def move_middle(editor: Editor, join: Element, place: complex) -> None:
+    """Bends a connector so that it passes through this place."""
     assert join.connector
     ends, style = routes.ends_of(editor, join)[1], join.connector.course.style
     if len(routes.met_by(editor, join)) == 1 and None not in (join.item.source, join.item.target):  # a loop

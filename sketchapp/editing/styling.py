@@ -34,6 +34,7 @@ def _set_pens(editor: Editor, keys: Iterable[int], **changes: Any) -> None:
 
 
 def set_colour(editor: Editor, selection: frozenset[int], colour: str | None) -> None:
+    """Of lines and text. None is the theme's ink."""
     _set_pens(editor, selection, colour=colour)
     for key in selection:
         if isinstance(note := editor.content_of(key), Note):
@@ -64,6 +65,7 @@ def set_fill(editor: Editor, selection: frozenset[int], fill: str | None) -> Non
 
 
 def set_dashed(editor: Editor, selection: frozenset[int], dashed: bool) -> None:
+    """Of outlines and connectors."""
     for element in whole_elements(editor, selection):
         if element.connector:
             _set_connector(editor, element, element.connector._replace(dashed=dashed))

@@ -11,6 +11,8 @@ _SMALLER = 0.85  # the labels of connectors, against those of nodes
 
 
 class Theme(NamedTuple):
+    """The colours and the pen that a diagram is given."""
+
     outline: str | None  # None is the ink of the app's own theme
     connector: str | None
     fills: tuple[str, ...]  # each kind of node takes the next

@@ -14,6 +14,7 @@ from sketchapp.render.fonts import text_width
 from sketchapp.render.scene import Text
 
 _SMALLEST_INK = 0.4  # of its size as written
+_SAME_SIZE = 0.99  # ink that would shrink by less has been gathered already
 
 
 def word_places(words: Sequence[Word], pieces: Iterable[Text]) -> list[Text]:
@@ -54,7 +55,7 @@ def gather_ink(editor: Editor, line: Element) -> None:
     editor.put(line)
     for (shown, strokes), box in zip(parts, written, strict=True):
         middle = complex(box.centre.real, level) if is_one_row else box.centre  # words keep their common baseline
-        if scale < 0.99 or abs(shown.centre - middle) > editor.pixel(line):
+        if scale < _SAME_SIZE or abs(shown.centre - middle) > editor.pixel(line):
             editor.set_ink(ink[key].moved(Placement(scale, shown.centre - middle * scale)) for key in strokes)
 
 

@@ -32,6 +32,8 @@ AnyStroke = Stroke | Mapping[str, Any] | Sequence[Sequence[float]]
 
 
 class LiveRun(NamedTuple):
+    """The outcome of recognising a page stroke by stroke."""
+
     reading: Reading
     pen_up: list[str | None]  # each stroke's kind before later strokes existed
     milliseconds: list[float]
@@ -56,6 +58,8 @@ def as_strokes(strokes: Iterable[AnyStroke]) -> list[Stroke]:
 
 @dataclass(frozen=True)
 class LoadedPack:
+    """A pack with its models, ready to recognise ink."""
+
     pack: Pack
     knowledge: Knowledge
     classify: Callable[[Sequence[Stroke]], Mapping[str, float]] | None = None  # among a user's own symbols
@@ -87,6 +91,7 @@ class LoadedPack:
         )
 
     def recognize_live(self, strokes: Iterable[AnyStroke]) -> LiveRun:
+        """Gives the strokes to the recogniser one at a time, as the app does, and times each."""
         recogniser, kinds, times = Recogniser(self.knowledge), [], []
         for stroke in as_strokes(strokes):
             started = time.perf_counter()

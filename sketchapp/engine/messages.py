@@ -15,10 +15,14 @@ if TYPE_CHECKING:  # this brings in onnxruntime, which the window must not wait 
 
 
 class UseLanguage(NamedTuple):
+    """Read all handwriting again, in this language."""
+
     language: str
 
 
 class UseLearnt(NamedTuple):
+    """Go on with models that have learnt more."""
+
     loaded: "LoadedPack"
 
 
@@ -42,6 +46,8 @@ class Looks(NamedTuple):
 
 
 class Suggestion(NamedTuple):
+    """The ink looks like a job for this pack."""
+
     pack: str
 
 

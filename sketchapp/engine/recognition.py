@@ -23,6 +23,8 @@ _SUGGEST_FROM, _SUGGEST_ON, _SUGGEST_CHANCE = 10, 120, 0.85
 
 
 class Usable(NamedTuple):
+    """A pack that has loaded, and why any that were tried before it did not."""
+
     loaded: LoadedPack
     troubles: list[SketchError]
 
@@ -39,6 +41,8 @@ def usable_pack(name: str, language: str | None) -> Usable:
 
 
 class Recognition:
+    """Lives on the recogniser thread. It follows edits, and reports what they change."""
+
     def __init__(self, sketch: Sketch, language: str | None, report: Callable[[Report], None]) -> None:
         """Starts from the sketch's ink and saved reading, and keeps that reading up to date."""
         self._sketch, self._language, self._report = sketch, language, report
@@ -133,6 +137,7 @@ class Recognition:
         return bool(self._stale)
 
     def make_pieces(self) -> None:
+        """Works out and reports the clean looks of a few items that have changed, the latest first."""
         diagram, looks = self.diagram, Looks([], [])
         for key in list(itertools.islice(reversed(self._stale), _PIECES_AT_ONCE)):
             del self._stale[key]

@@ -17,6 +17,8 @@ Answer_co = TypeVar("Answer_co", covariant=True)
 
 
 class Request(Protocol[Answer_co]):
+    """A question whose answer needs the recogniser's own diagram."""
+
     def answer(self, recognition: "Recognition") -> Answer_co:
         """Runs on the recogniser thread. It must change nothing there, and give nothing that will change."""
 
@@ -31,6 +33,8 @@ class CatchUp:
 
 @dataclass(frozen=True)
 class Explain:
+    """What the diagram means, for the panel beside it."""
+
     inputs: Inputs
 
     def answer(self, recognition: "Recognition") -> Insight:
@@ -43,6 +47,8 @@ class Explain:
 
 @dataclass(frozen=True)
 class Tidy:
+    """The edit that would tidy the diagram."""
+
     def answer(self, recognition: "Recognition") -> Edit:
         from sketchapp.editing.tidy import tidy
 
@@ -51,6 +57,8 @@ class Tidy:
 
 @dataclass(frozen=True)
 class Arrange:
+    """The edit that would lay the diagram out afresh."""
+
     layout: str
 
     def answer(self, recognition: "Recognition") -> Edit:

@@ -18,6 +18,7 @@ def reachable(start: T, neighbours: Callable[[T], Iterable[T]]) -> list[T]:
 
 
 def components(members: Iterable[T], neighbours: Callable[[T], Iterable[T]]) -> Iterator[list[T]]:
+    """The groups of things that can reach each other."""
     seen: set[T] = set()
     for member in members:
         if member not in seen:

@@ -14,6 +14,8 @@ Ints = NDArray[Any]
 
 
 class Box(NamedTuple):
+    """An upright rectangle."""
+
     left: float
     top: float
     right: float
@@ -57,6 +59,7 @@ class Box(NamedTuple):
         return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
     def meets(self, other: "Box") -> bool:
+        """Boxes that only touch meet too."""
         return (
             self.left <= other.right
             and other.left <= self.right

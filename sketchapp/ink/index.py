@@ -58,6 +58,7 @@ class SpatialIndex:
         self._work_in(len(self._waiting))
 
     def meeting(self, box: Box) -> list[int]:
+        """The keys of the boxes that meet this one, in no order."""
         self._work_in(1)
         found = list(self._tree.intersection(box))
         if not self._waiting:

@@ -32,6 +32,8 @@ def checked_fill(fill: object) -> str | None:
 
 @dataclass(frozen=True)
 class Style:
+    """The pen that a stroke is drawn with. Its width is in pixels, as the writer saw them."""
+
     colour: str | None = None  # "#rrggbb"; None is the theme's ink
     width: float = 2.2
     highlighter: bool = False
@@ -84,6 +86,7 @@ class Stroke:
         return cls(id, xs + 1j * ys, times, pressures, style or Style(), zoom).checked()
 
     def checked(self) -> "Stroke":
+        """Itself, unless it is past a limit: then it raises SketchError."""
         if not 0 < (count := len(self.drawn if self.bent is None else self.bent)) <= MAX_POINTS:
             raise SketchError(f"it has {count:,} points, and must have from 1 to {MAX_POINTS:,}")
         left, top, right, bottom = self.box
@@ -125,6 +128,7 @@ class Stroke:
         return self.style.width * self.pixel
 
     def moved(self, by: Placement) -> "Stroke":
+        """The same ink, with a further placement."""
         moved = Stroke(
             self.id, self.drawn, self.times, self.pressures, self.style, self.zoom, self.placement.then(by), self.bent
         )

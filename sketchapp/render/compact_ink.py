@@ -24,6 +24,7 @@ def is_plain_ink(mark: Mark) -> bool:
 
 
 def paint_compactly(canvas: skia.Canvas, strokes: Sequence[Stroke], palette: Palette) -> None:
+    """The strokes must all be plain ink."""
     for colour, run in itertools.groupby(strokes, lambda stroke: ink_colour(stroke.style, palette)):
         ink = list(run)
         corner, unit = ink[0].box.corner, _GRID * min(stroke.pixel for stroke in ink)

@@ -16,6 +16,8 @@ _BARBS = {"open": [0.9 + 0.48j, 0, 0.9 - 0.48j], "left barb": [0.9 + 0.48j, 0], 
 
 
 class Course(NamedTuple):
+    """The way that a connector runs."""
+
     style: str
     points: Points  # its corners, or points that a curve passes through
 
@@ -29,6 +31,8 @@ class Course(NamedTuple):
 
 
 class Connector(NamedTuple):
+    """A course, with the kind of head at its start and at its end."""
+
     course: Course
     heads: tuple[str | None, str | None]
     dashed: bool
@@ -38,6 +42,7 @@ class Connector(NamedTuple):
 
 
 def connector_marks(connector: Connector, width: float, colour: str | None, pixel: float) -> tuple[Line, ...]:
+    """The shaft, and then each head. A shaft stops short of a closed head."""
     curve, heads = connector.course.curve.copy(), []
     size = min(11 * pixel + 1.6 * width, path_length(connector.course.points) / 2.8)
     for kind, ordered in zip(connector.heads, (curve[::-1], curve), strict=True):

@@ -36,6 +36,7 @@ def quarter(start: complex, corner: complex, end: complex) -> Points:
 
 
 def rounded_box(box: Box, across: float, down: float) -> Points:
+    """Its corners are quarter ellipses with these radii."""
     arcs = [
         quarter(corner - before, corner, corner + after)
         for corner, before, after in zip(

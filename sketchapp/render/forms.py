@@ -15,6 +15,8 @@ RECTANGLE = (0j, 1 + 0j, 1 + 1j, 1j)
 
 @dataclass(frozen=True, eq=False)
 class Form:
+    """A figure in a box. All its parts are in shares of the box, so another box resizes it."""
+
     figure: str
     box: Box  # before turning
     pattern: Points | None = None  # the outline in shares of the box; None for an ellipse or a rounded rectangle
@@ -28,6 +30,7 @@ class Form:
 
     @cached_property
     def curve(self) -> Points:
+        """Its outline, as one closed curve."""
         if self.pattern is not None:
             level = self.box.places(self.pattern)
         elif self.rounding:

@@ -11,6 +11,8 @@ _COVER, _HIGHLIGHT, _SHAPE, _INK, _TEXT = range(5)
 
 
 class Layer(NamedTuple, Generic[T]):
+    """Something to paint, with the marks by which its place in the order is judged."""
+
     thing: T
     marks: tuple[Mark, ...]
     depth: int

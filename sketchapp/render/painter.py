@@ -30,6 +30,7 @@ def packed(colour: str) -> int:
 
 
 def fill(colour: str, opacity: float = 1) -> skia.Paint:
+    """A paint for areas."""
     paint = skia.Paint()
     paint.setColor(packed(colour))
     paint.setAntiAlias(True)
@@ -39,6 +40,7 @@ def fill(colour: str, opacity: float = 1) -> skia.Paint:
 
 
 def pen(colour: str, width: float, opacity: float = 1, dashed: bool = False) -> skia.Paint:
+    """A paint for lines, with round ends and corners."""
     paint = fill(colour, opacity)
     paint.setStyle(skia.Paint.kStroke_Style)
     paint.setStrokeWidth(width)
@@ -54,6 +56,7 @@ def path_through(points: Points) -> skia.Path:
 
 
 def path_of(curve: Points) -> skia.Path:
+    """A chain of Béziers as Skia's path, closed if it ends where it began."""
     path = skia.Path()
     path.moveTo(curve[0].real, curve[0].imag)
     for segment in curves.segments(curve):
@@ -101,6 +104,7 @@ def paint_ink(
 
 
 def paint_text(canvas: skia.Canvas, text: Text, colour: str, opacity: float = 1) -> None:
+    """Any maths in it is typeset."""
     if not has_maths(text.text):
         _paint_plain_text(canvas, text, colour, opacity)
         return

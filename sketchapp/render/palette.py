@@ -10,6 +10,8 @@ if TYPE_CHECKING:  # the window needs its colours before NumPy has loaded
 
 
 class Palette(NamedTuple):
+    """The colours of the canvas in one theme."""
+
     paper: str
     ink: str
     rules: str

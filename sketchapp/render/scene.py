@@ -17,6 +17,8 @@ SOLID = "solid"  # a fill in the line's own colour
 
 
 class Line(NamedTuple):
+    """A clean curve, as a chain of Béziers."""
+
     curve: Points
     width: float = 2.0
     colour: str | None = None  # None is the theme's ink
@@ -32,6 +34,8 @@ class Line(NamedTuple):
 
 
 class Text(NamedTuple):
+    """A line of type."""
+
     text: str  # one line, with any maths as LaTeX between dollars
     origin: complex  # the left end of the baseline
     size: float
@@ -50,6 +54,7 @@ class Text(NamedTuple):
         turn: complex = 1 + 0j,
         bold: bool = False,
     ) -> "Text":
+        """Placed by the middle of its capitals, rather than by its origin."""
         return cls(
             text,
             centre + complex(-text_width(text, size, bold), CAP_HEIGHT * size) / 2 * turn,
@@ -65,6 +70,7 @@ class Text(NamedTuple):
 
     @property
     def box(self) -> Box:
+        """From its ascenders to its descenders."""
         ascent, descent = 0.85, 0.22
         if has_maths(self.text):
             setting = typeset(self.text, self.bold)

@@ -75,6 +75,7 @@ class App:
         self.begin(opened)
 
     def begin(self, opened: Opening) -> None:
+        """Starts work in a sketch. The one before must have been closed."""
         if self.presentation:
             self.presentation.end()
         session = Session(opened, self._language or self.settings.language, self._notify)
@@ -96,6 +97,7 @@ class App:
             self.say(opened.remark)
 
     def resize(self, size: complex, density: float) -> None:
+        """Also frames a sketch that has just been opened."""
         density = self.settings.scale or density
         if (size, density) != (self.view.size, self.view.density):
             self.view.size, self.view.density, self._stale = size, density, True
@@ -165,6 +167,7 @@ class App:
         return list(dict.fromkeys(untold))
 
     def put_pen_down(self) -> None:
+        """Ends any gesture and keeps any typing, since the sketch is about to be left."""
         with self._surviving():
             if self.last_samples:
                 self.router.lift(self.last_samples[-1])
@@ -191,6 +194,7 @@ class App:
             self.notices.add_when_free(Notice(text, ("Switch", partial(switch_pack, self, name))))
 
     def handle(self, event: Event, now: float) -> None:
+        """Takes one event. While one sketch is giving way to another, it is held back for the new one."""
         self.now = self.board.now = now
         if self.documents.holds_input:
             self._held_back.append((event, now))
@@ -227,6 +231,7 @@ class App:
         return is_new
 
     def follow_saving(self) -> None:
+        """Tells the user what the saving thread has to say."""
         session = self.board.session
         if not (autosave := session.autosave):
             return
@@ -321,6 +326,7 @@ class App:
         return self.settings.welcomed and not has_marks and not any(each.box.meets(box) for each in self.ui.regions)
 
     def paint_on_world(self, canvas: skia.Canvas) -> None:
+        """Whatever lies over the sketch and moves with it."""
         if self.presentation:
             self.presentation.laser.paint(canvas, self.view.zoom)
         elif self.showing_meaning:
@@ -329,6 +335,7 @@ class App:
             self.router.gesture.paint(canvas)
 
     def paint_controls(self, ui: Widgets) -> None:
+        """Whatever stays put as the sketch moves, but for panels and notices."""
         if self.presentation:
             self.presentation.paint(ui)
             return

@@ -32,6 +32,8 @@ _ZOOM_REST = 0.1  # seconds after a zoom before tiles are painted at the new siz
 
 
 class Board:
+    """Paints the open sketch, holds its selection, and makes the edits that tools ask for."""
+
     def __init__(self, session: Session, view: Viewport, settings: Settings, plain: bool = False) -> None:
         self.session, self.sketch, self.view, self.settings = session, session.sketch, view, settings
         self.now = 0.0
@@ -62,6 +64,7 @@ class Board:
         self.restyle()
 
     def restyle(self) -> None:
+        """Takes in a change of theme, paper or view."""
         is_ink = self.stage.plain or (self.stage.presenting and self.settings.view == "both")
         self.stage.palette = palette_for(self.sketch, self.theme)
         self.stage.view = "ink" if is_ink else self.settings.view

@@ -54,6 +54,7 @@ _GESTURES = (
 
 
 def command_button(ui: Widgets, app: Shell, box: Box, name: str, chosen: bool = False) -> None:
+    """An icon, with the command's title and shortcut as its tip."""
     command = COMMANDS[name]
     ui.button(
         box,
@@ -78,6 +79,7 @@ def beside(ui: Widgets, app: Shell, width: float, far: bool) -> float:
 
 
 def paint_tools(ui: Widgets, app: Shell, tools: Sequence[str] = tuple(TOOLS)) -> None:
+    """The bar of tools at the side of the window."""
     step = min(TARGET + 2, (ui.screen.height - 100) / (len(tools) + 3))
     height = step * (len(tools) + 3) + 18
     strip = box_at(beside(ui, app, BAR, far=False), max(ui.screen.centre.imag - height / 2, 76), BAR, height)
@@ -112,6 +114,7 @@ def paint_tools(ui: Widgets, app: Shell, tools: Sequence[str] = tuple(TOOLS)) ->
 
 
 def paint_zoom(ui: Widgets, app: Shell) -> None:
+    """The bar at the foot of the window."""
     widths = (TARGET, 60, TARGET, TARGET)
     out, level, closer, fit = bar(
         ui, complex(beside(ui, app, sum(widths) + 10, far=False), ui.screen.bottom - EDGE - BAR), widths
@@ -132,6 +135,7 @@ def paint_pager(ui: Widgets, app: Shell) -> None:
 
 
 def paint_top(ui: Widgets, app: Shell) -> None:
+    """The menu and the pack on one side, and the views on the other."""
     title = app.board.session.pack.title
     widths = (TARGET, min(text_width(title, 15), 150) + 62)
     menu, pack = bar(ui, complex(beside(ui, app, sum(widths) + 10, far=False), EDGE), widths)
@@ -172,6 +176,7 @@ def paint_notice(ui: Widgets, notice: Notice, bottom: float, dismiss: Action = l
 
 
 def paint_welcome(ui: Widgets) -> None:
+    """What is shown on blank paper until the first stroke."""
     box = Box.at(ui.screen.centre, min(ui.screen.width - 180, 620), 120)
     ui.label(box._replace(bottom=box.top + 40), "Write or draw anywhere", 28, ui.theme.quiet, centred=True)
     ui.paragraph(
@@ -184,6 +189,8 @@ def paint_welcome(ui: Widgets) -> None:
 
 
 class Menu(Panel):
+    """The commands that have no button of their own."""
+
     def paint(self, ui: Widgets) -> None:
         across = 1 if ui.screen.height > TARGET * len(_MENU) + 100 else 2
         rows = -(-len(_MENU) // across)
@@ -205,6 +212,8 @@ class Menu(Panel):
 
 
 class Help(Panel):
+    """Every gesture and shortcut."""
+
     def paint(self, ui: Widgets) -> None:
         room = self.sheet(ui, "Help", 980, 520)
         shortcuts = [command for command in COMMANDS.values() if command.keys]

@@ -31,6 +31,8 @@ def _gradient(box: Box, colours: list[str], downwards: bool = False) -> skia.Pai
 
 
 class ColourPicker:
+    """It keeps the colour that is being chosen between frames."""
+
     def __init__(self, colour: str, chosen: Callable[[str], object], tints: bool = False) -> None:
         """`chosen` is called each time that the pen lifts. With `tints`, all colours are pale enough to write on."""
         self._most_saturation, self._least_value = (_PALEST, _DARKEST_TINT) if tints else (1.0, 0.0)

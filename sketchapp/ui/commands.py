@@ -31,6 +31,8 @@ from sketchapp.ui.turning import turn_page
 
 
 class Command(NamedTuple):
+    """Something that the user can ask for, and when."""
+
     title: str
     icon: str
     keys: tuple[str, ...]

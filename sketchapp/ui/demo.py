@@ -11,6 +11,8 @@ _LEAD_IN, _ADMIRE = 0.8, 2.6  # seconds
 
 
 class DemoScript:
+    """Draws a pack's example, as events in real time."""
+
     def __init__(self, pack: Pack) -> None:
         pen, clock = DemoPen(), _LEAD_IN
         pack.demo(pen)

@@ -16,6 +16,8 @@ _CORNERS, _SIDES = (0j, 1 + 0j, 1 + 1j, 1j), (0.5 + 0j, 1 + 0.5j, 0.5 + 1j, 0.5j
 
 
 class Does(Enum):
+    """What dragging a handle does."""
+
     MOVE = auto()
     SCALE = auto()  # everything, type and pens included
     RESIZE = auto()  # one node
@@ -25,6 +27,8 @@ class Does(Enum):
 
 
 class Handle(NamedTuple):
+    """A place on the selection that can be dragged."""
+
     does: Does
     place: complex
     share: complex = 0j  # where it is on the frame; for a connector's end, 0 at its start and 1 at its end
@@ -48,6 +52,7 @@ def frame_of(board: Board) -> Box:
 
 
 def handles_of(board: Board) -> list[Handle]:
+    """Those of the present selection."""
     element, frame = only_element(board), frame_of(board)
 
     def on_frame(does: Does, shares: tuple[complex, ...]) -> list[Handle]:

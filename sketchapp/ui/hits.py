@@ -56,6 +56,7 @@ def parts_of(piece: Piece) -> Iterator[Part]:
 
 
 def ink_touched(stage: Stage, path: Points, radius: float) -> list[Stroke]:
+    """The strokes on this path that are shown as ink."""
     sweep = sweep_of(path)
     near = stage.sketch.strokes_in(Box.around(path).grown(radius))
     return [

@@ -9,6 +9,8 @@ _LETTERS_A_SECOND, _LEAST_SECONDS, _SECONDS_TO_ACT = 18, 3.0, 6.0
 
 
 class Notice(NamedTuple):
+    """A message, perhaps with a button."""
+
     text: str
     offer: tuple[str, Action] | None = None
     warning: bool = False

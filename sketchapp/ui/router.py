@@ -33,6 +33,8 @@ _NUDGE, _LARGE_NUDGE = 2.0, 20.0  # pixels
 
 
 class Router:
+    """It holds the one gesture that may be under way."""
+
     def __init__(self, app: "App") -> None:
         self._app, self.contacts = app, Contacts()
         self.gesture: Gesture | None = None
@@ -163,6 +165,7 @@ class Router:
         return chosen
 
     def gesture_for(self, press: Press) -> Gesture:
+        """What a press on the canvas begins, given the tool and the selection."""
         app, board = self._app, self._app.board
         start, had_selection = (board, press.sample, app.now), bool(board.selection)
         if press.intent is Intent.PAN:

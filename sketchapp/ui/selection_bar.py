@@ -17,6 +17,7 @@ _HANDLE = 11.0
 
 
 def paint_frame(ui: Widgets, app: Shell) -> None:
+    """The dashed line round the selection."""
     frame, near = app.board.view.logical(frame_of(app.board)), ui.screen.grown(50)  # dashing a huge frame is slow
     seen = Box(
         max(frame.left, near.left),
@@ -28,6 +29,7 @@ def paint_frame(ui: Widgets, app: Shell) -> None:
 
 
 def paint(ui: Widgets, app: Shell) -> None:
+    """The frame and its handles, and the buttons unless a panel is open."""
     board = app.board
     if not is_connector_selected(app):
         paint_frame(ui, app)
@@ -48,6 +50,8 @@ def paint(ui: Widgets, app: Shell) -> None:
 
 
 class More(Panel):
+    """Aligning, grouping and ordering."""
+
     def paint(self, ui: Widgets) -> None:
         app = self.app
         if not app.board.selection:

@@ -70,6 +70,7 @@ def edit_passage(app: Shell, passage: Passage, place: complex | None = None) -> 
 
 
 def selected_passage(app: Shell) -> Passage | None:
+    """The text that editing the selection would edit, if there is any."""
     board, element = app.board, only_element(app.board)
     if element:
         return texts.passage_of(board.elements, element)
@@ -87,6 +88,7 @@ def is_connector_selected(app: Shell) -> bool:
 
 
 def insert_node(app: Shell) -> None:
+    """Puts a box in the selected connector, and asks for its label."""
     board, editor = app.board, Editor(app.board.elements)
     if (join := only_element(board)) and (node := structure.insert_node(editor, join)):
         board.finish(editor, "Insert")

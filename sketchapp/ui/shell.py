@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 
 class Shell(Protocol):
+    """`App` is one. Panels know it only by this, so that they need not import it."""
+
     board: Board
     settings: Settings
     panel: "Panel | None"
@@ -49,6 +51,7 @@ class Panel:
         self.app = app
 
     def paint(self, ui: Widgets) -> None:
+        """Lays the panel out afresh and paints it. Its controls take presses until the next time."""
         raise NotImplementedError
 
     def on_key(self, event: Key | Typed) -> None:
@@ -61,6 +64,8 @@ class Panel:
         """The sketch is about to be left: anything entered here that belongs in it must go in now."""
 
     def then_close(self, action: Action) -> Action:
+        """An action that closes the panel first."""
+
         def run() -> None:
             self.close()
             action()

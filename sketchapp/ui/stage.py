@@ -36,6 +36,8 @@ def is_doubtful(item: Item) -> bool:
 
 
 class Stage:
+    """Holds the clean look that each item is shown with, and those that are waiting to be."""
+
     def __init__(self, sketch: Sketch, invalidate: Callable[[Box | None], None]) -> None:
         self.sketch, self._invalidate = sketch, invalidate
         self.palette, self.view, self.plain = LIGHT, "clean", False  # `plain` shows no sign of recognition
@@ -124,6 +126,7 @@ class Stage:
         self._show(pieces)
 
     def read(self, items: list[Item]) -> None:
+        """Takes in each stroke's kind, by which the ink view tints it."""
         for item in items:
             for stroke in item.strokes:
                 if self._kinds.get(stroke) != item.kind and self.view == "ink":
@@ -131,6 +134,7 @@ class Stage:
                 self._kinds[stroke] = item.kind
 
     def offer(self, pieces: list[Piece], now: float) -> None:
+        """New looks, each to be shown once it has stood for a moment and the pen is away."""
         for piece in pieces:
             fresh = not self._fresh.isdisjoint(piece.item.strokes)
             earlier = self._waiting.pop(piece.item.key, None)
@@ -168,6 +172,7 @@ class Stage:
         return bool(self._waiting or self.easings)
 
     def tick(self, now: float, visible: Box) -> None:
+        """Shows the looks that are due, and ends the easings that are over."""
         for key, (each, box) in list(self.easings.items()):
             if now - each.start > easing.SECONDS:
                 del self.easings[key]
@@ -244,6 +249,7 @@ class Stage:
                 self._invalidate(extent(moved))
 
     def paint_stroke(self, canvas: skia.Canvas, stroke: Stroke) -> None:
+        """Tinted in the ink view, and faint where it is shown under its clean look."""
         kind = self._kinds.get(stroke.id) or ((item := self.sketch.reading.item_of(stroke.id)) and item.kind)
         tint = (
             None

@@ -24,6 +24,8 @@ class _Tile:
 
 
 class Tiles:
+    """They are kept for one zoom at a time, with those of the last two to stand in meanwhile."""
+
     def __init__(self, paint_region: PaintRegion, opaque: bool = True) -> None:
         self._paint_region, self._opaque = paint_region, opaque
         self.changed: list[Box] = []  # the parts of the world that have new pixels, until someone takes them

@@ -10,6 +10,8 @@ _FURTHEST = 2e6  # world units from the origin
 
 @dataclass
 class Viewport:
+    """Converts between the world and the window's pixels."""
+
     size: complex = 1280 + 800j  # of the window, in its pixels
     density: float = 1.0  # the window's pixels to each of a 96 dpi screen's
     zoom: float = 1.0

@@ -21,6 +21,8 @@ Action = Callable[[], object]
 
 
 class Theme(NamedTuple):
+    """The colours of controls."""
+
     card: str
     edge: str
     well: str  # buttons and fields on a card
@@ -39,6 +41,8 @@ THEMES = {
 
 
 class Region(NamedTuple):
+    """A part of the window that takes presses. Painting a control adds one."""
+
     box: Box
     name: str = ""  # its tooltip, or else its text
     action: Action | None = None
@@ -65,6 +69,7 @@ def _shortened(text: str, size: float, bold: bool, width: float) -> str:
 
 @lru_cache(maxsize=256)
 def wrapped(text: str, size: float, width: float) -> tuple[str, ...]:
+    """The text's lines, broken at spaces."""
     lines = [""]
     for word in text.split(" "):
         if lines[-1] and text_width(f"{lines[-1]} {word}", size) > width:
@@ -75,6 +80,8 @@ def wrapped(text: str, size: float, width: float) -> tuple[str, ...]:
 
 
 class Widgets:
+    """Paints controls, and remembers where they were so as to give them the next press."""
+
     canvas: skia.Canvas
 
     def __init__(self) -> None:
@@ -93,6 +100,7 @@ class Widgets:
         return next((region for region in reversed(self.regions) if region.box.holds(place)), None)
 
     def add(self, region: Region) -> None:
+        """Later regions lie on top. Within a scrolling list, only what can be seen takes presses."""
         if self._clip:
             clip, name = self._clip
             if not clip.meets(region.box):
@@ -156,6 +164,7 @@ class Widgets:
         self.canvas.drawRoundRect(painter.rect(box), radius, radius, painter.pen(colour, width, dashed=dashed))
 
     def card(self, box: Box) -> None:
+        """A raised surface, which keeps presses from the canvas under it."""
         for spread, opacity in ((4, 0.025), (1.5, 0.05)):  # outlines, since filling or blurring a large card is slow
             self.canvas.drawRoundRect(
                 painter.rect(box.moved(1.5j)), 14, 14, painter.pen("#000000", 2 * spread, opacity)
@@ -194,6 +203,7 @@ class Widgets:
         return box.top + 1.5 * size * len(lines)
 
     def icon(self, centre: complex, name: str, colour: str | None = None, size: float = 21) -> None:
+        """By its name in assets/fonts/Lucide.json."""
         font = fonts.font(fonts.typeface("Lucide.ttf"), size)
         self.canvas.drawString(
             _icons()[name],
@@ -252,6 +262,7 @@ class Widgets:
         self.canvas.drawCircle(box.centre.real, box.centre.imag, radius, painter.fill(colour))
 
     def kept_on_screen(self, box: Box) -> Box:
+        """The box, moved by the least that brings it within the window."""
         room = self.screen.grown(-8)
         return box.moved(
             complex(
@@ -261,6 +272,7 @@ class Widgets:
         )
 
     def tooltip(self) -> None:
+        """Of the control that the pen is over, if that has one."""
         if self.hovered and self.hovered.tip:
             anchor, width = self.hovered.box, text_width(self.hovered.name, 13) + 20
             at_side = (

@@ -22,6 +22,8 @@ Choice = tuple[str, bool, Action]  # its text, whether it is the present one, an
 
 
 class ItemMenu(Panel):
+    """Opened by a long press on an item."""
+
     def __init__(self, app: Shell, item: Item, next_unsure: Action | None = None, place: complex | None = None) -> None:
         """`place` is where it was pressed, which picks out a word of a long line."""
         super().__init__(app)

@@ -33,6 +33,8 @@ _SIZE_STEP = 1.2
 
 
 class Row(NamedTuple):
+    """One line of the panel."""
+
     title: str
     paint: Callable[[Widgets, Box], object]
     height: float = TARGET
@@ -45,6 +47,8 @@ def beside_selection(ui: Widgets, app: Shell, width: float, height: float) -> Bo
 
 
 class Style(Panel):
+    """It stays open, so that several things can be tried."""
+
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self._picker: tuple[str, ColourPicker] | None = None  # with the title of its row
@@ -194,6 +198,8 @@ def apply_theme(app: Shell, name: str) -> None:
 
 
 class Themes(Panel):
+    """Chooses a theme for the selection, or for the whole sketch."""
+
     def paint(self, ui: Widgets) -> None:
         room = self.popup(ui, Box.at(complex(ui.screen.centre.real, 110), _WIDTH, TARGET + 16))
         ui.choices(

@@ -36,6 +36,7 @@ class TypedWords:
         self._notes: dict[int, tuple[Note, set[tuple[int, int]]]] = {}
 
     def erase(self, region: Box, is_hit: Callable[[Box], bool]) -> Edit:
+        """The edit that takes out each word in the region that `is_hit`."""
         sketch = self._board.sketch
         for key in self._board.stage.others_in(region):
             if key in sketch.notes:
@@ -50,6 +51,8 @@ class TypedWords:
 
 
 class Erase(Gesture):
+    """One sweep of the eraser."""
+
     def __init__(self, board: Board, sample: Sample, now: float) -> None:
         super().__init__(board, sample, now)
         self._last, self._erased, self._typed = self.start, False, TypedWords(board)

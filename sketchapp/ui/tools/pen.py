@@ -54,6 +54,7 @@ class WetInk:
         return [self.style.width / self.zoom * (1 if each is None else nib.widths_for(each)) for each in pressures]
 
     def stroke(self, key: int, start: int = 0) -> Stroke:
+        """The samples so far, from this one on."""
         samples = self._samples[start:]
         pressures = [sample.pressure for sample in samples]
         pressed = np.array(pressures, float).clip(0, 1) if self._use_pressure and None not in pressures else None
@@ -68,6 +69,8 @@ class WetInk:
 
 
 class Draw(Gesture):
+    """One stroke, unless it turns out to be a tap, a long press or a scribble over writing."""
+
     def __init__(
         self,
         board: Board,

@@ -33,10 +33,10 @@ class Gesture:
         return False
 
     def move(self, sample: Sample, now: float) -> None:
-        pass
+        """Called for each sample while it is down."""
 
     def lift(self, sample: Sample, now: float) -> None:
-        pass
+        """Called once, with the last sample."""
 
     def tick(self, now: float) -> bool:
         """Returns whether anything happened."""
@@ -51,6 +51,8 @@ class Gesture:
 
 
 class Pan(Gesture):
+    """Drags the view."""
+
     def __init__(self, board: Board, sample: Sample, now: float) -> None:
         super().__init__(board, sample, now)
         self._last = sample.place
