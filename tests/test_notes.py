@@ -13,6 +13,7 @@ from markdown_it import MarkdownIt
 import sketchapp
 from sketchapp.document.records import Note
 from sketchapp.engine.notes import Notes
+from sketchapp.formats.attachments import Attachments
 from sketchapp.ink.geometry import Box
 from sketchapp.packs import bundled_packs
 from tests.drawing import AWKWARD, demo_ink, read, run
@@ -72,6 +73,28 @@ def test_columns_are_read_one_after_the_other():
     page.lines(100, 150, "- by the road", "- along the river", "- past the mill")
     page.lines(560, 150, "- up the steps", "- through the wood")
     assert re.findall(r"- (\w+)", page.notes().text()) == ["by", "along", "past", "up", "through"]
+
+
+def test_lists_that_stand_close_are_still_two_columns():
+    page = Paper()
+    page.lines(100, 100, "- by the road", "- by the mill")
+    edge = max(stroke.box.right for stroke in page.pen.strokes)
+    page.lines(edge + 40, 100, "- up the steps", "- over the wall")
+    assert page.notes().text() == "- by the road\n- by the mill\n- up the steps\n- over the wall\n"
+
+
+def test_a_formula_with_a_bar_that_was_not_read_stays_ink():
+    page = Paper()
+    page.text("y = a + b", 300 + 100j, written="y o a o b")
+    page.shape("other", lambda pen: pen.lines(300 + 80j, 360 + 79j))
+    assert page.notes().markdown(Attachments()).count("![") == 1 and "a + b" not in page.notes().text(Attachments())
+
+
+def test_a_sloping_row_of_a_table_is_one_row():
+    page = table([["p", "q", "r"], ["", "", ""], ["", "", ""]], inner_rules=False)
+    for column, text in enumerate("abd"):
+        page.line(text, 120 + 200 * column, 195 + 9 * column)
+    assert page.notes().csv() == "p,q,r\na,b,d\n"
 
 
 def test_numbers_that_jump_are_shown_as_written():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchapp.ink.geometry import Box
+from sketchapp.ink.geometry import Box, Floats
 
 _LEAST_FILLED = 0.4  # of a page, before a cut
 _LINE_COST = 4  # drawings that may be cut through, to spare one line that would have to move
@@ -23,6 +23,17 @@ class Cut(NamedTuple):
     members: list[int]
 
 
+def _best_cut(starts: Floats, ends: Floats, costs: Floats, start: float, room: float) -> float:
+    """Of the places that cross least, the furthest along the page that begins at `start`."""
+    limit = start + room
+    after_things = ends[(ends > start + _LEAST_FILLED * room) & (ends <= limit)]
+    # The gap before something that would fit on a page of its own is worth any waste.
+    before_last = np.sort(starts[(starts > start) & (ends - starts <= room)])[-1:]
+    places = np.concatenate([[limit], np.sort(after_things)[::-1], before_last])
+    crossed = (starts < places[:, None]) & (places[:, None] < ends)
+    return float(places[(crossed @ costs).argmin()])
+
+
 def _bands(
     spans: Sequence[tuple[float, float]], is_line: Sequence[bool], room: float
 ) -> Iterator[tuple[float, list[int]]]:
@@ -31,17 +42,8 @@ def _bands(
     is_whole = np.array(is_line) & (ends - starts < _LEAST_FILLED * room)
     left, start = np.ones(len(spans), bool), float(starts.min())
     while left.any():
-        limit = start + room
-        near = np.flatnonzero(left & (starts < limit))
-        places = np.append(ends[near], limit)
-        places = np.sort(places[(places > start + _LEAST_FILLED * room) & (places <= limit)])[::-1]
-        # The gap before something that would fit on a page of its own is worth any waste.
-        places = np.append(
-            places, starts[near][(starts[near] > start) & (ends[near] - starts[near] <= room)].max(initial=start)
-        )
-        places = places[places > start]
-        crossed = (starts[near] < places[:, None]) & (places[:, None] < ends[near])
-        cut = float(places[(crossed @ np.where(is_whole[near], _LINE_COST, 1)).argmin()])
+        near = np.flatnonzero(left & (starts < start + room))
+        cut = _best_cut(starts[near], ends[near], np.where(is_whole[near], _LINE_COST, 1), start, room)
         shown = near[np.where(is_whole[near], ends[near] <= cut, (starts[near] < cut) | (ends[near] <= cut))]
         yield start, shown.tolist()
         left[shown[ends[shown] <= cut]] = False

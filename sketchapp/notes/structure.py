@@ -7,7 +7,7 @@ from sketchapp.beautify.diagram import Diagram, is_sure
 from sketchapp.ink.geometry import Box
 from sketchapp.notes import figures, marks
 from sketchapp.notes.blocks import Block, Divider, Figure, Table
-from sketchapp.notes.lines import Line, Word, joined, line_of, usual_height, with_marker
+from sketchapp.notes.lines import Line, Word, is_formula, joined, line_of, usual_height, with_marker
 from sketchapp.notes.order import Column, sections, side_by_side
 from sketchapp.notes.prose import blocks_of_column, body_size
 from sketchapp.notes.tables import ruled_table, unruled_table
@@ -20,6 +20,8 @@ from sketchapp.render.scene import Photo
 Piece = Line | Table | Figure | Divider
 _USUAL_HEIGHT = 28.0  # pixels, for a page with no writing
 _SPECK = 0.25  # of a line's height: a lone mark smaller than this is a slip of the pen
+_BULLET_ROOM = 0.7  # line heights
+_BAR_REACH = 0.6  # line heights above or below a formula
 _APART = 2.5  # line heights between things in one row that are not one line
 _SHORTEST_DIVIDER = 8.0  # line heights
 _SMALL_DRAWING = 1.6  # line heights: a drawing no taller than this is read as part of its line
@@ -28,6 +30,18 @@ _SMALL_DRAWING = 1.6  # line heights: a drawing no taller than this is read as p
 def _drawing_as_line(diagram: Diagram, group: Sequence[Item], box: Box, height: float) -> Line:
     strokes = tuple(stroke for item in group for stroke in diagram.ink(item))
     return Line([Word("", box, strokes, sure=False)], box, 0, height)
+
+
+def _add_small_drawing(diagram: Diagram, drawing: Line, lines: Mapping[int, Line], pieces: list[Piece]) -> None:
+    """A bar or a root that was not read with its formula changes what that means, so the two stay ink together."""
+    box, reach = drawing.box, _BAR_REACH * drawing.height
+    for item in diagram.near(box._replace(top=box.top - reach, bottom=box.bottom + reach)):
+        line = lines.get(item.key)
+        if line and is_formula(line) and not diagram.is_typed(item) and box.diagonal > _SPECK * drawing.height:
+            strokes = (*diagram.ink(item), *(each for word in (*line.words, *drawing.words) for each in word.strokes))
+            line.words = [Word(line.text, line.box, tuple(dict.fromkeys(strokes)), sure=False)]
+            return
+    pieces.append(drawing)
 
 
 def _is_rule(diagram: Diagram, item: Item) -> bool:
@@ -77,7 +91,7 @@ def _pieces(diagram: Diagram, items: Sequence[Item], photos: Sequence[Photo], ed
         if is_level and len(group) == 1 and _is_rule(diagram, group[0]) and not is_joining:
             pieces.append(Divider(box))
         elif is_plain and box.height < _SMALL_DRAWING * height and not is_joining:
-            pieces.append(_drawing_as_line(diagram, group, box, height))
+            _add_small_drawing(diagram, _drawing_as_line(diagram, group, box, height), lines, pieces)
         else:
             drawn_on = [mark for mark in emphases if box.holds(diagram.box(mark).centre)]
             pieces.append(figures.figure_of(diagram, [*group, *drawn_on], edges, height))
@@ -100,8 +114,16 @@ def _read_column(rows: Iterable[Sequence[Piece]], height: float, body: float) ->
     yield from (*blocks_of_column(lines, body), *waiting)
 
 
+def _reading_box(piece: Piece) -> Box:
+    """A bullet shows that a column begins there, so the gutter before it may be narrower."""
+    box = piece.box
+    if isinstance(piece, Line) and with_marker(piece).marker:
+        return box._replace(left=min(box.left + _BULLET_ROOM * piece.height, box.centre.real))
+    return box
+
+
 def _read(pieces: Sequence[Piece], height: float, body: float) -> Iterator[Block]:
-    for section in sections([piece.box for piece in pieces], range(len(pieces)), height):
+    for section in sections(list(map(_reading_box, pieces)), range(len(pieces)), height):
         if isinstance(section, Column):
             yield from _read_column(([pieces[at] for at in row] for row in section.rows), height, body)
             continue

@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from statistics import fmean
 
 from sketchapp.beautify import tables
 from sketchapp.beautify.diagram import Diagram, is_sure
@@ -50,6 +51,22 @@ def _in_cells(row: list[Word], xs: list[float]) -> list[list[Word]]:
     return [[word for word in row if bisect(xs, word.box.centre.real) == column] for column in range(len(xs) + 1)]
 
 
+def _mended(rows: Grid, height: float) -> Grid:
+    """A row that slopes falls into parts, which are close together and have no column in common."""
+
+    def level(row: list[list[Word]]) -> float:
+        return fmean(word.box.centre.imag for cell in row for word in cell)
+
+    whole: Grid = []
+    for row in rows:
+        pairs = list(zip(whole[-1], row, strict=True)) if whole else []
+        if pairs and not any(map(all, pairs)) and level(row) - level(whole[-1]) < height:
+            whole[-1] = [above + below for above, below in pairs]
+        else:
+            whole.append(row)
+    return whole
+
+
 def _as_table(grid: Grid, box: Box, height: float) -> Table:
     return Table(tuple(tuple(spans_of(cell, height) for cell in row) for row in grid), box)
 
@@ -73,7 +90,7 @@ def ruled_table(diagram: Diagram, item: Item, lines: Mapping[int, Line]) -> tupl
     grid: Grid = []
     for at in range(len(ys) + 1):
         rows = _rows_in([(line, word) for line, word in words if bisect(ys, word.box.centre.imag) == at])
-        cells = [_in_cells(row, xs) for row in rows]
+        cells = _mended([_in_cells(row, xs) for row in rows], height)
         # Where only the head is ruled off, each line is a row. Otherwise the lines are those of one cell.
         is_many_rows = len(ys) < 2 or (len(rows) > 2 and all(all(row) for row in cells))
         grid += cells if is_many_rows else [_in_cells([word for row in rows for word in row], xs)]
