@@ -12,10 +12,11 @@ from sketchapp.document import packing
 from sketchapp.document.records import Note
 from sketchapp.document.sketch import Edit, Sketch
 from sketchapp.document.sketch_file import parse_sketch, record_in, record_line, whole_file
-from sketchapp.ink.geometry import Box
+from sketchapp.ink.geometry import Box, distances_to
 from sketchapp.ink.index import SpatialIndex
 from sketchapp.packs import installed_packs
 from sketchapp.packs.graph import describe_edges
+from sketchapp.recognition.vocabulary import Role
 from tests.drawing import demo_ink, drawn, read, two_boxes
 from tests.editing import Desk
 from tests.test_saving import draw, saved, saving
@@ -149,3 +150,38 @@ def test_the_index_finds_the_same_while_a_large_change_is_being_worked_in(seed):
         region = somewhere()
         assert sorted(index.meeting(region)) == sorted(key for key, box in boxes.items() if box.meets(region))
     assert index.bounds() == Box.union(boxes.values())
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_connector_that_ends_on_another_stays_on_it(seed):
+    desk = Desk(sketch_of(demo_ink("sequence"), "sequence"), seed)
+
+    def gaps():
+        diagram = desk.diagram
+        for item in diagram.with_role(Role.ARROW):
+            for end, tip in zip(diagram.ends(item), diagram.traced(item).shaft[[0, -1]], strict=True):
+                if end and diagram.symbol(end).role is Role.LINE:
+                    yield distances_to(diagram.traced(end).shaft, np.array([tip]))[0]
+
+    assert len(before := list(gaps())) > 3
+    for action in (desk.resize, desk.move, desk.resize, desk.move):
+        action()
+    assert max(gaps()) < max(before) + 10
+
+
+def test_the_second_version_of_the_format_still_opens():
+    """This file is frozen: a failure here is fixed in the code, never by making it again."""
+    sketch = saved(FROZEN / "version-2" / "sketches" / "sample.sketch")
+    diagram = sketchapp.load_pack(sketch.pack).diagram(sketch)
+    assert describe_edges(diagram) == ["start → finish", "idle → start"] and sketch.first_version == 2
+    start = next(item for item in diagram.reading if item.label and diagram.caption(item) == "start")
+    assert diagram.marks(start)[0].fill == "#dbe7fdff" and diagram.container(start)
+    assert Note("wrapped typed text é", 800 + 600j, 18, "#aa0000", True, 90.0, "centre") in sketch.notes.values()
+    (image,), (page,), marker = sketch.images.values(), sketch.pages.values(), sketch.in_order()[-1]
+    assert sketch.blobs[image.blob].startswith(b"\x89PNG") and page.ruling == "ruled" and sketch.options
+    assert sketch.groups and sketch.depths and any(stroke.bent is not None for stroke in sketch.in_order())
+    assert (marker.points.tolist(), marker.times.tolist(), marker.pressures.tolist()) == (
+        [100 + 760j, 300 + 762j],
+        [0, 40.5],
+        [0.2, 0.7],
+    )

@@ -4,12 +4,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+import shapely
 
 from sketchapp.document.elements import Element
 from sketchapp.editing import bending, courses
 from sketchapp.editing.courses import End
 from sketchapp.editing.editor import Editor
-from sketchapp.ink.geometry import Box, Points, distances_along, heading, nearest_on, path_length, points_at, resample
+from sketchapp.ink.geometry import (
+    Box,
+    Points,
+    as_line,
+    distances_along,
+    heading,
+    nearest_on,
+    path_length,
+    points_at,
+    resample,
+)
 from sketchapp.ink.stroke import Placement
 from sketchapp.render import curves
 from sketchapp.render.connectors import DETOUR, ELBOWED, STRAIGHT, Course
@@ -49,6 +60,10 @@ def ends_of(editor: Editor, join: Element) -> tuple[tuple[complex, complex], tup
             ends.append(End.at(tip * by.scale + by.shift))
             continue
         earlier = editor.before.get(node.key)
+        if node.connector and earlier and earlier.connector:
+            aims.append(tip)
+            ends.append(End.at(_carried_on_line(tip, shaft_of(earlier), shaft_of(node))))
+            continue
         old, new, outline = editor.frame(earlier or node, bool(earlier)), editor.frame(node), editor.outline(node)
         before = next((point for point in path.tolist() if abs(point - tip) > pixel), tip)
         was_met = editor.outline(earlier or node, bool(earlier))
@@ -56,6 +71,12 @@ def ends_of(editor: Editor, join: Element) -> tuple[tuple[complex, complex], tup
         new_tip, new_aim = new.places(old.shares(np.array([tip, aims[-1]])) if port is None else [port, port]).tolist()
         ends.append(End(new_tip, new_aim, outline))
     return (aims[0], aims[1]), (ends[0], ends[1])
+
+
+def _carried_on_line(place: complex, old: Points, new: Points) -> complex:
+    """Where a place beside a line is once the line has moved: as far along it, and as far off."""
+    share = np.array([np.nan_to_num(as_line(old).project(shapely.Point(place.real, place.imag), normalized=True))])
+    return place + complex((points_at(new, share) - points_at(old, share))[0])
 
 
 def surroundings(editor: Editor, join: Element, ends: tuple[End, End]) -> tuple[list[Box], list[Points]]:
@@ -154,7 +175,11 @@ def _follow(editor: Editor, join: Element, with_ink: bool) -> None:
         return
     old_aims, ends = ends_of(editor, join)
     course = was.connector.course
-    if len(met) == 1 and None not in (join.item.source, join.item.target):  # a loop stretches with its node
+    is_loop = len(met) == 1 and None not in (join.item.source, join.item.target)
+    if is_loop and editor.is_join(met[0]):  # a line has no width to stretch a loop by
+        shifts = np.array([end.tip for end in ends]) - course.points[[0, -1]]
+        course = course._replace(points=course.points + np.linspace(shifts[0], shifts[1], len(course.points)))
+    elif is_loop:
         old = editor.frame(editor.before.get(met[0].key) or met[0], before=True)
         course = course._replace(points=editor.frame(met[0]).places(old.shares(course.points)))
     else:
@@ -192,6 +217,25 @@ def _disturbed_by(editor: Editor, node: Element) -> Iterator[Element]:
                 yield join
 
 
+def _follow_once(editor: Editor, key: int, with_ink: bool, is_certain: bool = True) -> None:
+    """A line that it ends on is brought along first. Unless `is_certain`, it may turn out that nothing has moved."""
+    if key in editor.routed or not (join := editor.get(key)):
+        return
+    editor.routed.add(key)
+    for other in met_by(editor, join):
+        if other.connector:
+            _follow_once(editor, other.key, with_ink, is_certain=False)
+    if is_certain or key in editor.carried or any(_has_moved(editor, other) for other in met_by(editor, join)):
+        _follow(editor, editor[key], with_ink)
+
+
+def _has_moved(editor: Editor, element: Element) -> bool:
+    was = editor.before.get(element.key)
+    if not was or element.key not in editor.changed:
+        return False
+    return element.key in editor.reshaped or editor.frame(was, before=True) != editor.frame(element)
+
+
 def follow_ends(editor: Editor, with_ink: bool = True) -> None:
     """Brings every connector and net to what it joins. Some end on others, so it goes on until none is left."""
     seen: set[int] = set()
@@ -199,12 +243,9 @@ def follow_ends(editor: Editor, with_ink: bool = True) -> None:
         seen.update(element.key for element in waiting)
         joins = {element.key for element in waiting if editor.is_join(element) and element.key in editor.carried}
         for element in waiting:
-            was = editor.before.get(element.key)
-            if was and (element.key in editor.reshaped or editor.frame(was, before=True) != editor.frame(element)):
-                others = (*editor.before.referrers(was), *editor.before.among(element.item.links))
+            if _has_moved(editor, element):
+                others = (*editor.referrers(element), *editor.before.among(element.item.links))
                 joins.update(other.key for other in others if editor.is_join(other))
         joins.update(join.key for element in waiting for join in _disturbed_by(editor, element))
-        for key in sorted(joins - editor.routed):
-            if join := editor.get(key):
-                _follow(editor, join, with_ink)
-            editor.routed.add(key)
+        for key in sorted(joins):
+            _follow_once(editor, key, with_ink)
