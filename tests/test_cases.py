@@ -123,6 +123,26 @@ def test_the_corpus_cases(shared, general, name):
     assert not list(breaches(diagram))
 
 
+@pytest.mark.parametrize(("name", "count"), [("two-headed-arrows", 3), ("architecture", 7)])
+def test_every_arrow_in_these_cases_joins_two_different_nodes(shared, general, name, count):
+    (page,) = sketchapp.read_pages(shared / "cases" / f"{name}.jsonl")
+    diagram = general.diagram(read(page.sketch.in_order()))
+    edges = {frozenset(end.key for end in diagram.ends(arrow) if end) for arrow in diagram.labelled("arrow")}
+    assert list(map(len, edges)) == [2] * count
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_two_headed_arrow_is_no_loop(seed):
+    def draw(pen):
+        pen.box(130 + 300j, 130, 80)
+        pen.box(520 + 300j, 130, 80)
+        two_headed(pen)
+
+    reading = read(drawn(draw, seed)).reading
+    left, right, arrow = reading
+    assert reading.items_of((arrow.source, arrow.target)) == [left, right]
+
+
 def test_no_clean_shape_in_a_notebook_breaks_a_rule(dev_pages, general):
     diagrams = [general.diagram(read(page.sketch.in_order())) for page in dev_pages("notes")]
     assert sum(bool(diagram.marks(item)) for diagram in diagrams for item in diagram.reading if item.label) > 280

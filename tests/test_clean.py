@@ -183,6 +183,15 @@ def test_a_table_is_ruled_evenly_and_its_text_stays_in_its_cells():
     assert np.allclose([each.box.centre for each in typed], places, atol=3) and len({each.size for each in typed}) == 1
 
 
+def test_cells_written_at_the_left_share_a_margin_and_each_row_a_baseline():
+    table = (page := Page()).box(Box(0, 0, 500, 100), "table", [250, 250 + 100j], [50j, 500 + 50j])
+    places = [40 + 18j, 296 + 32j, 52 + 82j, 288 + 68j]
+    texts = [page.text("book", place, table) for place in places]
+    first, second, third, fourth = (page.diagram().typed(text).origin for text in texts)
+    assert first - third == pytest.approx(second - fourth) == pytest.approx(-50j, abs=1.5) and first.real < 30
+    assert first.imag == pytest.approx(second.imag)
+
+
 def test_a_slash_across_a_cell_is_kept_from_corner_to_corner():
     table = (page := Page()).box(Box(0, 0, 160, 60), "table", [100, 100 + 60j], [104 + 55j, 156 + 4j])
     (slash,) = (mark for mark in page.diagram().marks(table) if min(mark.box.width, mark.box.height) > 1)

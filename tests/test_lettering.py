@@ -63,6 +63,13 @@ def test_a_ring_round_part_of_a_word_keeps_the_line_ink():
     assert page.diagram().marks(line) is None
 
 
+def test_a_ring_round_a_last_sign_keeps_it():
+    line = (page := Page()).text("green apples o", 300 + 100j)
+    circled = page.shape("ellipse", ring(Box.at(404 + 100j, 30, 34)))
+    diagram = page.diagram()
+    assert diagram.box(circled).holds(word_box(diagram, line, "o").centre)
+
+
 def test_a_line_that_points_at_a_word_still_does():
     line = (page := Page()).text("return each green book today", 300 + 100j)
     page.shape("line", [470 + 10j, 480 + 84j])

@@ -21,11 +21,12 @@ _REACHES = (6.0, 24.0)  # type sizes within which a line is followed; the furthe
 # The ratio within which writing is of one size: for a character or two, and for a whole line, whose size is surer.
 _LIKE_LABEL, _LIKE_LINE = 2.1, 1.5
 _TYPE_SHARE = 0.94  # of the size that the writing suggests, so that its more cramped lines have room too
-_TOO_SMALL, _TOO_LARGE = 0.7, 1.22  # of that
+_TOO_SMALL, _TOO_LARGE = 0.75, 1.22  # of that
 _GUESSED_SMALL, _OUTWEIGHED = 0.82, 3  # a size gives way sooner to a line that says this many times as much
 _WHOLE_LINE = 12  # characters
 _LONGEST_CHAIN = 40  # lines that are followed back, so that a line's cost does not grow with the page
 _SAME_MARGIN = 0.65  # type sizes by which left edges may differ and still be meant as one
+_SAME_MIDDLE = 0.45  # the same for the middles of single characters
 _SAME_LEVEL = 0.35  # the same for the lines of one row
 
 
@@ -90,7 +91,7 @@ def agreed(diagram: "Diagram", text: Item) -> Writing:
         wanted = _shared_size(sizes, line)
         size = wanted if wanted <= line.largest else typesetting.stepped(line.largest, line.pixel, down=True)
         margin = _shared(margins, line.centre.real - line.length / 2, _SAME_MARGIN * size)
-        middle = _shared(middles, line.centre.real, _SAME_MARGIN * size) if len(line.text) == 1 else line.centre.real
+        middle = _shared(middles, line.centre.real, _SAME_MIDDLE * size) if len(line.text) == 1 else line.centre.real
         level = _shared(levels, line.centre.imag, _SAME_LEVEL * size)
     line = line._replace(size=size, wanted=wanted)
     if len(line.text) == 1:  # a column of digits or letters lines up by their middles

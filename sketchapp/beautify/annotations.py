@@ -23,7 +23,7 @@ _ONE_LINE = 2.0  # pixels between strokes that are one line, rather than a doubl
 _DOUBLED = 3.0  # pixels between the rules of a double line
 _MOST_SLACK = 7.0  # pixels by which a rule may be off its ink; a wavy one is further
 _BELOW_WORDS = 14.0  # pixels: the furthest that an underline lies from its words
-_PLAINER = 1.6  # how much better a plain bracket must fit than a curly one, whose point a hand makes small
+_PLAINER = 2.2  # how much better a plain bracket must fit than a curly one, whose point a hand makes small
 _UNDER, _THROUGH = 0.24, -0.3  # of the type size, from the baseline
 
 

@@ -53,11 +53,7 @@ def has_room(diagram: "Diagram", text: Item, line: Writing, typed: Text, ink: Se
     core, body = _area(typed, _CORE_INSET), _ink_body(ink, line)
     for other in diagram.near(Box.union((typed.box, Box(*body.bounds)))):
         if other.is_text:
-            if (
-                other.key != text.key
-                and not diagram.stored_type(other)
-                and _covers(diagram, other, core, body, typed.size)
-            ):
+            if other.key != text.key and not diagram.stored_type(other) and _covers(diagram, other, typed, core, body):
                 return False
         elif not diagram.has_moved(other):
             drawn, layout = ink_lines(diagram, other), diagram.layout(other)
@@ -67,16 +63,18 @@ def has_room(diagram: "Diagram", text: Item, line: Writing, typed: Text, ink: Se
     return True
 
 
-def _covers(diagram: "Diagram", other: Item, core: shapely.Geometry, body: shapely.Geometry, size: float) -> bool:
+def _covers(diagram: "Diagram", other: Item, typed: Text, core: shapely.Geometry, body: shapely.Geometry) -> bool:
     """Whether type lies on another line's handwriting, or its own ink does, as when a word is written over.
 
     The tails of a line that is to be typed do not count.
     """
-    middles = np.array([stroke.box.centre for stroke in diagram.ink(other) if stroke.box.diagonal > _SPECK * size])
+    middles = np.array(
+        [stroke.box.centre for stroke in diagram.ink(other) if stroke.box.diagonal > _SPECK * typed.size]
+    )
     if shapely.contains_xy(core, middles.real, middles.imag).any():
         return True
     if shapely.contains_xy(body, middles.real, middles.imag).sum() >= _OVERWRITTEN:
         return True
-    return (
-        not diagram.wants_clean(other) and ink_lines(diagram, other).intersection(core).length > _MOST_INK_UNDER * size
+    return not diagram.wants_clean(other) and ink_lines(diagram, other).intersection(core).length > min(
+        _MOST_INK_UNDER * typed.size, typed.length / 2
     )

@@ -29,7 +29,7 @@ _HIGHLIGHT_BAND = 0.4  # of a line's height: the middle part that a highlight mu
 _MOST_OF_WORD = 0.55  # of its width
 _ODD_GAP = 2.0  # times the line's usual gap between words
 # The rest are in type sizes.
-_WIDE_GAP, _NARROWEST_ODD_GAP = 2.2, 1.3
+_WIDE_GAP, _NARROWEST_ODD_GAP = 2.2, 1.7
 _BESIDE_MARK = 0.3  # a word this near a mark's end is held by it too
 _LEAST_SPACE, _SPACE, _WIDEST_SPACE = 0.18, 0.28, 0.6
 _FURTHEST_PUSH = 0.45  # by which a held word may give way to a crowded neighbour
@@ -68,6 +68,8 @@ def _minds_words(diagram: "Diagram", other: Item, text: Item, band: Box) -> bool
     if other.label in _ON_WORDS:
         is_on_whole_line = own.left < middle.left and own.right > middle.right  # it is ruled to wherever the type goes
         return not is_on_whole_line and own.top < band.bottom and own.bottom > box.top
+    if diagram.symbol(other).role is Role.NODE and any(own.encloses(each.box) for each in diagram.ink(text)):
+        return other.label != "table" or claims.cuts(ink_lines(diagram, other), box)
     if diagram.symbol(other).role in CONNECTORS and text not in diagram.ends(other):
         points_here = not diagram.owner(text) and any(map(middle.holds, diagram.traced(other).shaft[[0, -1]]))
         return points_here or claims.cuts(ink_lines(diagram, other), box)

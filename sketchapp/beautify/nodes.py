@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from sketchapp.beautify.diagram import Diagram
 
 _OFF_CENTRE = 0.2  # of a node's or a cell's width: text further than this from its middle was put there on purpose
+_LEAST_INDENT = 0.04  # of a cell's width
 _SMALLEST_IN_TABLE = 0.7  # of a table's usual type size: the least that one cramped cell may bring all down to
 
 
@@ -148,25 +149,46 @@ def _is_one_label(lines: Sequence[Writing], box: Box) -> bool:
 
 
 def _in_cells(diagram: "Diagram", table: Item, form: Form, texts: Sequence[Item]) -> dict[int, Text]:
-    """In one size. A column is centred if each of its cells holds one line at most, written about its middle."""
-    centred: list[tuple[Item, Writing, Form]] = []
+    """In one size and on one baseline a row. A column whose cells each hold one line at most is centred, or set to one
+    left margin, if it was written so.
+    """
+    entries: list[_Entry] = []
     for column in form.cells:
         cells = [Box.around(form.box.places([cell.corner, complex(cell.right, cell.bottom)])) for cell in column]
         found = [(text, cell) for cell in cells for text in texts if cell.holds(diagram.box(text).centre)]
-        in_middle = all(
-            abs((diagram.box(text).centre - cell.centre).real) < _OFF_CENTRE * cell.width for text, cell in found
-        )
-        if in_middle and len({cell for _, cell in found}) == len(found):
-            centred += [
-                (text, line, Form("rectangle", cell, curves.polygon(RECTANGLE)))
+        if not found or len({cell for _, cell in found}) < len(found):
+            continue
+        shares = [cell.shares(diagram.box(text).places([0, 0.5])).real for text, cell in found]
+        lefts, middles = np.transpose(shares)
+        is_centred = np.abs(middles - 0.5).max() < _OFF_CENTRE
+        if is_centred or lefts.max() < _OFF_CENTRE:
+            indent = None if is_centred else max(float(np.median(lefts)), _LEAST_INDENT) * cells[0].width
+            entries += [
+                _Entry(text, line, Form("rectangle", cell, curves.polygon(RECTANGLE)), indent)
                 for text, cell in found
                 for line in _plain_lines(diagram, table, [text])
                 if line.box.width < cell.width and cell.height < 4 * line.box.height
             ]
-    if not centred:
+    if not entries:
         return {}
-    usual = typesetting.stepped(median(line.size for _, line, _ in centred), diagram.pixel(table))
-    fitting = [typesetting.centred_in(cell, [line], usual)[1][0].size for _, line, cell in centred]
+    usual = typesetting.stepped(median(entry.line.size for entry in entries), diagram.pixel(table))
+    fitting = [typesetting.centred_in(entry.cell, [entry.line], usual)[1][0].size for entry in entries]
     size = min((each for each in fitting if each >= _SMALLEST_IN_TABLE * usual), default=usual)
-    placed = {text.key: (cell, *typesetting.centred_in(cell, [line], size)) for text, line, cell in centred}
-    return {key: marks[0] for key, (cell, grown, marks) in placed.items() if grown.box == cell.box}
+    return {entry.text.key: typed for entry in entries if (typed := entry.typed(size))}
+
+
+class _Entry(NamedTuple):
+    """A line in a table's cell."""
+
+    text: Item
+    line: Writing
+    cell: Form
+    indent: float | None  # from the cell's left; None if it is centred
+
+    def typed(self, size: float) -> Text | None:
+        grown, (typed,) = typesetting.centred_in(self.cell, [self.line], size)
+        if self.indent is not None:
+            typed = typed._replace(
+                origin=complex(min(self.cell.box.left + self.indent, typed.origin.real), typed.origin.imag)
+            )
+        return typed if grown.box == self.cell.box else None

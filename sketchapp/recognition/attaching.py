@@ -10,6 +10,7 @@ from sketchapp.recognition.scores import IMPOSSIBLE, GroupScores, Scores
 _SAME, _FROM, _TO, _OF, _LINK = range(5)
 _FAINTEST_END = -4.0  # log-odds: the best candidate for an end is usually right, even when the network doubts it
 _FAINTEST_LINE_END = -2.0  # log-odds: many lines join nothing
+_FAINTEST_OTHER_END = 0.0  # log-odds, for an end that was not the network's first choice
 _END_ON_LINE = 0.0  # log-odds
 _TEXT_END = 1.0  # log-odds against an end on writing, whose many strokes each have a chance to outscore a shape
 _FEWEST_VOTES = 0.06  # for each of a line's first few strokes, to name a shape
@@ -71,13 +72,20 @@ def _end_odds(scores: Scores, outside: Outside, is_arrow: bool) -> Floats:
 def arrow_ends(scores: Scores, group: GroupScores, outside: Outside) -> Ends:
     odds = _end_odds(scores, outside, is_arrow=True)
     source, target = (_strongest(outside, each, _FAINTEST_END) for each in odds.T)
-    leaving, arriving = odds.max(axis=0, initial=IMPOSSIBLE)
-    if _FAINTEST_END < min(leaving, arriving) < _SURE_END:
-        gaps = scores.gaps_to_ends(group.rows, outside.rows[odds.argmax(axis=0)])
-        # Both lie at one end, and the other end is in the open: that is no loop, so the weaker goes.
-        if gaps[0].argmin() == gaps[1].argmin() and gaps.max(axis=1).min() > _OPEN_END:
-            return (source, None) if leaving > arriving else (None, target)
-    return source, target
+    if source is None or target is None:
+        return source, target
+    gaps = scores.gaps_to_ends(group.rows, outside.rows)
+    met, nearer_end = odds.argmax(axis=0), gaps.argmin(axis=1)
+    if nearer_end[met[0]] != nearer_end[met[1]] or gaps[met].max(axis=1).min() <= _OPEN_END:
+        return source, target
+    # Both lie at one end, and the other end is far from them. That is no loop, so the weaker is sought at the other
+    # end. With two heads, the network cannot say which way the arrow goes.
+    at_other_end = np.where(nearer_end != nearer_end[met[0]], odds.max(axis=1), IMPOSSIBLE)
+    other = _strongest(outside, at_other_end, _FAINTEST_OTHER_END)
+    leaving, arriving = odds.max(axis=0)
+    if other is None and min(leaving, arriving) > _SURE_END:
+        return source, target
+    return (source, other) if leaving > arriving else (other, target)
 
 
 def line_ends(scores: Scores, group: GroupScores, outside: Outside) -> Ends:
