@@ -145,6 +145,7 @@ class Journal:
             self._waiting += [record_line({"at": round(time.time())}), lines] if is_edit else [lines]
 
     def write(self, sync: bool = False) -> None:
+        """Appends what is waiting, or begins the journal's file with it."""
         if not self._path or not self._waiting:
             return
         data = b"".join(self._waiting)

@@ -87,6 +87,7 @@ def delete_page(elements: Elements, number: int) -> Edit:
 
 
 def change_paper(elements: Elements, number: int, size: complex, ruling: str) -> Edit:
+    """What is on the page stays where it is, and later pages make way."""
     pages = Pages(elements.sketch)
     order = list(zip(pages.keys, pages.sheets, strict=True))
     key, sheet = order[number]

@@ -24,6 +24,8 @@ Chooser = Callable[[Page], LoadedPack]
 
 
 class Manner(NamedTuple):
+    """How to convert, as the command's options say."""
+
     view: str | None = None
     guess: bool = False
     force: bool = False
@@ -56,6 +58,7 @@ def referred_files(source: Path, pages: Sequence[Page]) -> set[Path]:
 
 
 def convert_with(source: Path, target: Path, choose: Chooser, manner: Manner) -> Counter[str]:
+    """Returns what could not be brought along, by kind. Nothing is written unless all succeeds."""
     suffix = target.suffix.lower()
     pages = list(read_pages(source))
     referred = referred_files(source, pages) | {target for page in pages if is_written_on(target, page.sketch)}

@@ -44,6 +44,7 @@ def _packs_writing(suffix: str) -> str:
 
 
 def check_format(suffix: str, pack: Pack) -> None:
+    """Raises SketchError, saying which pack would do, unless this one writes the format."""
     if suffix not in export_formats(pack):
         others = _packs_writing(suffix)
         cause = (

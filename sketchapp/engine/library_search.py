@@ -20,6 +20,8 @@ _HITS_A_SKETCH = 3
 
 
 class Indexed(NamedTuple):
+    """A sketch, made ready to be searched."""
+
     path: Path
     title: str
     finder: Finder
@@ -30,6 +32,8 @@ class Indexed(NamedTuple):
 
 
 class Found(NamedTuple):
+    """One result of a search of the library."""
+
     path: Path
     title: str
     hit: Hit | None  # None if it is only the title that matches

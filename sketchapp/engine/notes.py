@@ -54,13 +54,16 @@ class Notes:
     def _background(self, sheet: Sheet, number: int, is_written_on: bool) -> Iterator[Block]:
         original = self._picture.original(sheet)
         lines = tuple((Words(literal(line)),) for line, _ in pdf_pages.text_of(original)) if original else ()
-        yield from [Heading((Words(f"Page {number + 1}"),), 2)] * (len(self._pages) > 1)
-        yield from [Paragraph(lines)] * bool(lines)
+        if len(self._pages) > 1:
+            yield Heading((Words(f"Page {number + 1}"),), 2)
+        if lines:
+            yield Paragraph(lines)
         if is_written_on or not lines:
             self._page_pictures[figure := Figure((), sheet.box, 1, (), False, ())] = number
             yield figure
 
     def mermaid(self, figure: Figure) -> str | None:
+        """The pack's Mermaid for just this figure, if that says all that the drawing does."""
         export = self._pack.exports.get(".mmd")
         if not figure.is_graph or not export or isinstance(export, Computed):
             return None
@@ -74,6 +77,7 @@ class Notes:
         return leaves_of(self._picture)
 
     def picture(self, figure: Figure, scale: float) -> tuple[bytes, str]:
+        """The file that shows this figure, and its suffix."""
         if figure in self._page_pictures:
             leaf = self._leaves[self._page_pictures[figure]]
             return bytes(image_of_leaf(self._picture, leaf, _PAGE_WIDTH / leaf.box.width).encodeToData()), ".png"
@@ -81,7 +85,7 @@ class Notes:
             data = self._sketch.blobs[figure.photos[0].blob]
             return data, ".jpg" if photos.is_jpeg(data) else ".png"
         diagram, items = self._diagram, sorted(figure.items, key=lambda item: item.is_text)
-        scene = [Group("picture", figure.photos)] * bool(figure.photos)
+        scene = [Group("picture", (photo,)) for photo in figure.photos]
         scene += [Group(item.label or "text", diagram.marks(item) or tuple(diagram.ink(item))) for item in items]
         return svg.write_scene(scene, figure.line_height / 4, scale, self._sketch.blobs), ".svg"
 

@@ -20,6 +20,8 @@ _LINES = 60
 
 
 class Preview(NamedTuple):
+    """A picture or the first lines of an export. With neither, the remark says why."""
+
     image: skia.Image | None = None
     lines: tuple[str, ...] = ()
     page_count: int = 1

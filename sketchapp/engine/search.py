@@ -18,6 +18,8 @@ from sketchapp.render.scene import Text
 
 
 class Hit(NamedTuple):
+    """A line that matches."""
+
     text: str
     box: Box  # of the words that match
 

@@ -15,6 +15,8 @@ def _name_for(data: bytes, suffix: str) -> str:
 
 
 class Attachments:
+    """They are gathered while the text is made, and written with it."""
+
     def __init__(self, export_name: str = "notes.md") -> None:
         self.folder = f"{export_name}.files"
         self.files: dict[str, bytes] = {}

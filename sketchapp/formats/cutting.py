@@ -12,6 +12,8 @@ _LINE_COST = 4  # drawings that may be cut through, to spare one line that would
 
 
 class Thing(NamedTuple):
+    """A line of writing or a drawing, to be given its page."""
+
     box: Box
     is_line: bool  # of writing
 

@@ -20,6 +20,7 @@ _ENDS = {"from": "source", "to": "target", "of": "of"}
 
 
 def stroke_from(record: Mapping[str, Any], number: int) -> Stroke:
+    """A checked stroke with this id, from its record in an ink page."""
     with error_context(f"stroke {number}"), interpreting():
         if not isinstance(record, Mapping) or not {"x", "y"} <= record.keys():
             raise SketchError('it needs "x" and "y"')
@@ -72,6 +73,7 @@ def _labels(record: Json, count: int) -> Reading:
 
 
 def page_from(record: Any, number: int) -> Page:
+    """A page, with its labels, from its JSON."""
     if not isinstance(record, dict) or not isinstance(record.get("strokes"), list):
         raise SketchError('a page must be an object with a list of "strokes"')
     strokes = [stroke_from(stroke, at) for at, stroke in enumerate(record["strokes"])]
@@ -90,6 +92,7 @@ def page_from(record: Any, number: int) -> Page:
 
 
 def parse_pages(text: str) -> Iterator[Page]:
+    """A page for each line of JSON."""
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             with error_context(f"line {number}"), interpreting():
@@ -98,6 +101,7 @@ def parse_pages(text: str) -> Iterator[Page]:
 
 
 def stroke_record(stroke: Stroke) -> Json:
+    """A stroke as an ink page has it."""
     style, times, pressures = stroke.style, stroke.at_points(stroke.times), stroke.at_points(stroke.pressures)
     extras = {
         "t": None if times is None else times.tolist(),
@@ -159,6 +163,7 @@ def reading_record(reading: Reading, strokes: Mapping[int, Stroke], clean: Set[i
 
 
 def page_record(page: Page, reading: Reading) -> Json:
+    """The JSON of a page, with this reading as its items."""
     sketch = page.sketch
     typed = [
         {"text": note.text, "x": note.corner.real, "y": note.corner.imag, "size": note.size, "colour": note.colour}

@@ -186,6 +186,7 @@ def strokes_of(root: Element) -> list[Stroke]:
 
 
 def parse(root: Element) -> Iterator[Page]:
+    """One page, with its trace groups as labels."""
     parser = _Parser(root)
     notes = [
         Note(
@@ -221,6 +222,7 @@ def _brush(key: int, style: Style, pixel: float) -> str:
 
 
 def write(picture: Picture) -> bytes:
+    """The ink as it was drawn, with the reading as trace groups."""
     sketch = picture.sketch
     brushes: dict[tuple[Style, float], int] = {}
     formats, traces = set(), []

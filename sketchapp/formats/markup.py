@@ -39,6 +39,7 @@ class _Builder:
 
 
 def parse_xml(data: bytes) -> Element:
+    """The root, without namespaces. Raises SketchError if it is malformed or past the limits."""
     parser, text = ElementTree.XMLParser(target=_Builder()), text_of(data).lstrip()
     if "<!ENTITY" in text or "<!ATTLIST" in text:
         raise SketchError("its DOCTYPE has declarations, which ink files never need and which can expand without limit")

@@ -37,10 +37,13 @@ def _formula(latex: str) -> str:
 
 
 class Latex(PlainText):
+    """It needs no package but amsmath and amssymb."""
+
     line_break = " \\\\\n"
     divider = r"\noindent\hrulefill"
 
     def words(self, words: Words) -> str:
+        """A formula with a command that is not plain maths is escaped like any other text."""
         parts = notation.spans(words.text) if notation.has_maths(words.text) else [(notation.plain(words.text), False)]
         text = "".join(
             f"${_formula(part)}$" if is_latex and _is_harmless(part) else _escaped(part) for part, is_latex in parts
@@ -64,6 +67,7 @@ class Latex(PlainText):
         return "% a figure"
 
     def list_of(self, items: Sequence[ListItem]) -> str:
+        """Nested `itemize` and `enumerate`, with the numbers that were written."""
         lines: list[str] = []
         open_lists: list[str] = []
 

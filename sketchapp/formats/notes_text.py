@@ -36,6 +36,8 @@ _IN_FORMULAS = {"<": r"\lt ", ">": r"\gt ", "|": r"\vert ", r"\|": r"\Vert ", "*
 
 
 class Illustrator(Protocol):
+    """Gives what stands for a figure in the text."""
+
     def picture(self, figure: Figure, scale: float) -> tuple[bytes, str]:
         """A file, and its suffix."""
 
@@ -76,6 +78,7 @@ class PlainText:
         self._illustrator, self._attachments = illustrator, attachments
 
     def write(self, blocks: Iterable[Block]) -> str:
+        """The whole text, with an empty line between blocks."""
         parts: list[str] = []
         for is_list, run in groupby(blocks, lambda block: isinstance(block, ListItem)):
             own = list(run)
@@ -110,6 +113,7 @@ class PlainText:
         return self.picture("handwriting", lambda: (_ink_picture(ink), ".svg"))
 
     def list_of(self, items: Sequence[ListItem]) -> str:
+        """A run of items, each indented under the text of the one that it belongs to."""
         lines: list[str] = []
         open_items: list[tuple[ListItem, str]] = []  # at each depth, with its sign
         for item in items:
@@ -122,7 +126,8 @@ class PlainText:
             is_new_list = (
                 (before[0].number is None) != (item.number is None) if before else item.number not in (None, 1)
             )
-            lines += [""] * (bool(lines) and is_new_list)
+            if lines and is_new_list:
+                lines.append("")
             text = (self.line_break + indent + " " * (len(sign) + 1)).join(map(self.line, item.lines))
             lines.append(f"{indent}{sign} {box}{text}")
             open_items.append((item, sign))
@@ -182,8 +187,9 @@ class Markdown(PlainText):
             if is_latex:
                 yield f"${_latex(part)}$"
             else:
+                before, after = (" " if sign.isspace() else "" for sign in (part[0], part[-1]))
                 inner = for_markdown(part).replace("$", r"\$")
-                yield " " * part[0].isspace() + inner + " " * (bool(inner) and part[-1].isspace())
+                yield f"{before}{inner}{after}" if inner else " "
 
     def picture(self, name: str, file: Callable[[], tuple[bytes, str]]) -> str:
         return f"![{name}]({self._attachments.link(*file())})" if self._attachments else rf"\[{name}\]"
@@ -211,7 +217,8 @@ def as_csv(tables: Iterable[Table], delimiter: str = ",") -> str:
     """With an empty line between tables."""
     writer = csv.writer(out := io.StringIO(), delimiter=delimiter, lineterminator="\n")
     for count, table in enumerate(tables):
-        writer.writerows([[]] * bool(count))
+        if count:
+            writer.writerow([])
         for row in table.rows:
             cells = map(with_doubts_marked, row)
             writer.writerow(cell if re.fullmatch(r"[-+][\d.]+", cell) else for_spreadsheet(cell) for cell in cells)

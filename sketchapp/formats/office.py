@@ -134,6 +134,7 @@ def _then(first: Transform, second: Transform) -> Transform:
 
 
 def parse_slides(archive: Archive) -> Iterator[Page]:
+    """A page for each slide, in the order in which they are shown."""
     presentation, targets = parse_xml(archive.read("ppt/presentation.xml")), _relations(archive, "ppt/presentation.xml")
     sizes = [complex(number(size, "cx"), number(size, "cy")) / _EMU for size in presentation.iterfind("sldSz")]
     for count, listed in enumerate(presentation.iterfind("sldIdLst/sldId"), 1):
@@ -194,7 +195,8 @@ class _Document(_Part):
         )
         size = 0j if extent is None else complex(number(extent, "cx"), number(extent, "cy")) / _EMU
         corner = self._corner(drawing, size)
-        self.left_out.update(["shape or chart"] * (not parts))
+        if not parts:
+            self.left_out["shape or chart"] += 1
         for part in parts:
             transform = next(part.iter("xfrm"), None)
             frame = (len(parts) > 1 and _frame(transform)) or box_of_size(size)

@@ -23,6 +23,8 @@ _EVERYDAY_STROKE = (14.0, 160.0)  # pixels: the median size of strokes as people
 
 @dataclass
 class Page:
+    """What a reader has found: a sketch, which may have several sheets of paper in it."""
+
     id: str | int
     sketch: Sketch
     labels: Reading = field(default_factory=Reading)

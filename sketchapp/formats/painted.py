@@ -113,6 +113,7 @@ def _overlay(picture: Picture, leaf: Leaf) -> Overlay | None:
 
 
 def write_pdf(picture: Picture) -> bytes:
+    """Page by page, with hidden text over handwriting, and over any originals."""
     leaves, stream = leaves_of(picture), skia.DynamicMemoryWStream()
     document = skia.PDF.MakeDocument(stream, RasterDPI=_RASTER_DPI)
     for leaf in leaves:

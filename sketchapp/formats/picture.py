@@ -39,6 +39,8 @@ def _kind(content: Content) -> str:
 
 @dataclass
 class Picture:
+    """What the writers of pictures and documents are given."""
+
     sketch: Sketch
     diagram: Diagram | None = None  # None for the ink view
     output: Output = Output()

@@ -37,6 +37,7 @@ def _stroke(
 
 
 def parse_gesture(root: Element) -> Iterator[Page]:
+    """One page, whose strokes are labelled with the gesture's name."""
     groups = [points for group in root.findall("Stroke") or [root] if (points := group.findall("Point"))]
     strokes = [_stroke(points, ("X", "Y", "T", "Pressure"), key) for key, points in enumerate(groups)]
     name = root.get("Name", "")

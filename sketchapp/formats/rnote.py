@@ -89,7 +89,8 @@ def _shape_paths(kind: str, shape: Json, width: float) -> list[Points]:
         barbs = np.array([_BARB, 0, _BARB.conjugate()]) * (1 + 0.18 * width) * heading(tip - start)
         return [np.array([start, tip]), tip + barbs]
     if kind in ("polyline", "polygon"):
-        return [np.array([start, *map(_point, shape["path"]), *[start] * (kind == "polygon")])]
+        corners = [start, *map(_point, shape["path"])]
+        return [np.array([*corners, start] if kind == "polygon" else corners)]
     return [np.append(start, _bezier(start, shape, _point(shape["end"])))]
 
 
@@ -178,6 +179,7 @@ def _depth(chrono: Json | None) -> tuple[int, int]:
 
 
 def parse(text: str) -> Iterator[Page]:
+    """One page, which has the notebook's sheets if its layout has any."""
     data = json.loads(text)["data"]
     if not (store := data.get("engine_snapshot") or data.get("store_snapshot")):
         raise SketchError("it is from a version of Rnote before 0.5; save it again in a later one")

@@ -29,6 +29,8 @@ def _steps(points: Points, pixel: float) -> str:
 
 
 def curve_data(curve: Points) -> str:
+    """The `d` of a path along these Béziers."""
+
     def pair(point: complex) -> str:
         return f"{short(point.real)} {short(point.imag)}"
 
@@ -97,6 +99,7 @@ def _image(data: bytes, box: Box) -> str:
 
 
 def element(mark: Mark, palette: Palette = PRINT, blobs: Mapping[str, bytes] = {}) -> str:
+    """One mark as SVG. A picture whose file is not among `blobs` gives nothing."""
     if isinstance(mark, Photo):
         return _image(blobs[mark.blob], mark.box) if photos.is_usable(blobs.get(mark.blob)) else ""
     if isinstance(mark, Stroke):

@@ -8,6 +8,7 @@ from sketchapp.render.pdf_pages import PdfPage
 
 
 def without_unused_pages(sketch: Sketch) -> Sketch:
+    """A copy whose PDFs have only the pages that it shows."""
     trimmed = sketch.copy()
     for name, data in sketch.blobs.items():
         users = {key: sheet for key, sheet in sketch.pages.items() if sheet.blob == name}

@@ -170,12 +170,14 @@ class _Backgrounds:
 
 
 def parse(root: Element, fetch: Fetch = lambda name: None) -> Iterator[Page]:
+    """A page for each of the notebook's. `fetch` gives the files that they are written on."""
     backgrounds = _Backgrounds(fetch)
     for at, page in enumerate(root.iter("page")):
         box = Box(0, 0, number(page, "width", 0) * _PIXELS, number(page, "height", 0) * _PIXELS)
         sheet = backgrounds.sheet(next(page.iter("background"), Element("background")), box, at)
         reader = _Reader(fetch, has_background=bool(sheet and sheet.blob))
-        reader.left_out.update(["page background"] * (sheet is None))
+        if sheet is None:
+            reader.left_out["page background"] += 1
         if sheet and sheet.blob:
             reader.blobs[sheet.blob] = backgrounds.blobs[sheet.blob]
         for count, element in enumerate(page.iterfind("layer/*"), 1):

@@ -9,6 +9,8 @@ from sketchapp.render.scene import Photo
 
 
 class Words(NamedTuple):
+    """A run of text in one style."""
+
     text: str  # with any maths as LaTeX between dollars
     strong: bool = False  # underlined or ringed
     struck: bool = False
@@ -26,15 +28,21 @@ Spans = tuple[Words | Ink, ...]
 
 
 class Heading(NamedTuple):
+    """A title, or the title of a section."""
+
     spans: Spans
     level: int  # from 1
 
 
 class Paragraph(NamedTuple):
+    """Lines that belong together, and have no bullet."""
+
     lines: tuple[Spans, ...]  # broken where the writer meant a break, and not where the room ran out
 
 
 class ListItem(NamedTuple):
+    """A list is a run of these."""
+
     lines: tuple[Spans, ...]
     depth: int  # from 0
     number: int | None = None
@@ -42,19 +50,27 @@ class ListItem(NamedTuple):
 
 
 class Formula(NamedTuple):
+    """Maths that has a line to itself."""
+
     latex: str
 
 
 class Code(NamedTuple):
+    """Lines of a program."""
+
     lines: tuple[str, ...]  # indented
 
 
 class Table(NamedTuple):
+    """Its first row is taken for its head."""
+
     rows: tuple[tuple[Spans, ...], ...]
     box: Box
 
 
 class Figure(NamedTuple):
+    """Drawings or a picture, with the writing that labels them."""
+
     items: tuple[Item, ...]
     box: Box
     line_height: float  # of the writing round it

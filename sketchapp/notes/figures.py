@@ -20,6 +20,7 @@ from sketchapp.recognition.vocabulary import CONNECTORS, Role
 # In line heights.
 _TOGETHER = 1.0  # drawings this near each other are one figure
 _LABEL_REACH = 0.6
+_MOSTLY = 0.7  # of a line's area
 _LONGEST_LABEL = 3  # words
 
 
@@ -46,7 +47,9 @@ def gathered(
         item = diagram.reading.items[key]
         for other in _related(diagram, item):
             if item.is_text != other.is_text and (other.key in drawings or other.key in lines):
-                yield from [other.key] * (is_label(item, other) if item.is_text else is_label(other, item))
+                text, drawing = (item, other) if item.is_text else (other, item)
+                if is_label(text, drawing):
+                    yield other.key
             elif other.key in drawings:
                 yield other.key
         reach = _TOGETHER * height
@@ -91,7 +94,7 @@ def _loose_labels(diagram: Diagram, group: Sequence[Item], lines: Mapping[int, L
         if line := lines.get(text.key):
             ground = shapely.box(*line.box)
             is_at_edge = len(line.words) <= 2 and not _is_prose(line) and hull.distance(ground) < _LABEL_REACH * height
-            if is_at_edge or hull.intersection(ground).area > 0.7 * ground.area:
+            if is_at_edge or hull.intersection(ground).area > _MOSTLY * ground.area:
                 yield text
 
 

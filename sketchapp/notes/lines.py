@@ -34,6 +34,8 @@ class Marker(NamedTuple):
 
 @dataclass
 class Word:
+    """It is given as text if it is sure, and otherwise as its ink."""
+
     text: str
     box: Box
     strokes: tuple[Stroke, ...]
@@ -44,6 +46,8 @@ class Word:
 
 @dataclass(eq=False)
 class Line:
+    """It gains its marker and its emphasis as the drawings round it are sorted."""
+
     words: list[Word]
     box: Box  # with its marker
     size: float  # of type that would suit it
@@ -116,6 +120,7 @@ def words_of(diagram: Diagram, item: Item) -> list[Word]:
 
 
 def line_of(diagram: Diagram, item: Item) -> Line:
+    """A text item as a line, with any marker still among its words."""
     box, typed = diagram.box(item), diagram.typed(item) if diagram.is_typed(item) else None
     size = typed.size if typed else writing_of(item.text or "line", diagram.ink(item)).written
     line = Line(words_of(diagram, item), box, size, min(max(box.height, size), _TALLEST * size))

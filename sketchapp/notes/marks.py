@@ -13,12 +13,14 @@ from sketchapp.recognition.vocabulary import CONNECTORS, Role
 _MARKER_REACH = 1.8  # from a marker to its line
 _LARGEST_MARKER = 1.7
 _SMALLEST_BOX = 0.4
+_TALLEST_BULLET = 0.6
 _UNDER_REACH = 0.7
 _LONGEST_SIGN = 5.0
 _RING_ROOM = 1.5  # that a ring or a frame leaves round its words
 
 _RINGS = {"ellipse", "rectangle", "rounded-rectangle", "cloud"}
 _MOST_OBLONG = 1.8  # of a tick box's sides
+_FLAT = 8.0  # times as wide as tall, for a loose line to be an underline
 _FILLED = 4.5  # diagonals of ink, past which a small figure is a blob
 
 
@@ -64,7 +66,7 @@ def _is_bullet(diagram: Diagram, item: Item, height: float) -> bool:
     if item.is_text or all(diagram.ends(item)) or diagram.reading.texts_of(item):
         return False
     is_arrow = diagram.symbol(item).role is Role.ARROW and box.width > box.height
-    return is_arrow or (diagram.pixel(item) < box.diagonal and box.height < 0.6 * height)
+    return is_arrow or (diagram.pixel(item) < box.diagonal and box.height < _TALLEST_BULLET * height)
 
 
 def _lines_near(diagram: Diagram, box: Box, lines: Mapping[int, Line]) -> list[Line]:
@@ -139,9 +141,10 @@ def take_emphasis(diagram: Diagram, drawings: Iterable[Item], lines: Mapping[int
         is_loose_rule = symbol.role in CONNECTORS and symbol.role is not Role.ARROW and not all(diagram.ends(item))
         if "strike" in symbol.figures:
             is_taken = _rule_words(diagram, item, lines, strikes=True)
-        elif "underline" in symbol.figures or (is_loose_rule and box.width > 8 * box.height):
+        elif "underline" in symbol.figures or (is_loose_rule and box.width > _FLAT * box.height):
             is_taken = _rule_words(diagram, item, lines, strikes=False)
         else:
             is_taken = bool(_RINGS.intersection(symbol.figures)) and _ring_words(diagram, item, lines)
-        taken += [item] * is_taken
+        if is_taken:
+            taken.append(item)
     return taken

@@ -30,6 +30,8 @@ _thread = ThreadPoolExecutor(1, "pdf")
 
 
 class PdfPage(NamedTuple):
+    """One page of another program's PDF."""
+
     data: bytes  # the whole file
     number: int  # from 0
 

@@ -25,6 +25,8 @@ _HARMLESS = ("jfif", "dpi", "gamma", "srgb", "progress", "icc_profile", "transpa
 
 
 class PictureFile(NamedTuple):
+    """A picture that is fit to keep in a sketch, and its size in pixels."""
+
     data: bytes  # a PNG or a JPEG
     size: complex
 

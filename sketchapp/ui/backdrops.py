@@ -135,6 +135,7 @@ class Backdrops:
         return pdf_pages.is_pdf(self._blobs.get(sheet.blob or "", b""))
 
     def paint_page(self, canvas: skia.Canvas, sheet: Sheet, region: Box, scale: float) -> None:
+        """The page's background, as far as it lies in this region of the canvas."""
         if not self._is_pdf(sheet):
             self.paint_photo(canvas, Photo(sheet.blob or "", sheet.box))
             return

@@ -125,6 +125,7 @@ def paint_zoom(ui: Widgets, app: Shell) -> None:
 
 
 def paint_pager(ui: Widgets, app: Shell) -> None:
+    """The bar that turns the page and says which it is."""
     widths = (TARGET, 92, TARGET)
     corner = complex(beside(ui, app, sum(widths) + 10, far=True), ui.screen.bottom - EDGE - BAR)
     back, middle, on = bar(ui, corner, widths)

@@ -139,6 +139,8 @@ def paste(app: Shell) -> None:
 
 
 def insert_picture(app: Shell, path: Path) -> None:
+    """Reads it in the background, and puts it in the middle of the window."""
+
     def read() -> PictureFile:
         with error_context(path), open(path, "rb") as file:
             return photos.checked(read_limited(file, path.stat().st_size))
@@ -155,6 +157,8 @@ def drop(app: Shell, path: Path) -> None:
 
 
 class ChoosePicture(Browser):
+    """A browser for a picture to insert."""
+
     def wants(self, path: Path) -> bool:
         return path.suffix.lower() in photos.SUFFIXES
 

@@ -25,6 +25,8 @@ Source = Path | Callable[[], Opening]
 
 
 class Host(Shell, Protocol):
+    """What `Documents` needs of the app."""
+
     def begin(self, opened: Opening) -> None:
         """Shows this sketch in place of one that has been closed."""
 
@@ -98,6 +100,7 @@ class Documents:
         self._must_stay = self.is_busy
 
     def advance(self) -> None:
+        """Carries the requests on as far as it can without waiting."""
         if self._is_advancing:
             return
         self._is_advancing = True

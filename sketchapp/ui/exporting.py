@@ -45,6 +45,8 @@ class Exporter:
 
 @dataclass(frozen=True)
 class ExportJob:
+    """One export. If it has to ask about doubts, it starts again once they are settled."""
+
     app: Shell
     selection: Selection | None  # None for the whole sketch
     suffix: str

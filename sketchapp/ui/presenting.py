@@ -27,6 +27,8 @@ _SURROUND = "#000000"
 
 
 class Presentation:
+    """It begins when it is made, and takes the keys until it ends."""
+
     def __init__(self, app: Shell) -> None:
         self._app, self._before = app, (app.tool, app.fullscreen, app.board.view.zoom)
         self.laser, self.shows_bar = Laser(), True
@@ -37,6 +39,7 @@ class Presentation:
         self.follow_window()
 
     def end(self) -> None:
+        """Brings back the tool, the zoom and the window, at the page that was on show."""
         app, board = self._app, self._app.board
         app.presentation, number = None, turning.current_page(board)
         app.tool, app.fullscreen, zoom = self._before
@@ -56,6 +59,7 @@ class Presentation:
         turning.turn_page(self._app.board, step, filling=True)
 
     def takes_key(self, name: str) -> bool:
+        """Acts on it. Returns False for the few that the app is to have as usual."""
         tool = next((tool for tool, (key, _) in _TOOLS.items() if key == name), None)
         self.shows_bar = False
         if name in ("escape", "f5"):

@@ -61,6 +61,8 @@ def _preview(exporter: Exporter, choices: _Choices) -> "Preview":
 
 
 class Export(SaveAs):
+    """The formats on the left, and beside them the preview or the folders."""
+
     def __init__(self, app: Shell, selection: Selection | None = None) -> None:
         from sketchapp.engine.exporting import PAGED, PICTURES, export_formats
 
@@ -126,7 +128,8 @@ class Export(SaveAs):
             is_range = self.pages not in ("", here)
             scopes.append(("This page", self.pages == here, self._set(selection=None, pages=here)))
             scopes.append((f"Pages {self.pages}" if is_range else "Pages…", is_range, self._ask_for_pages))
-        rows += [scopes] * (len(scopes) > 1)
+        if len(scopes) > 1:
+            rows.append(scopes)
         if self.suffix in self._pictures:
             views = (("As ink", "ink"), ("Clean", "clean"))
             rows.append([(text, self.view == view, self._set(view=view)) for text, view in views])

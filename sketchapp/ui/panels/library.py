@@ -35,6 +35,8 @@ _THUMBNAIL_STROKES = 1500
 
 
 class Cover(NamedTuple):
+    """What a sketch's card shows."""
+
     title: str
     image: skia.Image | None = None
 
@@ -64,6 +66,7 @@ def _cover(path: Path, palette: Palette) -> Cover:
 
 
 def paint_thumbnail(ui: Widgets, box: Box, image: skia.Image | None, ground: str) -> None:
+    """Fits the image, if it is ready, in a box of this colour."""
     ui.fill(box, ground)
     if image:
         scale = min((box.width - 12) / image.width(), (box.height - 12) / image.height())
@@ -75,6 +78,8 @@ def paint_thumbnail(ui: Widgets, box: Box, image: skia.Image | None, ground: str
 
 
 class ChooseFolder(Panel):
+    """Gives `chosen` the name of one of the library's folders, a new name, or none."""
+
     def __init__(self, app: Shell, names: list[str], chosen: Callable[[str], None], back: Panel) -> None:
         super().__init__(app)
         self._names, self._chosen, self._back = names, chosen, back
@@ -96,6 +101,8 @@ class ChooseFolder(Panel):
 
 
 class Library(Panel):
+    """A card for each sketch, the latest first."""
+
     def __init__(self, app: Shell, binned: bool = False, folder: str = "") -> None:
         """With no folder, it shows the sketches of all."""
         super().__init__(app)

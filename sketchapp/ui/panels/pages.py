@@ -44,6 +44,8 @@ class _Thumbnails:
 
 
 class PagesPanel(Panel):
+    """Its buttons act on the chosen page, which the canvas behind it follows."""
+
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self.chosen = turning.current_page(app.board)

@@ -68,6 +68,7 @@ class Search(Prompt):
         self._take_batch(batch)
 
     def text_changed(self) -> None:
+        """Searches whatever is ready."""
         own = [self._own] if self._own else []
         if self._everywhere:
             found = library_search.find(own + self._others, self.text)

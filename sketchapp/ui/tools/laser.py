@@ -17,6 +17,8 @@ _DOT, _LINE = 7.0, 4.0  # pixels
 
 
 class Laser:
+    """The spot and its trails, which outlast the gesture that made them."""
+
     def __init__(self) -> None:
         self._trails: deque[deque[complex]] = deque(maxlen=20)
         self._spot: complex | None = None
@@ -26,6 +28,7 @@ class Laser:
         self._spot, self._pointed_at = place, now
 
     def draw(self, place: complex, now: float, begins: bool = False) -> None:
+        """Carries the last trail on to this place, or `begins` another."""
         if begins or not self._trails:
             self._trails.append(deque(maxlen=_LONGEST_TRAIL))
         self._trails[-1].append(place)
@@ -57,6 +60,8 @@ class Laser:
 
 
 class Pointing(Gesture):
+    """A press that draws with the laser."""
+
     def __init__(self, board: Board, sample: Sample, now: float, laser: Laser) -> None:
         super().__init__(board, sample, now)
         self._laser, self._place = laser, self.start
