@@ -36,6 +36,7 @@ from sketchapp.ui.panels.files import Browser
 from sketchapp.ui.stage import is_doubtful
 from tests.drawing import as_page, demo_ink, write_pages
 from tests.driver import Driver
+from tests.slides import slides
 
 SIZE = (900, 640)
 KEYS = [key for name, command in COMMANDS.items() if name != "quit" for key in command.keys[:1]]
@@ -100,6 +101,8 @@ class Monkey:
         ]
         self.dropped += [folder / "files" / name for name in ("torn.xopp", "first.sketch", "gone.inkml")]
         self.dropped[2].write_text("<xournal")
+        self.dropped.append(folder / "files" / "talk.pdf")
+        self.dropped[-1].write_bytes(slides(3))
         self.start(self.dropped[3])
 
     def start(self, path):

@@ -44,7 +44,13 @@ class Command(NamedTuple):
         return "+".join(part.capitalize() for part in self.keys[0].split("+")) if self.keys else ""
 
     def bound(self, app: Shell) -> Callable[[], object] | None:
-        return partial(self.run, app) if self.enabled(app) else None
+        """The action for its button; None while it is disabled."""
+
+        def run_if_still_enabled() -> None:  # a button stays until the next frame, whatever happens meanwhile
+            if self.enabled(app):
+                self.run(app)
+
+        return run_if_still_enabled if self.enabled(app) else None
 
 
 def _use(tool: str, app: Shell) -> None:

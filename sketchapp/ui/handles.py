@@ -69,7 +69,7 @@ def handles_of(board: Board) -> list[Handle]:
         )
     if element and element.form and element.form.turn == 1:
         has_room = min(frame.width, frame.height) * board.view.zoom > 3 * _REACH
-        return on_frame(Does.RESIZE, _CORNERS + _SIDES * has_room)
+        return on_frame(Does.RESIZE, _CORNERS + _SIDES if has_room else _CORNERS)
     return on_frame(Does.SCALE, _CORNERS)
 
 
