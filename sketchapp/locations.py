@@ -10,6 +10,7 @@ _PACKAGE = Path(__file__).parent
 _BUNDLE = _PACKAGE if (_PACKAGE / "models").is_dir() else _PACKAGE.parent
 MODELS = _BUNDLE / "models"
 ASSETS = _BUNDLE / "assets"
+ICON = ASSETS / "icon.png"
 
 
 def home() -> Path:

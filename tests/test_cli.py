@@ -1,10 +1,14 @@
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from sketchapp.cli.arguments import COMMANDS, parse
 from sketchapp.engine.exporting import PICTURES, RECORDS
 from tests.drawing import as_page, demo_ink, drawn, run, two_boxes, write_pages
 
@@ -143,3 +147,41 @@ def test_onnxruntime_keeps_no_telemetry(pages, tmp_path):
         capture_output=True,
     )
     assert list(elsewhere.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("", {"command": "app", "file": None, "windowed": False}),
+        ("a.sketch --pack logic", {"command": "app", "file": Path("a.sketch"), "pack": "logic"}),
+        ("--pack demo --windowed a.pdf", {"command": "app", "file": Path("a.pdf"), "pack": "demo", "windowed": True}),
+        ("./convert", {"command": "app", "file": Path("convert")}),
+        ("-- -odd.sketch", {"command": "app", "file": Path("-odd.sketch")}),
+        ("convert --force a b", {"command": "convert", "target": Path("b"), "force": True}),
+    ],
+)
+def test_without_a_command_the_app_is_meant(line, expected):
+    assert vars(parse(line.split())).items() >= expected.items()
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_command_has_help_and_a_wrong_line_points_at_it(command, capsys):
+    for option, status in (("--help", 0), ("--nonsense", 2)):
+        with pytest.raises(SystemExit, match=str(status)):
+            parse([command, option])
+    out, err = capsys.readouterr()
+    assert out.startswith(f"usage: sketchapp {command}") and err.endswith(f"(see 'sketchapp {command} --help')\n")
+
+
+def test_every_command_line_in_the_manual_is_understood():
+    root = Path(__file__).parents[1]
+    manual = "\n".join(page.read_text("utf-8") for page in (root / "README.md", *root.glob("docs/**/*.md")))
+    blocks = "".join(re.findall(r"```sh\n(.*?)```", manual, re.DOTALL)).replace("\\\n", "")
+    lines = [shlex.split(line, comments=True) for line in re.findall(r"^sketchapp ([^|>&;\n]*)", blocks, re.MULTILINE)]
+    assert {parse(line).command for line in lines} >= {"convert", "evaluate"}
+
+
+def test_piped_output_is_utf_8_whatever_the_code_page(tmp_path):
+    env = os.environ | {"SKETCHAPP_HOME": str(tmp_path / "Даша"), "PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run([sys.executable, "-m", "sketchapp", "doctor"], capture_output=True, env=env)
+    assert (done.returncode, done.stderr) == (0, b"") and done.stdout.decode().count("Даша") == 3

@@ -5,6 +5,7 @@ import ctypes
 import os
 import queue
 import sys
+import textwrap
 import threading
 import time
 from collections.abc import Sequence
@@ -15,6 +16,7 @@ from typing import NamedTuple
 import pygame
 
 from sketchapp.errors import SketchError
+from sketchapp.locations import ICON
 from sketchapp.ui.input.events import Event
 from sketchapp.ui.input.sdl import Translator, native_source
 
@@ -40,6 +42,8 @@ def open_display() -> str:
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
     os.environ.setdefault("SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS", "0")
     os.environ.setdefault("SDL_IME_SHOW_UI", "1")
+    for system in ("X11", "WAYLAND"):  # by this name a desktop finds the window's launcher
+        os.environ.setdefault(f"SDL_VIDEO_{system}_WMCLASS", "sketchapp")
     asked = os.environ.get("SDL_VIDEODRIVER")
     if sys.platform == "linux" and not asked:
         if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
@@ -53,6 +57,13 @@ def open_display() -> str:
     if not asked and pygame.display.get_driver() in ("offscreen", "dummy"):
         raise SketchError(NO_DISPLAY)
     return pygame.display.get_driver()
+
+
+def alert(message: str) -> None:
+    """Shows a failure, for a user who has no terminal, and waits until they have seen it."""
+    with contextlib.suppress(SketchError, pygame.error):  # it may be the display that has failed
+        open_display()
+        pygame.display.message_box("sketchapp", textwrap.fill(message), "error")
 
 
 @cache
@@ -73,6 +84,8 @@ class Screen:
         self.window = pygame.Window(
             "sketchapp", size, resizable=True, allow_high_dpi=True, fullscreen_desktop=fullscreen
         )
+        self.window.set_icon(pygame.image.load(ICON))
+        self._has_been_windowed = not fullscreen
         self.window.minimum_size = (720, 480)
         self._handle = _sdl().SDL_GetWindowFromID(self.window.id)
         self.fullscreen, self._is_typing = fullscreen, False
@@ -145,6 +158,9 @@ class Screen:
         elif self.fullscreen and not fullscreen:
             self.window.set_windowed()
             self.window.size = self._windowed_size
+            if not self._has_been_windowed:  # or it stays in the corner, with its title bar off screen on Windows
+                self.window.position = pygame.WINDOWPOS_CENTERED
+            self._has_been_windowed = True
         self.fullscreen = fullscreen
 
     def set_caret(self, caret: Sequence[float] | None) -> None:
