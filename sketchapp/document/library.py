@@ -90,7 +90,9 @@ def rename(path: Path, name: str) -> Path:
     if target.name == path.name:
         return path
     is_other_case = target.name.casefold() == path.name.casefold() and target.exists() and target.samefile(path)
-    return _moved(path, target if is_other_case else unused_name(path.parent, target.stem, SUFFIX))
+    path = _moved(path, unused_name(path.parent, target.stem, SUFFIX))
+    # Some file systems ignore a renaming that changes only case, so it goes by way of another name.
+    return _moved(path, target) if is_other_case else path
 
 
 def move_to_folder(path: Path, name: str) -> Path:

@@ -77,15 +77,10 @@ def is_right_to_left(text: str) -> bool:
     return next((way for way in ways if way in ("L", "R", "AL")), "L") != "L"
 
 
-@cache
-def _unicode_tables() -> skia.Unicode:
-    import skia
-
-    return skia.Unicodes.ICU.Make()
-
-
 def _laid_out(text: str, bold: bool, colour: int) -> skia.textlayout.Paragraph:
     import skia
+
+    from sketchapp.render.unicode_tables import unicode_tables
 
     shown = printable(plain(text).replace(OVERBAR, "").expandtabs(TAB_SIZE))
     needed = (_typeface_for(character, bold) for character in dict.fromkeys(f" {shown}"))
@@ -99,7 +94,7 @@ def _laid_out(text: str, bold: bool, colour: int) -> skia.textlayout.Paragraph:
     letters.setFontSize(LAYOUT_SIZE)
     letters.setColor(colour)
     style.setTextStyle(letters)
-    builder = skia.textlayout.ParagraphBuilder.make(style, collection, _unicode_tables())
+    builder = skia.textlayout.ParagraphBuilder.make(style, collection, unicode_tables())
     # Skia's paragraphs always run left to right, so a line that does not is set as an isolate within one.
     builder.addText(
         f"\N{RIGHT-TO-LEFT ISOLATE}{shown}\N{POP DIRECTIONAL ISOLATE}" if is_right_to_left(shown) else shown

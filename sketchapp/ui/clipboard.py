@@ -1,10 +1,8 @@
-"""The system clipboard: text through SDL, and pictures, which SDL cannot. Untried on Windows and macOS."""
+"""The system clipboard: text through SDL, and pictures, which SDL cannot. Untried on macOS."""
 
-import base64
 import contextlib
 import os
 import select
-import subprocess
 import sys
 import threading
 import time
@@ -16,11 +14,6 @@ import pygame
 from sketchapp.errors import SketchError
 from sketchapp.render import photos
 
-_POWERSHELL = (
-    "Add-Type -AssemblyName System.Windows.Forms,System.Drawing;"
-    "$png = [IO.MemoryStream]::new([Convert]::FromBase64String([Console]::In.ReadToEnd()));"
-    "[Windows.Forms.Clipboard]::SetImage([Drawing.Image]::FromStream($png))"
-)
 _PICTURE_KINDS = ("image/png", "image/jpeg", "image/webp", "image/bmp", "image/gif", "image/tiff")
 _PATIENCE_SECONDS = 3.0
 _REQUEST_BYTES = 200_000  # under the most that one X request can carry
@@ -38,9 +31,9 @@ def copy_text(text: str) -> None:
 
 def copy_png(png: bytes) -> None:
     if sys.platform == "win32":
-        subprocess.run(
-            ["powershell", "-NoProfile", "-STA", "-Command", _POWERSHELL], input=base64.b64encode(png), check=True
-        )
+        from sketchapp.ui import clipboard_windows
+
+        clipboard_windows.copy_png(png)
     elif sys.platform == "darwin":
         from AppKit import NSPasteboard, NSPasteboardTypePNG
 
@@ -48,9 +41,11 @@ def copy_png(png: bytes) -> None:
         board.clearContents()
         board.setData_forType_(png, NSPasteboardTypePNG)
     else:
-        from Xlib import X, display
+        from Xlib import X
 
-        connection = display.Display()
+        from sketchapp.ui.input import x_connection
+
+        connection = x_connection.connect()
         owner = connection.screen().root.create_window(0, 0, 1, 1, 0, X.CopyFromParent)
         owner.set_selection_owner(connection.intern_atom("CLIPBOARD"), X.CurrentTime)
         connection.sync()
@@ -146,9 +141,11 @@ def _converted(connection: Any, window: Any, target: int) -> Any:
 
 
 def _fetch() -> bytes | None:
-    from Xlib import X, display
+    from Xlib import X
 
-    with contextlib.closing(display.Display()) as connection:
+    from sketchapp.ui.input import x_connection
+
+    with contextlib.closing(x_connection.connect()) as connection:
         window = connection.screen().root.create_window(
             0, 0, 1, 1, 0, X.CopyFromParent, event_mask=X.PropertyChangeMask
         )

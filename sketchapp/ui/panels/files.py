@@ -1,6 +1,10 @@
 """Choosing a file to open, or a place and a format to write to."""
 
+import ctypes
 import os
+import stat
+import string
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -19,7 +23,24 @@ from sketchapp.ui.shell import Panel, Shell
 from sketchapp.ui.widgets import Widgets
 
 
+def _other_drives(folder: Path) -> list[Path]:
+    """On Windows, the top of each drive leads on to the others. None is touched, since one may be slow to answer."""
+    if sys.platform != "win32" or folder.parent != folder:
+        return []
+    present = ctypes.CDLL("kernel32").GetLogicalDrives()
+    drives = [Path(f"{letter}:/") for bit, letter in enumerate(string.ascii_uppercase) if present >> bit & 1]
+    return [drive for drive in drives if drive != folder]
+
+
+def _is_hidden(entry: os.DirEntry[str]) -> bool:
+    if sys.platform == "win32" and entry.stat(follow_symlinks=False).st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN:
+        return True
+    return entry.name.startswith(".")
+
+
 class Browser(Panel):
+    """Lists a folder's folders, and those of its files that a subclass `wants`."""
+
     last_folder: Path | None = None
 
     def __init__(self, app: Shell) -> None:
@@ -30,17 +51,14 @@ class Browser(Panel):
     def enter(self, folder: Path) -> None:
         self.folder = Browser.last_folder = folder
         try:
-            visible = (
-                path
-                for path in folder.iterdir()
-                if not path.name.startswith(".") and (path.is_dir() or self.wants(path))
-            )
-            self.entries, self._trouble = (
-                sorted(visible, key=lambda path: (not path.is_dir(), path.name.casefold())),
-                "",
-            )
+            with os.scandir(folder) as listing:
+                visible = [Path(entry) for entry in listing if not _is_hidden(entry)]
+            offered = [path for path in visible if path.is_dir() or self.wants(path)]
+            offered.sort(key=lambda path: (not path.is_dir(), path.name.casefold()))
+            self._trouble = ""
         except OSError as error:
-            self.entries, self._trouble = [], str(error.strerror)
+            offered, self._trouble = [], str(error.strerror)
+        self.entries = [*_other_drives(folder), *offered]
 
     def wants(self, path: Path) -> bool:
         return False
@@ -58,18 +76,14 @@ class Browser(Panel):
             ui.theme.quiet,
         )
         listing = box._replace(top=box.top + 50)
-        if not self.entries:
+        if not self.entries or self._trouble:
             ui.label(listing, self._trouble or "Nothing here", 15, ui.theme.quiet, centred=True)
         with ui.scrolling(f"files {self.folder}", listing, TARGET * len(self.entries)) as top:
             for at, path in enumerate(self.entries):
                 if (row := box_at(box.left, top + TARGET * at, box.width, TARGET)).meets(listing):
-                    ui.button(
-                        row,
-                        partial(self.enter if path.is_dir() else self.choose, path),
-                        path.name,
-                        "folder" if path.is_dir() else "file",
-                        flat=True,
-                    )
+                    is_folder = not path.name or path.is_dir()
+                    action = partial(self.enter if is_folder else self.choose, path)
+                    ui.button(row, action, path.name or path.drive, "folder" if is_folder else "file", flat=True)
 
 
 class OpenFile(Browser):
