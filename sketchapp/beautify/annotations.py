@@ -25,6 +25,8 @@ _MOST_SLACK = 7.0  # pixels by which a rule may be off its ink; a wavy one is fu
 _BELOW_WORDS = 14.0  # pixels: the furthest that an underline lies from its words
 _PLAINER = 2.2  # how much better a plain bracket must fit than a curly one, whose point a hand makes small
 _UNDER, _THROUGH = 0.24, -0.3  # of the type size, from the baseline
+_SHORTEST_RULE, _LONGEST_RULE = 0.5, 1.25  # of its ink's length, for a rule that follows the type
+_POINT_RANGE = 0.35  # of a brace's length: how far from its middle its point may be
 
 
 def _straightened(paths: list[Points], level_within: float, pixel: float) -> list[Points]:
@@ -98,7 +100,8 @@ def _along_type(diagram: "Diagram", item: Item, lines: list[Points], depth: floa
     if not words or np.ptp([word.origin.imag for word in words]) > words[0].size / 2:
         return None
     span, level = Box.union(word.box for word in words), max(word.origin.imag + depth * word.size for word in words)
-    return np.array([span.left, span.right]) + 1j * level if 0.5 < span.width / abs(top[1] - top[0]) < 1.25 else None
+    is_like_length = _SHORTEST_RULE < span.width / abs(top[1] - top[0]) < _LONGEST_RULE
+    return np.array([span.left, span.right]) + 1j * level if is_like_length else None
 
 
 def _brace(diagram: "Diagram", item: Item) -> Iterator[Curves]:
@@ -118,7 +121,7 @@ def _bracket(points: Points, along: complex) -> Points | None:
     """A curly, square or round bracket that runs this way, whichever is nearest the ink."""
     level = points / along
     tips = level[[level.real.argmin(), level.real.argmax()]]
-    middle = level[np.abs(level.real - level.real.mean()) < 0.35 * np.ptp(level.real)]
+    middle = level[np.abs(level.real - level.real.mean()) < _POINT_RANGE * np.ptp(level.real)]
     if not len(middle):
         return None
     side = 1 if np.median(level.imag) > tips.imag.mean() else -1

@@ -18,6 +18,7 @@ _CONNECTOR_SLACK, _MOST_CONNECTOR_SLACK = 0.06, 18.0  # of a connector's size; i
 _MOSTLY = 0.88  # of each stroke and mark lies within the slack; the rest may be a hook or an overshoot
 _OVERSHOOT = 2.2  # of the slack
 _TEXT_CORE = 0.22  # of a line's height: a stroke this far inside its box runs through the writing
+_WHOLLY = 0.95  # of a thing's points
 
 
 def as_lines(paths: Sequence[Points]) -> shapely.Geometry:
@@ -60,7 +61,8 @@ def keeps_contact(
 def keeps_holding(drawn: shapely.Geometry, shown: shapely.Geometry, before: Points, after: Points) -> bool:
     """Whether the points of something lie in or out of an area as they did."""
     was, now = (shapely.contains_xy(area, at.real, at.imag).mean() for area, at in ((drawn, before), (shown, after)))
-    return not ((was > 0.95 and now < 0.5) or (was < 0.05 and now > 0.5))
+    has_left, has_entered = was > _WHOLLY and now < 0.5, was < 1 - _WHOLLY and now > 0.5
+    return not (has_left or has_entered)
 
 
 def cuts(lines: shapely.Geometry, text: Box, margin: float = 0) -> bool:

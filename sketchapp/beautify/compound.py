@@ -14,9 +14,12 @@ from sketchapp.render.forms import RECTANGLE, Form
 _UNIT = Box(0, 0, 1, 1)
 _LID_DEPTHS = (0.1, 0.15, 0.2, 0.27, 0.35, 0.45)  # of a cylinder's height
 _BUMP = 0.55  # of its chord: how far the controls of a cloud's bump stand out
+_SHORTEST_BAND, _LONGEST_BAND = 0.7, 1.5  # of a cylinder's width
+_SMALLEST_HEAD, _LARGEST_HEAD = 0.08, 0.55  # of an actor's height
 
 
 def double_ellipse(paths: Sequence[Points]) -> Iterator[Form]:
+    """Two rings with one centre, as far apart as they were drawn."""
     points = fitting.ink_cloud(paths)[0]
     box = Box.around(points)
     radii = 2 * np.abs(box.shares(points) - 0.5 - 0.5j)
@@ -32,6 +35,7 @@ def _lower_half(top: float, depth: float) -> Points:
 
 
 def cylinder(paths: Sequence[Points]) -> Iterator[Form]:
+    """With the depth of lid that fits best, and a band for each stroke across its body."""
     box, points = Box.around(np.concatenate(paths)), fitting.ink_cloud(paths)[0]
 
     def with_lid(depth: float) -> Form:
@@ -47,15 +51,17 @@ def cylinder(paths: Sequence[Points]) -> Iterator[Form]:
     form = with_lid(depth)
     # A stroke across the body is a band.
     levels = (float(np.median(box.shares(resample(path, 1, 20, 20)).imag)) for path in paths if _is_band(path, box))
-    bands = [_lower_half(level - 0.8 * depth, depth) for level in levels if 1.1 * depth < level < 0.95 - depth / 2]
+    below_lid, above_base = 1.1 * depth, 0.95 - depth / 2
+    bands = [_lower_half(level - 0.8 * depth, depth) for level in levels if below_lid < level < above_base]
     yield replace(form, drawing=(*(form.drawing or ()), *bands))
 
 
 def _is_band(path: Points, box: Box) -> bool:
-    return abs((path[-1] - path[0]).real) > 0.7 * box.width and path_length(path) < 1.5 * box.width
+    return abs((path[-1] - path[0]).real) > _SHORTEST_BAND * box.width and path_length(path) < _LONGEST_BAND * box.width
 
 
 def cloud(paths: Sequence[Points]) -> Iterator[Form]:
+    """A ring of equal bumps that fills the ink's box."""
     box = Box.around(np.concatenate(paths))
     rise = 0.16 * min(box.width, box.height)
     ring = curves.flattened(curves.ellipse(box.grown(-0.8 * rise)))
@@ -72,7 +78,7 @@ def actor(paths: Sequence[Points]) -> Iterator[Form]:
     head_ink = min(paths, key=lambda path: path.imag.mean())
     radius = Box.around(head_ink).diagonal / (2 * math.sqrt(2))
     neck = 2 * radius / box.height
-    if not 0.08 < neck < 0.55:
+    if not _SMALLEST_HEAD < neck < _LARGEST_HEAD:
         return
     head = box.shares(curves.disc(complex(box.centre.real, box.top + radius), radius))
     points = fitting.ink_cloud([path for path in paths if path is not head_ink] or paths)[0]

@@ -23,33 +23,45 @@ from sketchapp.render.forms import Form
 _NEARLY_LEVEL = 0.19  # the sine of the largest angle that is taken for an unsteady level or upright line
 _SMOOTHED_STEP = 12.0  # pixels between the points of a course that follows its ink
 _FURTHEST_PULL = 60.0  # pixels by which an end may be moved to reach its node
+_MAIN_RUN, _WOBBLE = (
+    0.85,
+    1.1,
+)  # a share of the length that is all of it, if the rest turns by fewer radians
+_ALONG_AXIS = 0.88  # the cosine of the largest angle between an elbow's leg and its axis
+_CORNER, _MOST_LEGS = 0.6, 5  # radians; legs of a bent course
+_TURN_A_POINT, _MOST_POINTS = 0.8, 40  # radians that a curve turns for each point that it is drawn through
+_SHORT_LINK = 60.0  # pixels: a shorter connector between two nodes is levelled more readily
+_LEAST_LEFT = 0.1  # of a last leg, after it is cut back to its node
+# In half widths of a node, from its middle.
+_PULL_TO_MIDDLE, _USUAL_PULL = {"rectangle": 0.4, "diamond": 1.0}, 0.6
+_WELL_WITHIN, _WITHIN = 0.8, 0.85
 
 
 def course_of(shaft: Points, pixel: float) -> Course:
+    """The simplest course that the shaft may have been meant as: straight, elbowed, bent at corners, or else curved."""
     length, ends = path_length(shaft), shaft[[0, -1]]
-    if distances_to(ends, shaft).max() < max(5 * pixel, min(0.075 * length, 12 * pixel + 0.025 * length)):
+    most_bow = max(5 * pixel, min(0.075 * length, 12 * pixel + 0.025 * length))
+    if distances_to(ends, shaft).max() < most_bow:
         return Course(STRAIGHT, ends)
-    corners = _without_stubs(simplify(shaft, min(3 * pixel + 0.022 * length, 16 * pixel)), min(14 * pixel, length / 8))
+    least_corner, shortest_leg = min(3 * pixel + 0.022 * length, 16 * pixel), min(14 * pixel, length / 8)
+    corners = _without_stubs(simplify(shaft, least_corner), shortest_leg)
     runs = np.diff(corners)
-    if (
-        len(runs) > 1
-        and np.abs(runs).max() > 0.85 * length
-        and np.abs(np.angle(runs / (ends[1] - ends[0] + 1e-9))).max() < 1.1
-    ):
-        return Course(STRAIGHT, ends)  # one run, and a wobble at its end
+    most_aside = np.abs(np.angle(runs / (ends[1] - ends[0] + 1e-9))).max()
+    if len(runs) > 1 and np.abs(runs).max() > _MAIN_RUN * length and most_aside < _WOBBLE:
+        return Course(STRAIGHT, ends)
     axes = np.array([nearest_axis(run) for run in runs.tolist()])
-    if len(runs) > 1 and ((unit(runs) / axes).real > 0.88).all():
+    if len(runs) > 1 and ((unit(runs) / axes).real > _ALONG_AXIS).all():
         turns = np.flatnonzero(np.diff(axes)) + 1
-        elbows = _squared(corners[[0, *turns, -1]])
-        if len(turns) and distances_to(elbows, shaft).mean() < 4 * pixel + 0.018 * length:
+        elbows, elbow_slack = _squared(corners[[0, *turns, -1]]), 4 * pixel + 0.018 * length
+        if len(turns) and distances_to(elbows, shaft).mean() < elbow_slack:
             return Course(ELBOWED, elbows)
-    turning = np.abs(np.angle(runs[1:] / runs[:-1]))
-    if len(runs) <= 5 and (turning > 0.6).all() and distances_to(corners, shaft).mean() < 0.8 * pixel + 0.004 * length:
+    turning, corner_slack = np.abs(np.angle(runs[1:] / runs[:-1])), 0.8 * pixel + 0.004 * length
+    has_corners = len(runs) <= _MOST_LEGS and (turning > _CORNER).all()
+    if has_corners and distances_to(corners, shaft).mean() < corner_slack:
         return Course(BENT if len(runs) > 1 else STRAIGHT, corners)
-    count = min(3 + round(float(turning.sum()) / 0.8), 40)
-    return Course(
-        CURVED, resample(smooth(resample(shaft, 1, least=6 * count, most=6 * count), 4), 1, least=count, most=count)
-    )
+    count = min(3 + round(float(turning.sum()) / _TURN_A_POINT), _MOST_POINTS)
+    smoothed = smooth(resample(shaft, 1, least=6 * count, most=6 * count), 4)
+    return Course(CURVED, resample(smoothed, 1, least=count, most=count))
 
 
 def as_drawn(shaft: Points, pixel: float) -> Course:
@@ -89,14 +101,11 @@ def _lane(drawn: complex, axis: complex, nodes: list[Form]) -> float | None:
     ]
     pointed_first = sorted(spans, key=lambda span: (span[2] in ("rectangle", "parallelogram"), span[1]))
     for middle, half, figure in pointed_first:
-        if abs(across - middle) < {"rectangle": 0.4, "diamond": 1}.get(figure, 0.6) * half and all(
-            abs(middle - other) < 0.8 * reach for other, reach, _ in spans
-        ):
+        is_near = abs(across - middle) < _PULL_TO_MIDDLE.get(figure, _USUAL_PULL) * half
+        if is_near and all(abs(middle - other) < _WELL_WITHIN * reach for other, reach, _ in spans):
             return middle
-    low, high = (
-        max((m - 0.85 * h for m, h, _ in spans), default=-np.inf),
-        min((m + 0.85 * h for m, h, _ in spans), default=np.inf),
-    )
+    low = max((middle - _WITHIN * half for middle, half, _ in spans), default=-np.inf)
+    high = min((middle + _WITHIN * half for middle, half, _ in spans), default=np.inf)
     return min(max(across, low), high) if low <= high else None
 
 
@@ -137,7 +146,8 @@ def attached(
         points += np.linspace(*shifts, len(points))
         drawn, run = course.points[-1] - course.points[0], points[-1] - points[0]
         slope = min(abs((heading(way) / nearest_axis(way)).imag) for way in (drawn, run))
-        if course.style == STRAIGHT and slope < _NEARLY_LEVEL * (1 + (all(nodes) and abs(run) < 60 * pixel)):
+        is_short_link = all(nodes) and abs(run) < _SHORT_LINK * pixel
+        if course.style == STRAIGHT and slope < (2 * _NEARLY_LEVEL if is_short_link else _NEARLY_LEVEL):
             points = _levelled(points, [node for node in nodes if node], all(centre))
     for end, before, node in ((0, 1, nodes[0]), (-1, -2, nodes[1])):
         if node:
@@ -147,6 +157,6 @@ def attached(
             if course.style == ELBOWED and abs(along.imag) > pixel:  # it passes by the node, so it takes one more turn
                 turn = np.array([points[before] + along.real * way, landing])
                 points = np.concatenate([points[:-1], turn] if end else [turn[::-1], points[1:]])
-            elif along.real > 0.1 * abs(points[end] - points[before]):
+            elif along.real > _LEAST_LEFT * abs(points[end] - points[before]):
                 points[end] = landing
     return course._replace(points=points)

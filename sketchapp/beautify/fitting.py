@@ -16,6 +16,13 @@ from sketchapp.render.forms import DIAMOND, RECTANGLE, Form
 _LEVEL = math.radians(13)  # a figure tilted by less than this was meant to be level
 _CUTS = (0.08, 0.13, 0.19, 0.25, 0.33)  # of its length: how far in a hexagon's or a trapezium's short side starts
 _STRAY = 0.16  # of the figure's size: how far ink and outline may part
+_MOST_INK, _MOST_OUTLINE = 0.93, 0.9  # the shares of each that must keep within that
+_SIDE_PARTS = 25  # a side with less than one part in this many of the ink is not moved to it
+_FAR_BETTER, _FAR_BETTER_ELLIPSE = 0.6, 0.55  # of the level figure's misfit, for a turned one to be chosen
+_CORNER_SNAP = 0.17  # of a triangle's box: a corner this near its edge or middle goes there
+_SMALL_CIRCLE = 90.0  # pixels
+_LONG = 1.4  # the ratio of an ellipse's axes, for it to have a direction
+_FLAT = 1e-3  # of its diagonal: ink thinner than this has no area
 
 
 def ink_cloud(paths: Sequence[Points]) -> tuple[Points, Points]:
@@ -35,11 +42,11 @@ def strays(outline: Points, paths: Sequence[Points], others: Sequence[Points] = 
     """Whether ink lies far from the outline, or outline far from ink. `others` may supply a shared side."""
     box = Box.around(outline)
     limit = tolerance * math.sqrt(max(box.width, box.height) * max(min(box.width, box.height), box.diagonal / 8))
-    if not limit or np.quantile(distances_to(outline, ink_cloud(paths)[0]), 0.93) > limit:
+    if not limit or np.quantile(distances_to(outline, ink_cloud(paths)[0]), _MOST_INK) > limit:
         return True
     ink = shapely.MultiLineString([as_line(path) for path in (*paths, *others)])
     bare = shapely.distance(ink, shapely.points(as_xy(resample(outline, 1, least=40, most=40))))
-    return bool(np.quantile(bare, 0.9) > limit)
+    return bool(np.quantile(bare, _MOST_OUTLINE) > limit)
 
 
 def _sides(points: Points) -> Box:
@@ -49,7 +56,7 @@ def _sides(points: Points) -> Box:
     for _ in range(3):
         nearest = np.abs(coordinates - sides[:, None]).argmin(axis=0)
         for side in range(4):
-            if (nearest == side).sum() > len(points) / 25:
+            if (nearest == side).sum() > len(points) / _SIDE_PARTS:
                 sides[side] = np.median(coordinates[side, nearest == side])
     return Box(*sides.tolist())
 
@@ -90,7 +97,7 @@ def _symmetric(figure: str, patterns: Sequence[Points], points: Points, steps: P
     longest = max(np.diff(ring).tolist(), key=abs)
     angle, level = math.remainder(cmath.phase(longest), math.pi / 2), best(1 + 0j)
     turned = best(cmath.rect(1, angle))
-    return turned if abs(angle) > _LEVEL / 2 and misfit(turned, points) < 0.6 * misfit(level, points) else level
+    return turned if abs(angle) > _LEVEL / 2 and misfit(turned, points) < _FAR_BETTER * misfit(level, points) else level
 
 
 def _hexagon(points: Points, steps: Points) -> Form:
@@ -136,7 +143,7 @@ def _triangle(points: Points, steps: Points) -> Form:
     box = Box.around(corners)
     shares = box.shares(corners)
     across, down = (
-        np.where(np.abs(part - np.rint(2 * part) / 2) < 0.17, np.rint(2 * part) / 2, part)
+        np.where(np.abs(part - np.rint(2 * part) / 2) < _CORNER_SNAP, np.rint(2 * part) / 2, part)
         for part in (shares.real, shares.imag)
     )
     return Form("triangle", box, curves.polygon(across + 1j * down))
@@ -147,15 +154,17 @@ def _ellipse(points: Points, steps: Points) -> Form:
     centre = Box.around(ring).centre
     angle = cmath.phase(complex(((ring - centre) ** 2).sum())) / 2
     options = []
-    roundish = 1.16 if Box.around(ring).diagonal > 90 else 1.4  # small circles are drawn less well
+    roundish = 1.16 if Box.around(ring).diagonal > _SMALL_CIRCLE else 1.4  # small circles are drawn less well
     for turn in (1 + 0j, cmath.rect(1, angle)):
         box = Box.around(ring / turn)
         scale = float(np.median(2 * np.abs(box.shares(points / turn) - 0.5 - 0.5j)))
         box = squared(Box.at(box.centre * turn, box.width * scale, box.height * scale), roundish)
         options.append(Form("ellipse", box, turn=turn if box.width != box.height else 1))
-    tilted = abs(math.remainder(angle, math.pi / 2)) > _LEVEL
-    tilted &= max(options[1].box.width, options[1].box.height) > 1.4 * min(options[1].box.width, options[1].box.height)
-    return options[tilted and misfit(options[1], points) < 0.55 * misfit(options[0], points)]
+    level, turned = options
+    is_tilted = abs(math.remainder(angle, math.pi / 2)) > _LEVEL
+    is_long = max(turned.box.width, turned.box.height) > _LONG * min(turned.box.width, turned.box.height)
+    fits_better = is_tilted and is_long and misfit(turned, points) < _FAR_BETTER_ELLIPSE * misfit(level, points)
+    return turned if fits_better else level
 
 
 FITTERS: dict[str, Callable[[Points, Points], Form]] = {
@@ -189,9 +198,8 @@ def _ellipse_along_ink(points: Points) -> Form:
 def fit(figures: Sequence[str], paths: Sequence[Points]) -> Form | None:
     """The best of these figures for the ink; None if the ink has no area."""
     box = Box.around(np.concatenate(paths))
-    if min(box.width, box.height) <= 1e-3 * box.diagonal or not (
-        known := [name for name in figures if name in FITTERS]
-    ):
+    known = [name for name in figures if name in FITTERS]
+    if min(box.width, box.height) <= _FLAT * box.diagonal or not known:
         return None
     points, steps = ink_cloud(paths)
     forms = [form for name in known if min((form := FITTERS[name](points, steps)).box.width, form.box.height) > 0]

@@ -27,6 +27,9 @@ _SHORTEST = 4.0  # pixels
 _CLEARANCE = 14.0  # pixels between a rerouted connector and the nodes that it passes
 FURTHEST_PULL = 28.0  # pixels by which an end may be carried on to reach its node
 Heads = tuple[str | None, str | None]
+_MOST_STRETCH = 0.2  # the same, as a share of the connector's length
+_WELL_INSIDE = 0.2  # of a node's shorter side
+_FURTHER_THROUGH = 1.5  # times as far through a node as its ink ran
 
 
 def traced(graph: Graph, item: Item) -> Trace:
@@ -79,6 +82,7 @@ def proposal(diagram: "Diagram", item: Item) -> Connector | None:
 
 
 def connector(diagram: "Diagram", item: Item) -> Connector | None:
+    """The proposal, unless it would meet or part from another connector's as their inks did not."""
     own = proposal(diagram, item)
     if not own or follows_its_nodes(diagram, item):
         return own
@@ -119,7 +123,7 @@ def _met_form(diagram: "Diagram", item: Item, end: Item | None, tip: complex) ->
     if layout := diagram.layout(end):
         drawn = diagram.fitted(end) or layout.form
         depth = distances_to(drawn.outline, np.array([tip]))[0] if drawn.holds(tip) else 0
-        inside = depth > max(claims.APART * diagram.pixel(item), 0.2 * min(drawn.box.width, drawn.box.height))
+        inside = depth > max(claims.APART * diagram.pixel(item), _WELL_INSIDE * min(drawn.box.width, drawn.box.height))
         return None if inside or not drawn.encloses else layout.form
     typed = diagram.typed(end) if end.is_text else None
     return Form("text", typed.box.grown(0.3 * typed.size), rounding=0.4) if typed else None
@@ -149,7 +153,9 @@ def accounts_for_ink(diagram: "Diagram", item: Item, course: Course) -> bool:
     """The shaft, that is: tracing has already given the rest of the ink to a head, or called it stray."""
     shaft, pixel = diagram.traced(item).shaft, diagram.pixel(item)
     tips = np.stack([shaft[[0, -1]], course.points[[0, -1]]], axis=1)
-    if np.abs(np.diff(tips)).max() > min(FURTHEST_PULL * pixel, claims.APART * pixel + path_length(shaft) / 5):
+    if np.abs(np.diff(tips)).max() > min(
+        FURTHEST_PULL * pixel, claims.APART * pixel + _MOST_STRETCH * path_length(shaft)
+    ):
         return False
     # At a node's edge an end is carried on, or cut back, by a little.
     pulls = [pull for pull, end in zip(tips, diagram.ends(item), strict=True) if end]
@@ -215,7 +221,7 @@ def _cut_through(diagram: "Diagram", course: Course, drawn: Points) -> list[Box]
         if (
             fitted
             and course.line.intersection(form.area).length
-            > allowed + 1.5 * as_line(drawn).intersection(fitted.area).length
+            > allowed + _FURTHER_THROUGH * as_line(drawn).intersection(fitted.area).length
         ):
             return [form.bounds for form, _ in forms]
     return []

@@ -30,6 +30,8 @@ _UNDERLINE_DROP, _UNDERLINE_WIDTH = 0.06, 0.06
 _NUDGES = (0.0, -0.2, 0.2)  # by which a line is moved up or down to clear something
 _OFF_LEVEL = 0.3  # the furthest that a held word's type may be above or below its ink
 _NEIGHBOURS = 2.0  # how far from a line's type the ink of other type that meets it may be
+_NEARER_LEFT = 1.3  # the ratio of the room on a line's right to that on its left
+_LEFT_MARGIN = 1.5  # of a line's height
 
 
 class Lettering(NamedTuple):
@@ -239,4 +241,6 @@ def _inner_anchor(node: Box, line: Writing, others: list[Box]) -> complex | None
     left, right = line.box.left - node.left, node.right - line.box.right
     if left > 2 * right + line.box.height:
         return complex(node.right, line.centre.imag)
-    return None if right > 1.3 * left or left < 1.5 * line.box.height < line.box.width / 3 else line.centre
+    is_nearer_left, margin = right > _NEARER_LEFT * left, _LEFT_MARGIN * line.box.height
+    is_long_from_left = left < margin < line.box.width / 3
+    return None if is_nearer_left or is_long_from_left else line.centre

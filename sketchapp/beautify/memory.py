@@ -12,6 +12,8 @@ Fact = tuple[int, Hashable]  # an item's key and a question about it; None asks 
 
 
 class Memory:
+    """Answers are kept until `forget` names something that they looked at."""
+
     def __init__(self) -> None:
         self._answers: dict[Fact, Any] = {}
         self._readers: dict[Fact, set[Fact]] = defaultdict(set)  # the answers that were worked out from each fact
@@ -24,6 +26,7 @@ class Memory:
         self._numbers = count()
 
     def recall(self, key: int, question: Hashable, work: Callable[[], Any]) -> Any:
+        """The kept answer, or else `work`'s. Whatever is being worked out comes to depend on it."""
         fact = (key, question)
         if self._working:
             self._readers[fact].add(self._working[-1])

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 _OFF_CENTRE = 0.2  # of a node's or a cell's width: text further than this from its middle was put there on purpose
 _LEAST_INDENT = 0.04  # of a cell's width
 _SMALLEST_IN_TABLE = 0.7  # of a table's usual type size: the least that one cramped cell may bring all down to
+_OFF_MIDDLE = 0.25  # of a node's height: text further than this from its middle is a title or a footnote
+_CLOSED = 0.7  # of its hull: a stroke that encloses less has a gap or a knot
 
 
 class Layout(NamedTuple):
@@ -55,7 +57,7 @@ def drawn_area(graph: Graph, item: Item) -> shapely.Geometry:
     paths = graph.paths(item)
     hull = hull_of(*paths)
     ring = shapely.Polygon(as_xy(paths[0])).buffer(0) if len(paths) == 1 and len(paths[0]) > 3 else hull
-    return ring if ring.area > 0.7 * hull.area else hull
+    return ring if ring.area > _CLOSED * hull.area else hull
 
 
 def neighbours(graph: Graph, item: Item, box: Box) -> list[Item]:
@@ -65,6 +67,7 @@ def neighbours(graph: Graph, item: Item, box: Box) -> list[Item]:
 
 
 def accounts_for_ink(graph: Graph, item: Item, form: Form) -> bool:
+    """Whether form and ink lie along each other. A side may be drawn by a neighbour."""
     slack = LOOKS[form.figure].slack * claims.outline_slack(form.box, graph.pixel(item))
     if claims.accounts_for(form.paths, graph.paths(item), slack):
         return True
@@ -143,7 +146,7 @@ def _is_one_label(lines: Sequence[Writing], box: Box) -> bool:
     block = Box.union(line.box for line in lines)
     rows = rows_of([line.box for line in lines])
     lopsided = any(abs((line.centre - box.centre).real) > _OFF_CENTRE * box.width for line in lines)
-    high_or_low = abs((block.centre - box.centre).imag) > max(0.25 * box.height, block.height)
+    high_or_low = abs((block.centre - box.centre).imag) > max(_OFF_MIDDLE * box.height, block.height)
     spread_out = block.height > 2 * sum(line.box.height for line in lines)
     return len(rows) == len(lines) and not (lopsided or high_or_low or spread_out)
 

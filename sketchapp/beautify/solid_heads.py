@@ -20,6 +20,8 @@ _MOST_TRIANGLE, _LEAST_QUADRILATERAL = 0.68, 0.77
 
 
 class SolidDiamond(NamedTuple):
+    """A filled diamond among a connector's strokes, and the hull round it."""
+
     strokes: list[int]  # places among the connector's
     outline: Points
 

@@ -17,6 +17,8 @@ _ONE_RULE = 6.0  # pixels between runs that are the same rule, gone over again o
 _MEETS = 14.0  # pixels by which a rule may stop short of another, or run past it
 _SLASH = 0.35  # the least slope of a stroke that is no rule
 _EVEN = 0.18  # of a cell: the furthest that a rule is moved to make the cells equal
+_ALONG = 1.5  # how many times further a level run goes along than up or down
+_STRAIGHT = 1.1  # the most that a straight stroke's length is of its span
 
 
 class Rule(NamedTuple):
@@ -35,7 +37,7 @@ def _level_runs(paths: Sequence[Points], pixel: float) -> Iterator[Points]:
     for path in paths:
         corners = simplify(path, _CORNER * pixel)
         steps = np.diff(corners)
-        along = np.abs(steps.real) > 1.5 * np.abs(steps.imag)
+        along = np.abs(steps.real) > _ALONG * np.abs(steps.imag)
         edges = np.flatnonzero(np.diff(along, prepend=False, append=False))
         for start, end in edges.reshape(-1, 2):
             run = corners[start : end + 1]
@@ -106,7 +108,9 @@ def _is_slash(path: Points, pixel: float) -> bool:
     """A straight stroke across a cell, which marks it as empty or parts a heading in two."""
     span = path[-1] - path[0]
     across, down = abs(span.real), abs(span.imag)
-    return min(across, down) > max(_MEETS * pixel, _SLASH * max(across, down)) and path_length(path) < 1.1 * abs(span)
+    return min(across, down) > max(_MEETS * pixel, _SLASH * max(across, down)) and path_length(path) < _STRAIGHT * abs(
+        span
+    )
 
 
 def _at_corners(ends: Points, columns: tuple[Floats, Floats], rows: tuple[Floats, Floats], pixel: float) -> Points:

@@ -78,6 +78,7 @@ def is_tall(text: str) -> bool:
 
 
 def writing_of(text: str, strokes: Sequence[Stroke]) -> Writing:
+    """Measures a line's ink, and picks the type size that it suggests by itself."""
     paths, pixel = [stroke.points for stroke in strokes], strokes[0].pixel
     frame = line_frame(paths, turning=not is_tall(text))
     axis = nearest_axis(frame.direction)

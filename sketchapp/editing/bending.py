@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sketchapp.beautify.tracing import end_heading
+from sketchapp.beautify.arrowheads import end_heading
 from sketchapp.ink.geometry import Box, Floats, Points, distances_along, points_at, resample, unit
 
 _RIGID = 34.0  # pixels of a connector's end, where its head is, that keep their shape

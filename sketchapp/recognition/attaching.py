@@ -70,6 +70,7 @@ def _end_odds(scores: Scores, outside: Outside, is_arrow: bool) -> Floats:
 
 
 def arrow_ends(scores: Scores, group: GroupScores, outside: Outside) -> Ends:
+    """A stroke of what the arrow leaves, and one of what it reaches."""
     odds = _end_odds(scores, outside, is_arrow=True)
     source, target = (_strongest(outside, each, _FAINTEST_END) for each in odds.T)
     if source is None or target is None:

@@ -26,6 +26,7 @@ class Outlines(NamedTuple):
 
 
 def describe_strokes(paths: Sequence[Points], pixels: Floats) -> tuple[Outlines, Floats]:
+    """Each stroke's outline, and what the network sees of it alone."""
     sampled = np.array([points_at(path, _SHARES) for path in paths])
     low = sampled.real.min(axis=1) + 1j * sampled.imag.min(axis=1)
     high = sampled.real.max(axis=1) + 1j * sampled.imag.max(axis=1)

@@ -30,6 +30,7 @@ _QUOTAS = (NEIGHBOURS, 3, 3, 2)  # places for each measure of `closeness`
 _MOST_CANDIDATES = 256
 _BURIED_RUN = 32  # buried strokes are chained in runs of at most this many, so that no item grows without end
 _OFFSETS = np.array([offset for offset in range(-ORDER_REACH, ORDER_REACH + 1) if offset])
+_MOST_SCREENED = 4096  # pairs: past this, ruling out the far ones costs more than it saves
 
 
 def with_rows(table: np.ndarray, count: int) -> np.ndarray:
@@ -55,6 +56,8 @@ def _ranks(groups: Ints, *keys: np.ndarray) -> Ints:
 
 
 class GraphChange(NamedTuple):
+    """What an update did to the graph."""
+
     added: Ints  # rows
     features: Floats  # of the added rows
     rewired: set[int]  # rows whose neighbours changed, the added ones included
@@ -81,6 +84,7 @@ class StrokeGraph:
         self._buried = np.zeros(0, bool)
 
     def update(self, added: Sequence[Stroke], removed: Iterable[int]) -> GraphChange:
+        """Takes strokes in and out, and chooses again the neighbours of all that may care."""
         suspects: set[int] = set()
         unsettled: set[int] = set()  # strokes that may have been buried or uncovered
         freed = [self._remove(stroke_id, suspects, unsettled) for stroke_id in removed]
@@ -160,7 +164,7 @@ class StrokeGraph:
         if had_ink:
             for chunk in in_chunks(shown.tolist()):
                 newcomer, old = self._index.meeting_each(self._reaches[chunk])
-                if len(old) <= 16 * _MOST_CANDIDATES:
+                if len(old) <= _MOST_SCREENED:
                     old = old[(closeness(self.outlines, old, chunk[newcomer]) <= self._to_beat[old]).any(axis=1)]
                 suspects.update(np.unique(old).tolist())
             suspects.update(row for stroke_id in stroke_ids for row in self._drawn_around(stroke_id) if row >= 0)

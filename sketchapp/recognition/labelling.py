@@ -13,6 +13,7 @@ from sketchapp.recognition.vocabulary import CONNECTORS, SHAPE, TEXT, Role
 
 _FAINTEST_VOTE = -9.0  # log probability: one stroke cannot rule a label out
 _ALTERNATIVES = 4
+_FEW_STROKES = 64  # below this, comparing all is quicker than sorting
 
 
 def label_chances(group: GroupScores) -> Floats:
@@ -32,7 +33,7 @@ def _allowed(scores: Scores, correction: Correction) -> list[int]:
 
 def members(group: GroupScores) -> np.ndarray:
     """Which of each stroke's neighbours are in the group."""
-    if len(group.rows) < 64:  # where comparing all is quicker than sorting
+    if len(group.rows) < _FEW_STROKES:
         return (group.neighbours[..., None] == group.rows).any(axis=2)
     return np.isin(group.neighbours, group.rows)
 

@@ -25,6 +25,7 @@ def load_model(name: str) -> onnxruntime.InferenceSession:
 
 
 def open_model(path: Path) -> onnxruntime.InferenceSession:
+    """Raises SketchError if the file is missing or damaged."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # the work is small, and the other cores belong to drawing
     try:

@@ -29,6 +29,8 @@ class HeadScores(NamedTuple):
 
 
 class LiveNetwork:
+    """The trunk's states for every stroke, kept in step with the ink."""
+
     def __init__(self) -> None:
         self.graph = StrokeGraph()
         self.strokes: dict[int, Stroke] = {}

@@ -19,6 +19,8 @@ from sketchapp.recognition.scores import Adapter, GroupScores, Scores
 from sketchapp.recognition.transcriber import Transcriber, as_corrected
 from sketchapp.recognition.vocabulary import Vocabulary
 
+_LIKELY_TEXT = -0.7  # log probability: about a half
+
 
 class Spotter(Protocol):
     """Finds symbols that the user has taught, which the bundled network knows nothing of."""
@@ -237,7 +239,8 @@ class Recogniser:
         if free and (spotter := self.knowledge.spotter):
             taken: set[int] = set()
             for places, chances in spotter.spot(
-                [self.strokes[stroke] for stroke in free], (self._scores.labels[self._rows(free), 0] > -0.7).tolist()
+                [self.strokes[stroke] for stroke in free],
+                (self._scores.labels[self._rows(free), 0] > _LIKELY_TEXT).tolist(),
             ):
                 taken.update(places)
                 by_label = np.array([chances.get(label, 0.0) for label in self.knowledge.vocabulary.labels])

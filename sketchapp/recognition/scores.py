@@ -17,6 +17,8 @@ _TEXT_HANDICAP = 0.8  # log-odds: the network takes an unfamiliar drawing for wr
 
 
 class Adapter(Protocol):
+    """Something learnt from the user that amends a head's scores."""
+
     def adjust(self, network: LiveNetwork, rows: Ints, labels: Floats, relations: Floats) -> None:
         """Change these rows' log-odds in place."""
 
@@ -45,6 +47,8 @@ def sigmoid(odds: float) -> float:
 
 
 class Scores:
+    """Each stroke's label and relation scores, by its row in the graph."""
+
     def __init__(self, network: LiveNetwork, vocabulary: Vocabulary, adapter: Adapter | None = None) -> None:
         self.network, self.vocabulary, self.adapter = network, vocabulary, adapter
         self.labels = np.zeros((0, len(vocabulary.labels)), np.float32)
@@ -58,6 +62,7 @@ class Scores:
         self._bonds: dict[int, list[int]] = {}
 
     def refresh(self, rows: Iterable[int]) -> None:
+        """Scores these rows again, after the network's states for them have changed."""
         graph = self.network.graph
         self.labels, self.relations, self.likeliest = (
             with_rows(table, len(graph.watchers)) for table in (self.labels, self.relations, self.likeliest)

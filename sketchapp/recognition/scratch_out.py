@@ -26,6 +26,12 @@ _MOST_SHADING = 0.5  # of the covered ink, that may be earlier scribbles
 _LEAST_CURVED = 0.3  # of the rest
 _FEWEST_CROSSINGS = 8
 _LEAST_TURNS = 1.5  # whole turns, either way: a plain figure makes fewer
+_CIRCLING = 0.8 * np.pi  # radians turned one way for each pass
+_IN_PASSES = 0.75  # of a scribble's length
+_EVEN_PASSES = 0.55  # a short pass, as a share of a long one
+_SHORTEST_PASS, _DOT = 12.0, 6.0  # pixels
+_OFF_RIM = 0.15  # of an outline's length, that may run through the middle of the scribble
+_AXIS = 0.7  # of the scribble's longer side
 
 
 def _passes(values: np.ndarray, least: float) -> list[float]:
@@ -49,15 +55,14 @@ def is_scribble(path: Points, pixel: float, fewest_passes: int = _FEWEST_PASSES)
     across = (even / np.exp(0.5j * np.angle((np.diff(even) ** 2).sum()))).real
     swings = np.array(_passes(across, max(0.08 * np.ptp(across), 5 * pixel)))
     steps = np.diff(even[::3])
-    circling = abs(np.angle(steps[1:] * steps[:-1].conj()).sum()) > 0.8 * np.pi * (
-        len(swings) - 1
-    )  # emphasis, or a spring
+    turning = abs(np.angle(steps[1:] * steps[:-1].conj()).sum())
+    circling = turning > _CIRCLING * (len(swings) - 1)  # emphasis, or a spring
     if len(swings) < fewest_passes or circling:
         return False
     return bool(
-        swings.sum() > 0.75 * length
-        and np.quantile(swings, 0.25) > 0.55 * np.quantile(swings, 0.75)
-        and np.median(swings) > 12 * pixel
+        swings.sum() > _IN_PASSES * length
+        and np.quantile(swings, 0.25) > _EVEN_PASSES * np.quantile(swings, 0.75)
+        and np.median(swings) > _SHORTEST_PASS * pixel
     )
 
 
@@ -109,12 +114,12 @@ class _Patch:
     def is_outline(self, stroke: Stroke) -> bool:
         """Whether the stroke is large, and keeps to the rim or outside it."""
         line = as_line(stroke.points)
-        return self._is_large(stroke) and line.intersection(self.core).length < 0.15 * line.length
+        return self._is_large(stroke) and line.intersection(self.core).length < _OFF_RIM * line.length
 
     def is_axis(self, stroke: Stroke) -> bool:
         """Whether it runs straight through every pass, as a plot's axis or a resistor's wire does."""
         inside = as_line(stroke.points).intersection(self.hull).length
-        is_long = inside > 0.7 * max(self.scribble.box.width, self.scribble.box.height)
+        is_long = inside > _AXIS * max(self.scribble.box.width, self.scribble.box.height)
         return is_long and _is_straight(stroke) and not self.is_outline(stroke)
 
     def is_framed_by(self, outlines: Sequence[Stroke]) -> bool:
@@ -134,7 +139,7 @@ class _Patch:
     def dots_among(self, strokes: Sequence[Stroke]) -> list[Stroke]:
         """The dots of i and j, which a scribble often passes under."""
         wider = self.hull.buffer(16 * self.pixel)
-        small = (stroke for stroke in strokes if stroke.box.diagonal < 6 * self.pixel)
+        small = (stroke for stroke in strokes if stroke.box.diagonal < _DOT * self.pixel)
         return [stroke for stroke in small if wider.contains(as_line(stroke.points).centroid)]
 
 

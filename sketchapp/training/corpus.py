@@ -14,6 +14,8 @@ from sketchapp.ink.geometry import Points
 
 @dataclass
 class LabelledPage:
+    """Strokes in drawing order, and items as in an ink page."""
+
     paths: list[Points] = field(default_factory=list)
     items: list[dict[str, Any]] = field(default_factory=list)
     links: list[list[int]] | None = None
@@ -36,6 +38,7 @@ class LabelledPage:
 
 
 def load_set(corpus: Path, name: str, part: str = "train") -> list[LabelledPage]:
+    """Every page of one part of a set."""
     with lzma.open(corpus / f"{name}.{part}.jsonl.xz", "rt", encoding="utf-8") as lines:
         return [
             LabelledPage(

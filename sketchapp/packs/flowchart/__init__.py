@@ -22,6 +22,7 @@ SYMBOLS = {
 
 
 def explain(diagram: Diagram, inputs: Inputs) -> Insight:
+    """The chart's steps, and what is wrong with it."""
     problems = [
         Problem("Loose arrow", diagram.box(arrow))
         for arrow in diagram.labelled("arrow")

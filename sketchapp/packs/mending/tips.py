@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from sketchapp.beautify.tracing import HEAD_REACH, end_heading, trace
+from sketchapp.beautify.arrowheads import end_heading
+from sketchapp.beautify.tracing import HEAD_REACH, trace
 from sketchapp.ink.geometry import Points, from_xy, heading, hull_of, path_length, resample
 from sketchapp.packs.mending.measures import KEPT, STEP, Ink, extent, is_scribbled
 

@@ -56,6 +56,7 @@ def as_markdown(diagram: Diagram) -> str:
 
 
 def as_mermaid(diagram: Diagram) -> str:
+    """A Mermaid mind-map, with an empty root added if there is not just one."""
     lines = outline(diagram)
     if sum(depth == 0 for depth, _ in lines) != 1:  # Mermaid takes just one root
         lines = [(0, ""), *((depth + 1, text) for depth, text in lines)]

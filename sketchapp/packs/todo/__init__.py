@@ -18,6 +18,7 @@ SYMBOLS = {
 
 
 def as_markdown(diagram: TodoDiagram) -> str:
+    """A task list, with its headings."""
     return "".join(
         f"\n## {for_markdown(task.text)}\n\n"
         if task.heading

@@ -12,8 +12,14 @@ from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
 from sketchapp.render.scene import SOLID, Mark
 
+_SHORTEST_DASH, _SMALLEST_BOX = 6.0, 11.0  # pixels
+_DASH_SHAPE = 3.0  # times its height
+_FILLED = 4.5  # the length of a filled bullet's ink, in its diagonals
+
 
 class Task(NamedTuple):
+    """One entry of the list, or a heading in it."""
+
     text: str
     depth: int
     done: bool
@@ -21,25 +27,29 @@ class Task(NamedTuple):
 
 
 class TodoDiagram(Diagram):
+    """A page of tasks."""
+
     own_looks = ("bullet", "tick")
 
     def own_marks(self, item: Item) -> tuple[Mark, ...] | None:
+        """A tick; or for a bullet, a dash, a dot, or an empty box or ring."""
         box, pixel, paths = self.box(item), self.pixel(item), self.paths(item)
         if item.label == "tick":
             side = min(max(box.width, box.height), 26 * pixel)
             return (
                 self.line(item, curves.polyline(Box.at(box.centre, side, 0.8 * side).places([0.55j, 0.35 + 1j, 1]))),
             )
-        if box.width > 3 * box.height and box.width > 6 * pixel:
+        if box.width > max(_DASH_SHAPE * box.height, _SHORTEST_DASH * pixel):
             return (self.line(item, curves.polyline(box.places([0.5j, 1 + 0.5j]))),)
         form = fitting.fit(self.symbol(item).figures, paths)
-        if not form or box.diagonal < 11 * pixel or sum(map(path_length, paths)) > 4.5 * box.diagonal:
+        if not form or box.diagonal < _SMALLEST_BOX * pixel or sum(map(path_length, paths)) > _FILLED * box.diagonal:
             return (self.line(item, curves.disc(box.centre, 2.5 * pixel), SOLID),)
         side = 9 * pixel * max(round((box.width + box.height) / (18 * pixel)), 2)
         radius = side / 2 if form.figure == "ellipse" else side / 7
         return (self.line(item, curves.rounded_box(Box.at(box.centre, side, side), radius, radius)),)
 
     def tasks(self) -> list[Task]:
+        """In order down the page. Depth comes from how far each bullet is indented."""
         texts = [item for item in self.reading if item.text]
         rows = [[texts[at] for at in row] for row in rows_of([self.box(text) for text in texts])]
         if not rows:

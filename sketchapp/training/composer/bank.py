@@ -50,6 +50,8 @@ def as_capitals_high(ink: Ink) -> Ink:
 
 
 class Bank:
+    """Real words, outlines, arrows and marks, and the unsteadiness of real straight strokes."""
+
     def __init__(self, random: Random, sets: Mapping[str, list[LabelledPage]]) -> None:
         self.scribe = Scribe(random, as_written(sets["characters"]), as_written(sets["words"]))
         self.phrases = Phrases(random, common_words(5000))

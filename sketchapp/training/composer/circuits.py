@@ -73,6 +73,7 @@ def _wire(sheet: Sheet, net: _Net, pin: complex, turn_at: float, dots: bool) -> 
 
 
 def circuit(sheet: Sheet) -> None:
+    """Real gates in columns, joined by wires and named at their ends."""
     for _ in range(8):  # the router is blind, so try again while a wire runs through a gate
         sheet.page = LabelledPage()
         wires = np.concatenate([resample(way, 4) for net in _draw_circuit(sheet) for way in net.ways])

@@ -49,6 +49,7 @@ _REFERENCES = ("from", "to", "of", "part_of", "in_line")
 
 
 def compose(random: Random, bank: Bank, kind: Kind | None = None) -> LabelledPage:
+    """A page of this kind, or of any; the second is now and then crowded with notes."""
     sheet = Sheet(random, bank)
     # With every set of circuits left out of training, there are no gates to arrange.
     kinds = [each for each in KINDS if bank.marks["xor"] or each.__module__ != circuits.__name__]

@@ -39,6 +39,8 @@ def arc(start: float, sweep: float, count: int = 40) -> Points:
 
 
 class Hand:
+    """Everything that it draws shares one letter height, steadiness and set of habits."""
+
     def __init__(self, random: Random, bank: Bank) -> None:
         self.random, self.bank = random, bank
         self.letter = log_uniform(random, 14, 28)  # the height of capitals
@@ -117,6 +119,7 @@ class Hand:
         return self._hooked(smooth(np.concatenate(pieces), self.random.choice((0, 1, 2, 4))))
 
     def curve(self, ideal: Points) -> Points:
+        """One stroke along a smooth path."""
         if self.exact:
             return ideal
         length = path_length(ideal) + 1e-6
@@ -138,6 +141,7 @@ class Hand:
         return [self.stroke(corners[start : end + 1]) for start, end in pairwise(cuts)]
 
     def polygon(self, corners: Points) -> Ink:
+        """A closed figure, begun at any corner, in one stroke or several."""
         corners = np.roll(corners[:: self.random.choice((1, -1))], self.random.choice((0, 0, 1, 2, 3)))
         closing = corners[0] + (corners[1] - corners[0]) * self.random.choice((0, 0, 0, 0.15))
         ink = self.strokes(np.append(corners, [corners[0]] if closing == corners[0] else [corners[0], closing]))
@@ -163,6 +167,7 @@ class Hand:
         return [path]
 
     def outline(self, figure: str, box: Box) -> Ink:
+        """A plain closed figure that fills the box: somebody's real one, or one drawn afresh."""
         random = self.random
         if figure in self.bank.outlines and not self.exact and self.chance(0.15 if "rounded" in figure else 0.55):
             for _ in range(4):
@@ -207,6 +212,7 @@ class Hand:
         return self.overtraced(ink)
 
     def overtraced(self, ink: Ink) -> Ink:
+        """The ink, now and then with part of it gone over again."""
         if not self.chance(self.overtraces):
             return ink
         start = self.random.uniform(0, 0.6)
@@ -214,6 +220,7 @@ class Hand:
         return [*ink, again + jitter(self.random, 1.2)]
 
     def dashes(self, path: Points) -> Ink:
+        """The path as uneven dashes."""
         length = path_length(path)
         count = min(max(round(length / (self.letter * self.random.uniform(0.7, 1.5))), 3), 14)
         duty = self.random.uniform(0.4, 0.75)

@@ -16,6 +16,7 @@ from sketchapp.training.distort import jitter, log_uniform
 
 
 def euler(sheet: Sheet) -> None:
+    """Overlapping curves, with names, members and shading."""
     random, hand, letter = sheet.random, sheet.hand, sheet.letter
     sheet.page.pack = "euler"
     boxes = [Box.at(0, *(letter * random.uniform(5, 12) * np.array([1, random.uniform(0.7, 1.2)])))]
@@ -78,6 +79,7 @@ def euler(sheet: Sheet) -> None:
 
 
 def todo(sheet: Sheet) -> None:
+    """A nested list with bullets, some of it ticked or struck out."""
     random, hand, letter = sheet.random, sheet.hand, sheet.letter
     sheet.page.pack = "todo"
     kinds = random.choices(("rectangle", "rectangle", "ellipse", "ellipse", "dot", "dash", "number", "star"), k=2)
@@ -226,6 +228,7 @@ def chart(sheet: Sheet) -> None:
 
 
 def lone_word(sheet: Sheet) -> None:
+    """A word, name or formula with nothing round it."""
     hand, pick = sheet.hand, sheet.random.random()
     if pick < 0.12:
         sheet.write(hand.formula())
@@ -242,6 +245,7 @@ def lone_word(sheet: Sheet) -> None:
 
 
 def lone_shapes(sheet: Sheet) -> None:
+    """One figure, arrow or doodle, or a row of them, with no writing."""
     random, x = sheet.random, 0.0
     for _ in range(random.choice((1, 1, 1, 1, 2, 3, 6))):
         size, pick = log_uniform(random, 45, 300), random.random()

@@ -130,6 +130,7 @@ def web(sheet: Sheet) -> None:
 
 
 def flowchart(sheet: Sheet) -> None:
+    """Steps and decisions joined by arrows."""
     random = sheet.random
     sheet.page.pack = "flowchart"
     figures = random.choices([*_FLOWCHART, "rectangle", "connection"], k=random.randint(3, 7))
@@ -219,6 +220,7 @@ def tree(sheet: Sheet) -> None:
 
 
 def uml(sheet: Sheet) -> None:
+    """Classes and notes, with every kind of relation and its multiplicities."""
     random, hand, letter = sheet.random, sheet.hand, sheet.letter
     sheet.page.pack = "uml"
     pitch, margin = letter * random.uniform(1.35, 2.1), letter * random.uniform(0.2, 0.9)
@@ -297,6 +299,7 @@ def _uml_class(sheet: Sheet, parts: list[list[list[np.ndarray]]], box: Box, pitc
 
 
 def mindmap(sheet: Sheet) -> None:
+    """A central topic with branches to others, ringed or bare."""
     random, hand = sheet.random, sheet.hand
     sheet.page.pack = "mindmap"
     ring, style = (

@@ -19,6 +19,7 @@ def _nodes(sheet: Sheet, figures: list[str], words: bool = True) -> list[int]:
 
 
 def automaton(sheet: Sheet) -> None:
+    """States with named transitions and loops, as an automaton or a state chart."""
     random, hand, letter = sheet.random, sheet.hand, sheet.letter
     chart = sheet.chance(0.3)
     figures = ("rounded-rectangle", "rounded-rectangle", "ellipse") if chart else ("ellipse",) * 3 + ("double-ellipse",)
@@ -76,6 +77,7 @@ def entities(sheet: Sheet) -> None:
 
 
 def sequence(sheet: Sheet) -> None:
+    """Lifelines under boxes or actors, with messages and activations."""
     random, hand, letter = sheet.random, sheet.hand, sheet.letter
     pitch, step, count = letter * random.uniform(7, 12), letter * random.uniform(2, 3.5), random.randint(2, 5)
     dashed, lifelines = sheet.chance(0.5), []
@@ -108,6 +110,7 @@ def sequence(sheet: Sheet) -> None:
 
 
 def use_cases(sheet: Sheet) -> None:
+    """Actors joined to ellipses, often in a boundary."""
     random, hand, letter = sheet.random, sheet.hand, sheet.letter
     cases = _nodes(sheet, ["ellipse"] * random.randint(2, 4))
     whole = box_of(sheet.page.paths).grown(letter * random.uniform(1.5, 2.5))

@@ -46,6 +46,7 @@ class Writer:
     passages: list[list[Ink]] = field(default_factory=list)  # a page's lines, where they were written
 
     def learn(self, page: LabelledPage) -> None:
+        """Takes in the names, words, lines and passages of one of the writer's pages."""
         letter = letter_height(page)
         texts = [item for item in page.items if item["kind"] == "text"]
         for item in texts:

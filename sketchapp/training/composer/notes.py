@@ -59,6 +59,7 @@ def _passage(sheet: Sheet) -> list[Ink]:
 
 
 def underline(sheet: Sheet, box: Box) -> None:
+    """Under the writing in this box: plain, double, wavy, broken, to and fro or turned up."""
     random, hand, letter = sheet.random, sheet.hand, sheet.letter
     drop = 1j * letter * random.uniform(-0.2, 0.4)
     ends = (

@@ -46,6 +46,8 @@ _ROOM = {
 
 
 class Sheet:
+    """Methods that add an item give back its place among the page's."""
+
     def __init__(self, random: Random, bank: Bank) -> None:
         self.random, self.hand, self.page = random, Hand(random, bank), LabelledPage()
         self.chance, self.letter = self.hand.chance, self.hand.letter
@@ -85,6 +87,7 @@ class Sheet:
         return [centred(self.hand.text(words), 1j * pitch * (row - (count - 1) / 2)) for row in range(count)]
 
     def room_for(self, figure: str, lines: list[Ink]) -> Box:
+        """A box centred on 0 that this figure needs in order to hold the lines."""
         if not lines:
             size = self.letter * self.random.uniform(1.2, 5)
             return Box.at(0, size * self.random.choice((1, 1, 1.5, 2.2)), size)
@@ -177,6 +180,7 @@ class Sheet:
         return from_xy(shapely.get_coordinates(max(shapely.get_parts(line), key=lambda part: part.length)))
 
     def shaft_and_head(self, way: Points, head: str | None, dashed: bool = False) -> Ink:
+        """A connector's ink along this way."""
         hand = self.tool if len(way) <= 8 and not dashed else self.hand
         if head == "open" and len(way) == 2 and not dashed and not hand.exact and hand.bank.arrows and self.chance(0.4):
             return hand.real_arrow(way[0], way[1])
@@ -202,6 +206,7 @@ class Sheet:
     def connect(
         self, source: int, target: int, style: str, head: str | None, role: str | None = None, dashed: bool = False
     ) -> int | None:
+        """Joins two items, unless they are too close or something is in the way."""
         way = self.route(source, target, style)
         if len(way) < 2 or path_length(way) < (1.3 if head in (None, "open", "barb") else 3) * self.hand.head_size:
             return None

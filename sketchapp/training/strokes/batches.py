@@ -32,6 +32,8 @@ _PAGE_PITCH = 1e5  # the pages of a batch lie on one canvas, out of each other's
 
 
 class Excerpt(NamedTuple):
+    """Part of a page, at some moment of its being drawn."""
+
     page: LabelledPage
     kept: Ints  # the strokes that are present, in drawing order
     scale: float = 1.0
@@ -39,6 +41,8 @@ class Excerpt(NamedTuple):
 
 
 class Batch(NamedTuple):
+    """The network's inputs and targets, a row for each stroke."""
+
     strokes: Floats
     neighbours: Ints
     pairs: Floats
@@ -93,6 +97,8 @@ _PROBES = [*range(22, 27), *range(36, 41)]  # the pair features that are log dis
 
 
 class Batches:
+    """Makes pages, and batches of them, from the real sets and the composer."""
+
     def __init__(
         self, sets: Mapping[str, list[LabelledPage]], random: Random, favoured: tuple[str, float] = ("", 0)
     ) -> None:
@@ -102,6 +108,7 @@ class Batches:
         self._interest = interest(self.real.get("notes", []))
 
     def page(self) -> LabelledPage:
+        """A real or composed page, retouched and distorted."""
         (pack, share), page = self.favoured, self._any_page()
         if share and self.random.random() < share:
             tries = (self._own_page(pack) for _ in range(_MOST_TRIES))
@@ -134,6 +141,7 @@ class Batches:
         return page
 
     def distorted(self, page: LabelledPage) -> LabelledPage:
+        """The page as another hand and device might have given it."""
         random = self.random
         paths = page.paths
         if random.random() < 0.85:  # the rest keep what was drawn with a ruler exact

@@ -23,6 +23,8 @@ from sketchapp.recognition.vocabulary import OTHER, SHAPE, TEXT
 
 
 class Case(NamedTuple):
+    """An item that was found on a labelled page, and whether it is right."""
+
     page: str | int
     writer: str
     key: int

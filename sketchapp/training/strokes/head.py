@@ -25,6 +25,7 @@ _OWN_SHARE = 0.5  # of pages; the rest are of every other kind, so that the head
 
 
 def head_loss(trunk: StrokeNetwork, head: Head, batch: Batch, pack: str) -> Tensor:
+    """As the trunk's loss, but in one pack, and with the trunk held still."""
     strokes, neighbours, pairs, _, allowed, notation, _, relations, weights = map(torch.from_numpy, batch)
     own = torch.arange(len(strokes))
     with torch.no_grad():

@@ -37,6 +37,8 @@ class Pairing(nn.Module):
 
 
 class Layer(nn.Module):
+    """One round in which each stroke attends to its neighbours."""
+
     def __init__(self) -> None:
         super().__init__()
         self.pairing = Pairing()
@@ -82,6 +84,8 @@ class Head(nn.Module):
 
 
 class StrokeNetwork(nn.Module):
+    """The trunk, with one head that scores for every pack at once."""
+
     def __init__(self, labels: int, packs: int) -> None:
         super().__init__()
         self.stroke = perceptron(STROKE_FEATURES, 256, 256, STATE_WIDTH)

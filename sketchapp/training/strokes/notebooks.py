@@ -31,6 +31,7 @@ _STAND_INS = ("ellipse", "rectangle", "rounded-rectangle", "hexagon", "cloud", "
 
 
 def relabelled_notes(page: LabelledPage) -> LabelledPage:
+    """With the pack of its topic, and each shape's role in that pack."""
     pack = _PACK_OF_TOPIC.get(page.topic, "general")
     items = []
     for item in page.items:

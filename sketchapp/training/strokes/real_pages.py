@@ -33,6 +33,7 @@ _UNGROUPED = ("wire", "bubble", "not", "other")  # how these split into general 
 
 
 def relabelled(page: LabelledPage, name: str) -> LabelledPage:
+    """A page of the named set, with general figures as labels and the set's own as roles."""
     if name == "notes":
         return relabelled_notes(page)
     items: list[dict[str, Any]] = []

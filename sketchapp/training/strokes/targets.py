@@ -15,6 +15,8 @@ _NOTHING = -2
 
 
 class Targets(NamedTuple):
+    """The right answers for one pack."""
+
     allowed: np.ndarray  # (strokes, COLUMNS): the right answers; none where the stroke is unlabelled
     relations: Ints  # (strokes, neighbours, RELATIONS): 1, 0 or UNKNOWN
 

@@ -82,6 +82,7 @@ def export_head(head: Head, labels: Sequence[str], models: Path, path: Path) -> 
 
 
 def export_network(network: StrokeNetwork, models: Path) -> None:
+    """Writes the trunk's stages, and a separate head for each pack."""
     folder = models / "strokes"
     loop.export(network.stroke, {"strokes": torch.zeros(3, STROKE_FEATURES)}, 0, ["states"], folder / "stroke.onnx")
     loop.export(network.pair, {"pairs": torch.zeros(3, NEIGHBOURS, PAIR_FEATURES)}, 0, ["edges"], folder / "pair.onnx")
