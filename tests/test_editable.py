@@ -5,6 +5,7 @@ import json
 import os
 import re
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -30,7 +31,7 @@ from sketchapp.ink.geometry import Box, as_line
 from sketchapp.ink.stroke import Stroke, Style
 from sketchapp.packs import bundled_packs
 from sketchapp.packs.graph import as_dot, as_mermaid, describe_edges
-from sketchapp.render.curves import flattened
+from sketchapp.render.curves import flattened, polygon
 from sketchapp.render.scene import Line, Text
 from tests.conftest import missing
 from tests.drawing import demo_ink, read, run
@@ -242,3 +243,12 @@ def test_convert_arranges_as_the_app_does(tmp_path, capsys, suffix):
     diagram = picture_of(sketch).diagram
     levels = [diagram.layout(named(diagram, name)).form.box.centre.imag for name in ("tap", "kettle", "pot", "ready")]
     assert np.ptp(levels) < 0.1 and sorted(describe_edges(diagram)) == sorted(EDGES)
+
+
+def test_tidy_takes_a_container_whose_outline_doubles_back():
+    sketch = opened(kitchen())
+    key, room = next((key, each) for key, each in sketch.elements.items() if each.fill)
+    spiked = replace(room.form, pattern=polygon([0, 1, 1.2, 1, 1 + 1j, 1j]))
+    sketch.apply(Edit("Bend", elements={key: replace(room, form=spiked)}))
+    sketch.apply(tidy(picture_of(sketch).diagram, "general"))
+    assert describe_edges(picture_of(sketch).diagram) == EDGES

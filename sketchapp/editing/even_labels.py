@@ -82,7 +82,8 @@ def _labels_beside(editor: Editor, elements: list[Element], belonging: Belonging
     by_subject: dict[int, list[int]] = {}
     for text in elements:
         named = editor.get(text.item.of)
-        if named and text.stands == BESIDE and (named.connector or named.form) and text.key not in belonging.joined:
+        is_label = text.stands == BESIDE and text.key not in belonging.joined
+        if named and is_label and (named.connector or named.form or named.key in belonging.joined):
             by_subject.setdefault(named.key, []).append(text.key)
     return [(editor[key], piece) for key, texts in by_subject.items() for piece in belonging.clusters(texts)]
 
@@ -133,7 +134,7 @@ def clear_labels(editor: Editor, keys: list[int], belonging: Belonging, keep_dis
         else:
             crowded.append((named, piece, box))
     for named, piece, box in crowded:
-        path = named.form.outline if named.form else routes.shaft_of(named)
+        path = form.outline if (form := editor.outline(named)) else routes.shaft_of(named)
         along = as_line(path).project(shapely.Point(box.centre.real, box.centre.imag), normalized=True)
         place = placer.place(complex(box.width, box.height), path, np.nan_to_num(along), avoided(piece))
         strokes = [stroke for key in piece for stroke in editor[key].strokes]

@@ -61,7 +61,7 @@ def is_movable(editor: Editor, node: Element) -> bool:
         if other.item.is_text or other.connector:
             is_in_way = core.intersects(ground)
         elif editor.is_node(other) and (ground.contains(form.area) or form.area.contains(ground)):
-            is_in_way = form.area.boundary.dwithin(ground.boundary, _TOUCHING * pixel)
+            is_in_way = form.lines.dwithin(other.form.lines if other.form else ground, _TOUCHING * pixel)
         else:
             is_in_way = form.area.dwithin(ground, _TOUCHING * pixel)
         if is_in_way:
