@@ -57,6 +57,7 @@ def _targets(folder: Path, out: Path, suffix: str) -> dict[Path, Path]:
 
 
 def run_convert(options: argparse.Namespace) -> int:
+    """Converts one file, or every file in a folder, going on past those that fail."""
     choose = pack_chooser(options.pack, options.language)
     manner = Manner(
         options.view,

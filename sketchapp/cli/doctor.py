@@ -36,9 +36,12 @@ def _display() -> str:
 
 
 def _pen() -> str:
-    import pygame
+    from sketchapp.ui.screen import open_display
 
-    driver = pygame.display.get_driver() if pygame.display.get_init() else None
+    try:
+        driver = open_display()
+    except SketchError:
+        driver = None  # the check before this one has said why
     if driver in ("windows", "cocoa"):
         return (
             "native pen input is built in but untried on this system; check it under Pen diagnostics in the app's menu"

@@ -55,6 +55,7 @@ def _share_right(loaded: LoadedPack, pages: Sequence[Page]) -> float:
 
 
 def run_learn(options: argparse.Namespace) -> None:
+    """Stores labelled pages as the user's corrections to a pack."""
     loaded, pages = load_pack(options.pack), _pages(options.data)
     if (
         unknown := {item.label for page in pages for item in page.labels if item.label}
@@ -104,6 +105,7 @@ def _report(samples: list[Sample], table: Floats, recogniser: str | None) -> Non
 
 
 def run_train(options: argparse.Namespace) -> None:
+    """Makes a pack of the user's own from labelled pages."""
     if checked_name(options.name) in installed_packs():
         raise SketchError(
             f"{options.name!r} is a bundled pack: choose another name, or correct it with 'sketchapp learn'"

@@ -12,6 +12,7 @@ from sketchapp.packs import broken_packs, installed_packs
 
 
 def run_packs(options: argparse.Namespace) -> None:
+    """Adds or exports one of the user's packs, or lists every pack."""
     if options.add:
         print(f"Added the pack {install_pack(options.add)}")
     elif options.export:

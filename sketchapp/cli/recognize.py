@@ -13,6 +13,7 @@ from sketchapp.recognition.reading import Reading
 
 
 def run_recognize(options: argparse.Namespace) -> None:
+    """Prints each page's reading as a line of JSON."""
     choose = pack_chooser(options.pack, options.language)
     pages = list(read_pages(options.source))  # all of it first, so that a bad page leaves no half-written output
     with error_context(options.source):

@@ -33,6 +33,7 @@ def first_sketch(options: argparse.Namespace) -> Opening:
 
 
 def app_for(opened: Opening, options: argparse.Namespace, settings: Settings, notify: Callable[[], None]) -> App:
+    """With no file and no pack named, the app goes on to reopen the last sketch."""
     path, pack = options.file, options.pack
     resumed = Path(settings.last_sketch) if not path and not pack and Path(settings.last_sketch).is_file() else None
     app = App(opened, settings, notify, options.language)
@@ -48,6 +49,7 @@ def app_for(opened: Opening, options: argparse.Namespace, settings: Settings, no
 
 
 def run_demo(options: argparse.Namespace) -> None:
+    """Opens a new sketch in which a scripted pen draws the pack's example."""
     name = options.pack or DEFAULT
     if name not in installed_packs():
         raise SketchError(f"there are demos of {', '.join(installed_packs())}, but not of {name!r}")

@@ -27,6 +27,7 @@ def _restore(path: Path, found: list[versions.Version], options: argparse.Namesp
 
 
 def run_versions(options: argparse.Namespace) -> None:
+    """Lists, restores or clears earlier versions."""
     path = options.file
     if not path and options.restore is not None:
         raise SketchError("--restore needs the FILE whose version is to be restored")

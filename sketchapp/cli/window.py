@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 
 def run_app(options: argparse.Namespace) -> None:
+    """Opens the window first, and runs the app in it until the user quits."""
     settings, path = Settings.load(), options.file
     if path and path.suffix == "" and not path.exists():
         raise SketchError(

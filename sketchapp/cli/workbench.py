@@ -22,6 +22,7 @@ _QUICK = {"divider": ["simple", "forest", "mlp", "network"], "symbol": ["rubine"
 
 
 def run_features(options: argparse.Namespace) -> None:
+    """Writes a table with a row for each stroke and a column for each feature."""
     from sketchapp.workbench.tables import WRITERS, chosen_features, rows_of
 
     if (write := WRITERS.get(options.target.suffix.lower())) is None:
@@ -85,6 +86,7 @@ def _is_figures(path: Path) -> bool:
 
 
 def run_evaluate(options: argparse.Namespace) -> None:
+    """Compares recognisers, or runs the whole study, and writes the report."""
     from sketchapp.classifiers.registry import build, names_for
     from sketchapp.workbench import datasets, report, study
     from sketchapp.workbench.running import remove_outcomes
@@ -144,6 +146,7 @@ def run_evaluate(options: argparse.Namespace) -> None:
 
 
 def run_collect(options: argparse.Namespace) -> None:
+    """Opens the window in which a participant draws a project's tasks."""
     if not (listing := options.project / "project.toml").exists():
         with error_context(listing):
             options.project.mkdir(parents=True, exist_ok=True)
@@ -161,6 +164,7 @@ def run_collect(options: argparse.Namespace) -> None:
 
 
 def run_label(options: argparse.Namespace) -> None:
+    """Opens the window in which a project's drawings are labelled."""
     from sketchapp.ui.labelling import LabellingApp
     from sketchapp.ui.screen import Screen
     from sketchapp.ui.window import Window

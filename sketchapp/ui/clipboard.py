@@ -30,6 +30,7 @@ def copy_text(text: str) -> None:
 
 
 def copy_png(png: bytes) -> None:
+    """Offers a picture to other programs. On X11 it is there only while this process runs."""
     if sys.platform == "win32":
         from sketchapp.ui import clipboard_windows
 

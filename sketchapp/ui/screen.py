@@ -21,8 +21,8 @@ from sketchapp.ui.input.events import Event
 from sketchapp.ui.input.sdl import Translator, native_source
 
 NO_DISPLAY = (
-    "there is no display to open a window on. These commands need none: recognize, convert, packs, learn, train, "
-    "features, evaluate, doctor"
+    "there is no display to open a window on. These commands need none: recognize, convert, versions, packs, learn, "
+    "train, features, evaluate, launcher, doctor"
 )
 _CLOSING = (pygame.QUIT, pygame.WINDOWCLOSE)
 _EXPOSING = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.WINDOWDISPLAYCHANGED)
@@ -76,6 +76,8 @@ def _sdl() -> ctypes.CDLL:
 
 
 class Screen:
+    """The toolkit's window, with input from the toolkit and from the system's pen source in one queue."""
+
     def __init__(self, fullscreen: bool) -> None:
         open_display()
         width, height = pygame.display.get_desktop_sizes()[0]
@@ -152,6 +154,7 @@ class Screen:
             _sdl().SDL_UpdateWindowSurfaceRects(self._handle, (ctypes.c_int * len(sides))(*sides), len(sides) // 4)
 
     def set_fullscreen(self, fullscreen: bool) -> None:
+        """Leaving full screen gives back the window's earlier size."""
         if fullscreen and not self.fullscreen:
             self._windowed_size = self.window.size
             self.window.set_fullscreen(desktop=True)

@@ -18,6 +18,8 @@ _BOUNCE_SECONDS = 0.25  # it may have lifted again this long before the pen arri
 
 
 class Phase(Enum):
+    """Where a pointer is in the course of a press."""
+
     HOVER = auto()
     DOWN = auto()
     MOVE = auto()
@@ -25,6 +27,8 @@ class Phase(Enum):
 
 
 class Intent(Enum):
+    """What a press is for, going by the device and its buttons."""
+
     USE = auto()  # the chosen tool
     ERASE = auto()
     PAN = auto()
@@ -32,6 +36,8 @@ class Intent(Enum):
 
 
 class Press(NamedTuple):
+    """One step of the pointer that is at work."""
+
     phase: Phase
     intent: Intent
     sample: Sample
@@ -46,6 +52,8 @@ class Pinch(NamedTuple):
 
 
 class Tap(NamedTuple):
+    """One finger touched briefly, and did not move."""
+
     place: complex
 
 

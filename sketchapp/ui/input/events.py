@@ -6,6 +6,8 @@ from typing import NamedTuple, Protocol
 
 
 class Device(Enum):
+    """The kinds of pointer."""
+
     PEN = auto()
     ERASER = auto()  # the pen's other end
     MOUSE = auto()
@@ -27,16 +29,22 @@ class Sample(NamedTuple):
 
 
 class Wheel(NamedTuple):
+    """A turn of a mouse's wheel, or a scroll on a touchpad."""
+
     place: complex
     notches: complex  # right and down are positive
     zooming: bool
 
 
 class Key(NamedTuple):
+    """A key going down or repeating, with its modifiers. Command on macOS counts as Ctrl."""
+
     name: str  # such as "z", "ctrl+shift+z" or "escape"
 
 
 class Typed(NamedTuple):
+    """Text from the keyboard or an input method."""
+
     text: str
     composing: bool = False  # an input method's text so far
     caret: int | None = None  # within that; None is its end

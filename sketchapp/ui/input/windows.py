@@ -18,14 +18,20 @@ _ECHO_SECONDS = 0.5  # for which mouse events after a pen's are taken as Windows
 
 
 class Point(ctypes.Structure):
+    """Windows' POINT."""
+
     _fields_ = (("x", c_int32), ("y", c_int32))
 
 
 class Rect(ctypes.Structure):
+    """Windows' RECT."""
+
     _fields_ = tuple((side, c_int32) for side in ("left", "top", "right", "bottom"))
 
 
 class PointerInfo(ctypes.Structure):
+    """Windows' POINTER_INFO."""
+
     _fields_ = (
         ("pointerType", c_uint32),
         ("pointerId", c_uint32),
@@ -47,6 +53,8 @@ class PointerInfo(ctypes.Structure):
 
 
 class PenInfo(ctypes.Structure):
+    """Windows' POINTER_PEN_INFO."""
+
     _fields_ = (
         ("pointerInfo", PointerInfo), ("penFlags", c_uint32), ("penMask", c_uint32), ("pressure", c_uint32),
         ("rotation", c_uint32), ("tiltX", c_int32), ("tiltY", c_int32),
@@ -96,6 +104,7 @@ class WindowsSource:
         return cls(ctypes.CDLL("user32"), ctypes.CDLL(str(pygame_folder / "SDL2.dll")), emit)
 
     def covers(self, device: Device, touchscreen: int = 0) -> bool:
+        """True of the pen's echoes."""
         if device is not Device.FINGER:
             return time.monotonic() - self._last_seen < _ECHO_SECONDS
         # Real touches must get through, or a palm would not be known as one once the pen has left.
@@ -109,6 +118,7 @@ class WindowsSource:
         self._sdl.SDL_SetWindowsMessageHook(None, None)
 
     def on_message(self, data: int | None, window: int | None, message: int, wparam: int, lparam: int) -> None:
+        """Emits every sample that Windows has gathered into one pointer message."""
         if message not in _POINTER_MESSAGES:
             return
         history, count = (PenInfo * _MOST_HISTORY)(), c_uint32(_MOST_HISTORY)

@@ -32,6 +32,8 @@ _FIXED = struct.Struct("=HII12x4iHH28x")  # xXIDeviceEvent, from its device id t
 
 
 class Report(NamedTuple):
+    """An XInput2 device event. `detail` is the button or the touch, and `axes` has only those that were sent."""
+
     device: int
     time: int
     detail: int
