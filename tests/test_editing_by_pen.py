@@ -338,6 +338,7 @@ def test_a_duplicate_keeps_the_look_and_the_meaning_and_all_reopens(tmp_path):
         with_ink(first, two_boxes).tap("Tidy")
         first.settle()
         first.tap("Menu", "Diagram theme", "Blue")
+        first.key("escape")
         first.key("ctrl+a")
         first.key("ctrl+d")
         first.key("escape")
@@ -390,6 +391,7 @@ def test_a_box_drawn_round_moved_writing_takes_it_as_its_label(driver):
 def test_what_an_erased_container_held_is_in_the_one_outside(driver):
     with_ink(driver, lambda pen: (two_boxes(pen), pen.box(350 + 300j, 280, 180), pen.box(575 + 300j, 860, 300)))
     driver.tap("Menu", "Diagram theme", "Plain")
+    driver.key("escape")
     inner, outer = holder_of(driver, "start"), holder_of(driver, "finish")
     assert inner != outer
     driver.drag([driver.app.board.elements.get(inner.key).form.box.places([0.3])[0]])

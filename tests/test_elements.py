@@ -12,10 +12,14 @@ from sketchapp.document import packing
 from sketchapp.document.records import Note
 from sketchapp.document.sketch import Edit, Sketch
 from sketchapp.document.sketch_file import parse_sketch, record_in, record_line, whole_file
+from sketchapp.editing import moving, styling, themes
+from sketchapp.formats.picture import Picture
 from sketchapp.ink.geometry import Box, distances_to
 from sketchapp.ink.index import SpatialIndex
+from sketchapp.ink.stroke import Stroke
 from sketchapp.packs import installed_packs
-from sketchapp.packs.graph import describe_edges
+from sketchapp.packs.graph import describe_edges, edges_of
+from sketchapp.recognition.reading import Change, Item
 from sketchapp.recognition.vocabulary import Role
 from tests.drawing import demo_ink, drawn, read, two_boxes
 from tests.editing import Desk
@@ -185,3 +189,46 @@ def test_the_second_version_of_the_format_still_opens():
         [0, 40.5],
         [0.2, 0.7],
     )
+
+
+def test_a_pasted_container_stays_behind_what_it_holds():
+    desk = Desk(sketch_of(drawn(nested), "general"))
+    desk.edit(lambda editor: themes.apply_theme(editor, editor.before, themes.THEMES["Blue"]))
+
+    def order():
+        return [group.name for group in Picture(desk.sketch, desk.diagram).scene], [
+            round(group.marks[0].box.width) for group in Picture(desk.sketch, desk.diagram).scene
+        ]
+
+    before = order()
+    desk.copy()
+    assert order() == before and before[1][0] > 700
+
+
+@pytest.mark.parametrize("pack", ["flowchart", "states"])
+def test_a_restyled_connector_keeps_its_heads_and_dashes_in_another_pack(pack):
+    desk = Desk(sketch_of(drawn(two_boxes), "general"))
+    everything = frozenset(desk.sketch.strokes)
+    desk.edit(
+        lambda editor: (styling.set_dashed(editor, everything, True), styling.set_head(editor, everything, 0, "open"))
+    )
+    desk.do(Edit("Pack", facts={"pack": pack}))
+    for _ in range(2):
+        (edge,) = edges_of(desk.diagram)
+        assert edge.both_ways and desk.diagram.marks(edge.item)[0].dashed
+        desk.move()
+
+
+def test_a_level_connector_stays_level_when_its_node_grows():
+    desk = Desk(sketch_of(drawn(two_boxes), "general"))
+    desk.edit(lambda editor: moving.resize(editor, 0, editor.frame(editor[0]).grown(20)))
+    (edge,) = edges_of(desk.diagram)
+    assert np.ptp(desk.diagram.connector(edge.item).course.points.imag) < 1e-6
+
+
+def test_a_stray_dot_is_no_label():
+    sketch = read(drawn(two_boxes))
+    (arrow,) = (item for item in sketch.reading if item.label == "arrow")
+    sketch.apply(Edit("Draw", {900: Stroke.from_xy([570], [290], id=900)}))
+    sketch.reading.apply(Change([], [Item("text", (900,), text=".", of=arrow.key)]))
+    assert describe_edges(sketchapp.load_pack().diagram(sketch)) == ["start → finish"]

@@ -18,6 +18,7 @@ from sketchapp.recognition.vocabulary import Role, Symbol, Vocabulary
 
 Question = TypeVar("Question", bound=Callable[..., Any])
 _OVERHANG = 0.2  # of a line's width: how much of it may stick out of the node that it is written in
+_STRAY_DOTS = (".", "·", ",")  # a pen that touched down says nothing
 ROW_STEP = 2**40  # the lines of typed text have its id as their key, plus this for each line above
 
 
@@ -190,7 +191,7 @@ class Graph:
 
     def rows(self, texts: Iterable[Item]) -> list[str]:
         """What these texts say, in reading order, with any maths in plain Unicode."""
-        lines = [text for text in texts if text.text]
+        lines = [text for text in texts if text.text and text.text not in _STRAY_DOTS]
         rows = rows_of([self.box(line) for line in lines])
         return [" ".join(plain(lines[at].text or "") for at in row) for row in rows]
 

@@ -128,6 +128,21 @@ def _without_needless_corners(points: Points, pixel: float) -> Points:
     return simpler if len(simpler) > 1 else points[[0, -1]]
 
 
+def _kept_level(old: Points, ends: tuple[End, End], pixel: float) -> tuple[End, End]:
+    """A connector that was level or upright stays so, while it can still pass near the middles of both its nodes."""
+    axis = nearest_axis(complex(old[-1] - old[0]))
+    boxes = [end.outline.box for end in ends if end.slides and end.outline and end.outline.area.area]
+    if len(boxes) < 2 or abs(((old[-1] - old[0]) / axis).imag) > pixel:
+        return ends
+    lanes = [(point / axis).imag for point in (old[0], ends[0].aim, ends[1].aim)]
+    for lane in lanes:
+        offsets = [abs(lane - (box.centre / axis).imag) / (box.height if axis.real else box.width) for box in boxes]
+        if max(offsets) <= _OFF_CENTRE:
+            first, last = (end._replace(aim=complex((end.aim / axis).real, lane) * axis) for end in ends)
+            return first, last
+    return ends
+
+
 def rerouted(
     course: Course,
     old_aims: tuple[complex, complex],
@@ -139,7 +154,8 @@ def rerouted(
     """The course between these ends. `old_aims` are where they aimed before."""
     aims = np.array([end.aim for end in ends])
     if course.style in (STRAIGHT, DETOUR):
-        direct = _clipped(aims, ends)
+        ends = _kept_level(course.points, ends, pixel) if course.style == STRAIGHT else ends
+        direct = _clipped(np.array([end.aim for end in ends]), ends)
         if passes_through(direct, obstacles, pixel):
             return Course(DETOUR, elbowed(ends, obstacles, pixel, taken))
         return Course(STRAIGHT, direct)

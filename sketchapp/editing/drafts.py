@@ -12,7 +12,7 @@ from sketchapp.document.records import Content
 from sketchapp.document.sketch import Edit, Sketch
 from sketchapp.ink.geometry import Box
 from sketchapp.recognition.reading import Change, Correction, Item, Reading
-from sketchapp.recognition.vocabulary import CONNECTORS, SHAPE, Vocabulary
+from sketchapp.recognition.vocabulary import CONNECTORS, SHAPE, Role, Symbol, Vocabulary
 from sketchapp.render.connectors import Connector
 from sketchapp.render.forms import Form
 from sketchapp.render.scene import Line, Text
@@ -31,21 +31,56 @@ def stands(element: Element, pack: str) -> bool:
     return element.item.accepted and (element.pack == pack or element.item.is_text)
 
 
-def standing(sketch: Sketch, elements: Iterable[Element], pack: str) -> Iterator[Item | Correction]:
+def _is_drawn_so(symbol: Symbol, connector: Connector) -> bool:
+    has_head = any(head not in (None, "dot") for head in connector.heads)
+    has_its_head = symbol.head is None or connector.heads == (None, symbol.head)
+    return (
+        symbol.role is (Role.ARROW if has_head else Role.LINE)
+        and has_its_head
+        and symbol.dashed in (None, connector.dashed)
+    )
+
+
+def connector_symbol(vocabulary: Vocabulary, connector: Connector, preferred: str | None) -> str | None:
+    """The pack's symbol that is drawn with these heads and dashes: the most particular, and then the preferred."""
+    alike = {label: symbol for label, symbol in vocabulary.symbols.items() if _is_drawn_so(symbol, connector)}
+    return min(
+        alike,
+        key=lambda label: (alike[label].dashed is None, alike[label].head is None, label != preferred),
+        default=None,
+    )
+
+
+def standing(
+    sketch: Sketch, elements: Iterable[Element], pack: str, vocabulary: Vocabulary
+) -> Iterator[Item | Correction]:
     """What the recogniser must hold to, of these elements."""
     for element in elements:
         item = element.item
-        if item.accepted and all(stroke in sketch.strokes for stroke in item.strokes):
-            as_figure = Correction(item.strokes, SHAPE, None, element.figure, None, item.source, item.target)
-            yield item if stands(element, pack) else as_figure
+        if not item.accepted or not all(stroke in sketch.strokes for stroke in item.strokes):
+            continue
+        if stands(element, pack):
+            yield item
+        elif label := _label_elsewhere(element, vocabulary):
+            yield replace(item, label=label, alternatives=())
+        else:
+            yield Correction(item.strokes, SHAPE, None, element.figure, None, item.source, item.target)
 
 
-def needs_draft(diagram: Diagram, item: Item) -> bool:
-    """An element has one only if it has since been made clean, or has had a node drawn round it."""
+def _label_elsewhere(element: Element, vocabulary: Vocabulary) -> str | None:
+    """A connector keeps its ends, heads and dashes in another pack, unless there it would be a net."""
+    if not element.connector or any(symbol.role is Role.NET for symbol in vocabulary.symbols.values()):
+        return None
+    label = element.item.label
+    return connector_symbol(vocabulary, element.connector, label) or (label if label in vocabulary.symbols else None)
+
+
+def needs_draft(diagram: Diagram, item: Item, pack: str) -> bool:
+    """An element has one only if it is from another pack, or has since been made clean or had a node drawn round it."""
     if not item.accepted or not (element := diagram.element(item)):
         return not item.accepted
     is_newly_clean = not element.has_geometry and not diagram.is_typed(item) and diagram.is_clean(item)
-    return is_newly_clean or element.item.of != item.of
+    return is_newly_clean or element.item.of != item.of or not stands(element, pack)
 
 
 def draft_of(diagram: Diagram, item: Item, pack: str) -> Draft | None:

@@ -88,7 +88,8 @@ def renumbered(element: Element, new_id: Mapping[int, int], key: int) -> Element
 def paste(sketch: Sketch, part: Sketch, shift: complex) -> Edit:
     """Everything in `part` is given new ids, and keeps its meaning, its look and its order."""
     move, content = Placement(1, shift), part.all_content()
-    new_id = {key: sketch.new_id() for key in sorted(content)}
+    in_order = {key: sketch.new_id() for key in sorted({*content, *part.depths.values()})}  # depths are ids too
+    new_id = {key: new for key, new in in_order.items() if key in content}
     pasted: dict[int, Content] = {}
     for key, new in new_id.items():
         moved = content[key].moved(move)
@@ -106,14 +107,13 @@ def paste(sketch: Sketch, part: Sketch, shift: complex) -> Edit:
     whole = filter(part.is_whole, part.elements.values())
     elements = [renumbered(element.moved(move), new_id, sketch.new_id()) for element in whole]
     groups = {group: sketch.new_id() for group in set(part.groups.values())}
-    in_order = zip(sorted(content, key=part.depth), new_id.values(), strict=True)
     return Edit.of_content(
         "Paste",
         sketch,
         pasted,
         corrections=corrections,
         elements={element.id: element for element in elements},
-        depths={new_id[key]: depth for key, depth in in_order if new_id[key] != depth},
+        depths={new_id[key]: in_order[depth] for key, depth in part.depths.items() if key in new_id},
         groups={new_id[key]: groups[group] for key, group in part.groups.items() if key in new_id},
         blobs={name: data for name, data in part.blobs.items() if name not in sketch.blobs},
         keeps_reading=bool(elements),

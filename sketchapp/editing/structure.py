@@ -93,7 +93,12 @@ def with_own_ink(editor: Editor, element: Element, pen: Stroke) -> Element:
     """Adds an element that nobody drew. Its marks stand in for ink, in the pen of this stroke."""
     lines = (mark for mark in marks_of(element, pen) if isinstance(mark, Line))
     ink = [
-        Stroke(editor.sketch.new_id(), curves.flattened(line.curve), style=pen.style, zoom=1 / pen.pixel).rounded()
+        Stroke(
+            editor.sketch.new_id(),
+            curves.flattened(line.curve),
+            style=replace(pen.style, dashed=line.dashed, fill=None),
+            zoom=1 / pen.pixel,
+        ).rounded()
         for line in lines
     ]
     editor.set_ink(ink)

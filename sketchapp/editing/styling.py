@@ -7,10 +7,11 @@ from typing import Any
 from sketchapp.document.elements import BESIDE, CENTRED, Element
 from sketchapp.document.records import Note
 from sketchapp.editing import correcting, labels, moving, ordering, routes
+from sketchapp.editing.drafts import connector_symbol
 from sketchapp.editing.editor import Editor
 from sketchapp.ink.geometry import path_length
 from sketchapp.ink.stroke import Placement, Stroke
-from sketchapp.recognition.vocabulary import CONNECTORS, Role, Symbol
+from sketchapp.recognition.vocabulary import Role
 from sketchapp.render.connectors import Connector
 
 Heads = tuple[str | None, str | None]
@@ -82,23 +83,9 @@ def set_head(editor: Editor, selection: frozenset[int], at: int, head: str | Non
             _set_connector(editor, element, connector._replace(heads=heads))
 
 
-def _is_drawn_so(symbol: Symbol, connector: Connector) -> bool:
-    has_head = any(head not in (None, "dot") for head in connector.heads)
-    has_its_head = symbol.head is None or connector.heads == (None, symbol.head)
-    return (
-        symbol.role is (Role.ARROW if has_head else Role.LINE)
-        and has_its_head
-        and symbol.dashed in (None, connector.dashed)
-    )
-
-
 def _set_connector(editor: Editor, join: Element, connector: Connector) -> None:
     """Heads and dashes carry meaning, so the connector becomes whichever of the pack's symbols is drawn that way."""
-    symbols = {label: each for label, each in editor.vocabulary.symbols.items() if each.role in CONNECTORS}
-    label = str(join.item.label)
-    alike = [name for name, symbol in symbols.items() if _is_drawn_so(symbol, connector)]
-    by_fit = sorted(alike, key=lambda name: (symbols[name].dashed is None, symbols[name].head is None, name != label))
-    label = next(iter(by_fit), label)
+    label = connector_symbol(editor.vocabulary, connector, join.item.label) or str(join.item.label)
     figure = next(iter(editor.vocabulary.symbol(label).figures), join.figure)
     editor.put(replace(join.with_item(label=label), figure=figure, connector=connector, as_ink=False))
 

@@ -22,9 +22,9 @@ class Theme(NamedTuple):
 
 THEMES = {
     "Plain": Theme(None, None, (), None),
-    "Blue": Theme("#2b5cb8", "#5b6b85", ("#dbe7fdff",), "#f1f5fdff"),
-    "Colourful": Theme(None, "#6b7280", ("#dbe7fdff", "#d9f2e1ff", "#fdeccdff", "#eadffbff", "#fde0e2ff"), "#f3f4f6ff"),
-    "Grey": Theme(None, "#6b7280", ("#e8eaeeff",), "#f6f7f9ff", 1.6),
+    "Blue": Theme("#2b5cb8", "#55647d", ("#dbe7fdff",), "#f1f5fdff"),
+    "Colourful": Theme(None, "#5c6472", ("#dbe7fdff", "#d9f2e1ff", "#fdeccdff", "#eadffbff", "#fde0e2ff"), "#f3f4f6ff"),
+    "Grey": Theme(None, "#5c6472", ("#e8eaeeff",), "#f6f7f9ff", 1.6),
 }
 
 

@@ -70,7 +70,7 @@ class LoadedPack:
 
     def read_sketch(self, sketch: Sketch) -> Reading:
         """The sketch's corrections and elements hold, and what it has read already stands."""
-        accepted = list(standing(sketch, sketch.elements.values(), self.pack.name))
+        accepted = list(standing(sketch, sketch.elements.values(), self.pack.name, self.pack.vocabulary))
         if self._is_all_read(sketch, accepted):
             return sketch.reading.copy()
         recogniser = Recogniser(self.knowledge)

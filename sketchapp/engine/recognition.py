@@ -57,8 +57,8 @@ class Recognition:
         self._begin_diagram(Change(sorted(dropped), changed))
 
     def _standing(self, elements: Iterable[Element] | None = None) -> Iterator[Item | Correction]:
-        sketch = self._sketch
-        return standing(sketch, sketch.elements.values() if elements is None else elements, self.loaded.pack.name)
+        sketch, pack = self._sketch, self.loaded.pack
+        return standing(sketch, sketch.elements.values() if elements is None else elements, pack.name, pack.vocabulary)
 
     def _load(self) -> LoadedPack:
         name = self._sketch.pack or DEFAULT
@@ -145,7 +145,9 @@ class Recognition:
                 marks = None
                 try:
                     marks = diagram.marks(item)
-                    if needs_draft(diagram, item) and (draft := draft_of(diagram, item, self.loaded.pack.name)):
+                    if needs_draft(diagram, item, self.loaded.pack.name) and (
+                        draft := draft_of(diagram, item, self.loaded.pack.name)
+                    ):
                         looks.drafts.append(draft)
                 except Exception as error:  # one figure's trouble leaves that figure as ink
                     self._report(SketchError(explained("making an item clean", error)))

@@ -1,6 +1,5 @@
 """What every reader gives: pages of ink, with any labels that came with them."""
 
-import itertools
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -99,8 +98,8 @@ def stacked(pages: Sequence[Page]) -> Page:
         box = Box.union(boxes or [Box(0, 0, 0, 0)])
         shift = 0j if top is None else 1j * (top - box.top)
         top = box.bottom + shift.imag + (GAP if own.pages else _CANVAS_GAP)
-        new_id = dict(zip(sorted(own.all_content()), itertools.count(sketch.next_id)))
-        sketch.apply(paste(sketch, own, shift))
+        sketch.apply(pasted := paste(sketch, own, shift))
+        new_id = dict(zip(sorted(own.all_content()), sorted(pasted.content), strict=True))
         sketch.pages |= {sketch.new_id(): replace(each, box=each.box.moved(shift)) for each in own.pages.values()}
         labels += [item.renumbered(new_id) for item in page.labels]
     whole.labels = Reading(labels)

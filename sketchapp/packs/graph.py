@@ -28,9 +28,8 @@ def edges_of(diagram: Diagram) -> list[Edge]:
         source, target = diagram.ends(item)
         if source and target:
             symbol = diagram.symbol(item)
-            at_source, at_target = (
-                head not in (None, "dot") and not symbol.head for head in diagram.traced(item).heads
-            )
+            heads = diagram.traced(item).heads if item.accepted or not symbol.head else (None, None)
+            at_source, at_target = (head not in (None, "dot") for head in heads)
             ends = (target, source) if at_source and not at_target else (source, target)
             edges.append(Edge(item, *ends, symbol.role is Role.ARROW, at_source and at_target))
     return edges

@@ -19,7 +19,7 @@ from sketchapp.ui.tools.lasso import tapped_at
 from sketchapp.ui.tools.tool import TAP_REACH
 
 _NEW_TEXT_SIZE = 24.0  # pixels
-_ON_THE_LINE = 5.0  # pixels: a tap of the pen this near a clean line selects it, and one further off draws a dot
+_ON_THE_LINE = 9.0  # pixels: a tap of the pen this near a clean line selects it, and one further off draws a dot
 
 
 def open_at(app: Shell, place: complex) -> bool:

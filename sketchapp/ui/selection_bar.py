@@ -5,9 +5,9 @@ from sketchapp.ui import chrome
 from sketchapp.ui.commands import COMMANDS
 from sketchapp.ui.handles import Does, frame_of, handles_of
 from sketchapp.ui.layout import TARGET, Column, columns, grid_height
-from sketchapp.ui.panels.style import beside_selection
+from sketchapp.ui.panels.style import EditingPanel, beside_selection
 from sketchapp.ui.selection_commands import is_connector_selected
-from sketchapp.ui.shell import Panel, Shell
+from sketchapp.ui.shell import Shell
 from sketchapp.ui.widgets import Widgets
 
 _BUTTONS = ("edit text", "style", "insert node", "duplicate", "copy", "text", "picture", "export selection", "delete")
@@ -49,7 +49,7 @@ def paint(ui: Widgets, app: Shell) -> None:
     ui.button(last, lambda: app.show(More(app)), icon="ellipsis", tip="Align, order and more", flat=True)
 
 
-class More(Panel):
+class More(EditingPanel):
     """Aligning, grouping and ordering."""
 
     def paint(self, ui: Widgets) -> None:

@@ -40,14 +40,25 @@ class Row(NamedTuple):
     height: float = TARGET
 
 
+class EditingPanel(Panel):
+    """One that stays open while things are tried, so that Undo and Redo work through it."""
+
+    def on_key(self, event: Key | Typed) -> None:
+        history, name = self.app.board.session.history, event.name if isinstance(event, Key) else ""
+        if name == "ctrl+z":
+            history.undo()
+        elif name in ("ctrl+y", "ctrl+shift+z"):
+            history.redo()
+
+
 def beside_selection(ui: Widgets, app: Shell, width: float, height: float) -> Box:
     """On whichever side of the window leaves more of the selection in view."""
     is_on_left = app.board.view.logical(frame_of(app.board)).centre.real < ui.screen.centre.real
     return box_at(ui.screen.right - width - 14 if is_on_left else 80, 80, width, min(height, ui.screen.height - 96))
 
 
-class Style(Panel):
-    """It stays open, so that several things can be tried."""
+class Style(EditingPanel):
+    """Colour, fill, line, route, heads, text and symbol."""
 
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
@@ -176,10 +187,6 @@ class Style(Panel):
                 ui.label(box_at(box.left + 6, box.top, _TITLE_WIDTH, TARGET), row.title, 14, ui.theme.quiet)
                 row.paint(ui, box._replace(left=box.left + _TITLE_WIDTH))
 
-    def on_key(self, event: Key | Typed) -> None:
-        if isinstance(event, Key) and event.name == "ctrl+z":
-            self.app.board.session.history.undo()
-
 
 def _choices(title: str, options: Sequence[tuple[str, bool, Action]]) -> Row:
     return Row(title, lambda ui, box: ui.choices(box, options))
@@ -197,11 +204,9 @@ def apply_theme(app: Shell, name: str) -> None:
         app.say("There is no diagram to give a theme")
 
 
-class Themes(Panel):
+class Themes(EditingPanel):
     """Chooses a theme for the selection, or for the whole sketch."""
 
     def paint(self, ui: Widgets) -> None:
         room = self.popup(ui, Box.at(complex(ui.screen.centre.real, 110), _WIDTH, TARGET + 16))
-        ui.choices(
-            room, [(name, False, self.then_close(partial(apply_theme, self.app, name))) for name in themes.THEMES]
-        )
+        ui.choices(room, [(name, False, partial(apply_theme, self.app, name)) for name in themes.THEMES])
