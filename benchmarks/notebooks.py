@@ -21,7 +21,7 @@ _FIGURES = (
     "strokes", "shape_recall", "lines", "symbols", "connectors", "edges", "attached", "clean_shapes",
     "clean_shapes_right", "disguised",
 )  # fmt: skip
-_TOPICS = {"uml-class": "uml", "logic": "logic", "euler": "euler", "automaton": "general", "er": "general"}
+_TOPICS = {"logic": "logic", "euler": "euler"}
 _GESTURES = {
     "triangle": "triangle", "rectangle": "rectangle", "circle": "ellipse", "arrow": "arrow", "line": "line",
     "left_curly_brace": "brace", "right_curly_brace": "brace",

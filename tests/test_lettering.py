@@ -119,3 +119,11 @@ def test_a_long_caption_wraps_where_it_stands():
     page.items[0] = caption = replace(short, text=LONG, words=(), pinned=True)
     rows = type_of(page.diagram(), caption)
     assert " ".join(row.text for row in rows) == LONG and len(rows) > 1 and rows[0].size >= 0.7 * size
+
+
+def test_rewording_one_line_leaves_the_type_of_the_others():
+    (page := Page()).text("water plants", 0j)
+    reworded, last = page.text("green", 380 + 3j), page.text("water", 700 + 4j)
+    before = page.diagram().typed(last)
+    page.items[1] = replace(reworded, text=LONG, words=(), pinned=True)
+    assert page.diagram().typed(last) == before

@@ -55,19 +55,23 @@ class _TypeSize:
 
 def _weight(line: Writing) -> float:
     """How much the line says about the size of its writing, up to 1."""
-    return min(max(len(line.text), 1) / _WHOLE_LINE, 1)
+    characters = 1 if line.is_rewritten else max(len(line.text), 1)
+    return min(characters / _WHOLE_LINE, 1)
 
 
 @remembered
 def _as_written(diagram: "Diagram", text: Item) -> Writing:
-    return typesetting.writing_of(text.text or "", diagram.ink(text))
+    line = typesetting.writing_of(text.text or "", diagram.ink(text))._replace(is_rewritten=text.pinned)
+    if (stored := diagram.stored_type(text)) and (text.pinned or diagram.is_typed(text)):
+        return line._replace(written=stored[0].size / _TYPE_SHARE, is_rewritten=True)
+    return line
 
 
 @remembered
 def _followed(diagram: "Diagram", text: Item) -> Item | None:
     line = _as_written(diagram, text)
     for reach in _REACHES:
-        near = diagram.near(line.box.grown(reach * line.size))
+        near = diagram.near(line.box.grown(reach * line.written))
         if earlier := [other for other in near if other.key < text.key and other.text]:
             return min(earlier, key=lambda other: _apart(line.box, diagram.box(other)))
     return None
@@ -104,7 +108,8 @@ def _shared_size(in_use: list[_TypeSize], line: Writing) -> float:
     shared = max((each for each in in_use if each.suits(line)), key=lambda each: each.weight, default=None)
     if not shared:
         in_use.append(shared := _TypeSize())
-    shared.take(line)
+    if not (line.is_rewritten and shared.weight):
+        shared.take(line)
     return shared.size
 
 

@@ -48,6 +48,7 @@ class Writing(NamedTuple):
     largest: float  # that it has room for
     wanted: float  # the size that it would have with room enough
     frame: Frame  # of its ink, whose slope `turn` leaves out if it is slight
+    is_rewritten: bool = False  # by the user, so that its length says nothing of its ink's size
     margin: float | None = None  # where a level line begins, in agreement with those round it
 
     def sloping(self) -> "Writing":
