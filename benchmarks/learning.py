@@ -197,12 +197,12 @@ def spotting(corpus: Corpus) -> None:
     random, general = Random(1), sketchapp.load_pack().knowledge
     words = [page.sketch.in_order() for page in itertools.islice(sketchapp.read_pages(corpus.path("words")), 400)]
     row("set", "symbols", "alone", "with a label", "swallowing some of it")
-    for name in ("controls", "signs", "multistrokes", "gates", "doodles"):
+    for name in ("controls", "signs", "multistrokes", "gates"):
         train, dev = defaultdict(list), defaultdict(list)
         for part, by_label in (("train", train), ("dev", dev)):
             for page in corpus.truths(name, part):
                 for item in (item for item in page["items"] if item.get("label") != "wire"):
-                    label = item.get("depicts") or page.get("depicts") or item.get("label") or item["text"]
+                    label = item.get("label") or item["text"]
                     by_label[f"my {label}"].append([page["strokes"][at] for at in item["strokes"]])
         labels = [label for label in sorted(train) if len(train[label]) >= 10 and len(dev[label]) >= 6]
         labels = random.sample(labels, min(len(labels), 16))
