@@ -24,7 +24,7 @@ from sketchapp.render.curves import flattened
 from tests import circuits
 from tests.circuits import BAR, Bench, built
 from tests.conftest import missing
-from tests.drawing import diagram_of, read
+from tests.drawing import demo_ink, diagram_of, read
 from tests.editing import Desk
 from tests.test_consumers import output
 
@@ -316,6 +316,8 @@ def case(shared, name):
 
 def test_the_corpus_cases(shared, program, tmp_path):
     assert export(case(shared, "tied-nand"), ".csv", guess=False) == "A,Y\n0,1\n1,0\n"
+    indexed = csv.reader(io.StringIO(export(case(shared, "indexed-names"), ".csv", guess=False)))
+    assert " ".join(next(indexed)) == "A0 A1 B0 B1 D0 D1 X1 X2 Q1 S0 S1 Y3"
     adder = case(shared, "student-adder")
     assert (column(adder, "Cout"), column(adder, "sum")) == ("00010111", "01101001")
     assert_clean_nets_are_the_drawn_ones(diagram_of(adder))
@@ -331,3 +333,8 @@ def test_moving_and_resizing_change_nothing_that_a_circuit_does(name):
     for action in (desk.move, desk.resize, desk.move, desk.scale, desk.move, desk.resize):
         action()
         assert export(desk.sketch, ".v") == before
+
+
+def test_wired_gates_claim_a_page_and_boxes_do_not():
+    assert PACK.fit(diagram_of(built(circuits.latch))) > 0.99
+    assert PACK.fit(diagram_of(read(demo_ink("flowchart"), "logic"))) == 0

@@ -22,7 +22,8 @@ from sketchapp.recognition.reading import Item
 SHADING_MEANS, NUMBERS_ARE, REGION = "euler.shading", "euler.numbers", "region"
 SELECTED, EMPTY = "Selected", "Empty"
 MEMBERS, COUNTS = "Members", "Counts"
-_LIT = "#facc15aa"
+_LIT = "#facc1580"
+_SAME_SIGNS = str.maketrans("−′", "-'", " ")
 _PARTLY = (0.55, 1.15)  # the weights of shading between which it is not clear whether a zone is meant
 
 
@@ -163,7 +164,7 @@ def _explained(algebra: _Algebra, expression: str | None, title: str) -> Insight
             )
             members = f", with {', '.join(own)}" if (own := _members(figure, zones)) else ""
             simpler = algebra.expression(zones)
-            same = "" if simpler.replace(" ", "") == plain(expression).replace(" ", "") else f" = {simpler}"
+            same = "" if simpler.translate(_SAME_SIGNS) == plain(expression).translate(_SAME_SIGNS) else f" = {simpler}"
             lines.insert(0, f"Lit: {plain(expression)}{same}{members}")
     rows = (
         [[algebra.expression([zone]), str(_count(figure, [zone]))] for zone in figure.zones] if figure.members else []

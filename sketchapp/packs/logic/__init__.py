@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from sketchapp.beautify.diagram import is_sure
 from sketchapp.packs.demo_pen import DemoPen
 from sketchapp.packs.doubts import Computed
 from sketchapp.packs.logic.doubts import circuit_doubts
@@ -10,14 +11,21 @@ from sketchapp.packs.logic.grammar import mend
 from sketchapp.packs.logic.logisim import as_logisim, has_no_logisim_form
 from sketchapp.packs.logic.looks import LogicDiagram
 from sketchapp.packs.logic.reports import as_csv, has_no_table, incomplete
-from sketchapp.packs.logic.symbols import SYMBOLS
+from sketchapp.packs.logic.symbols import FLIP_FLOP, GATES, MULTIPLEXER, SYMBOLS
 from sketchapp.packs.logic.verilog import as_verilog
 from sketchapp.packs.pack import MATHS, Pack
 from sketchapp.recognition.figures import with_general
 from sketchapp.recognition.grammar import Grammar
-from sketchapp.recognition.vocabulary import Vocabulary
+from sketchapp.recognition.vocabulary import Role, Vocabulary
 
 _PIN_NAMES = frozenset({"cin", "cout", "sum", "carry", "clk", "rst", "reset", "sel", "vcc", "vdd", "gnd"})
+
+
+def fit(diagram: LogicDiagram) -> float:
+    """Wired gates are like nothing in any other notation, though their wires may be."""
+    parts = [part for part in diagram.labelled(*GATES, FLIP_FLOP, MULTIPLEXER) if is_sure(part)]
+    wired = sum(len(diagram.reading.linked(part)) > 2 for part in parts)
+    return 0.999 if wired >= 2 and 4 * wired >= len(diagram.with_role(Role.NODE)) else 0.0
 
 
 def demo(pen: DemoPen) -> None:
@@ -61,5 +69,6 @@ PACK = Pack(
     },
     LogicDiagram,
     MATHS,
+    fit,
     composer="sketchapp.packs.logic.composer",
 )

@@ -6,19 +6,19 @@ from dataclasses import replace
 import shapely
 
 from sketchapp.ink.clusters import components
-from sketchapp.ink.geometry import Box, nearest_axis, path_length, simplify
+from sketchapp.ink.geometry import Box, nearest_axis
 from sketchapp.ink.stroke import Stroke, box_around
 from sketchapp.packs.logic.contacts import ink_of
 from sketchapp.packs.logic.ends import End, as_point, body_of, ends_of, line_of, lines_of
-from sketchapp.packs.logic.outlines import CLOSED, inked_share, outline_kind, outline_slack, runs_of, wedge_in
+from sketchapp.packs.logic.outlines import inked_share, outline_kind, outline_slack, runs_of, wedge_in
 from sketchapp.packs.logic.symbols import BLOCKS, BOX, FLIP_FLOP, GATES, MULTIPLEXER, WIRE
+from sketchapp.packs.logic.wire_rules import adopt_wires
 from sketchapp.recognition.grammar import Drawing
 from sketchapp.recognition.reading import Alternative, Item
 from sketchapp.recognition.vocabulary import OTHER, TEXT
 
 _MOST_SIDES = 5  # strokes in an outline
 _SMALLEST_BLOCK = 30.0  # pixels
-_MOST_CORNERS = 7  # in a stroke of wire
 _SURE_GATE = 0.6  # a confidence
 _LARGEST_TAG = 12.0  # times `near`
 _PIN_GAP = 1.1  # of the writing's height: a wider gap in a block's line of text parts two pins' names
@@ -101,7 +101,7 @@ def _block_of(
     pins = _pins_on(outline, [end for end in ends if end.stroke not in tag], near)
     is_written_in = any(item.is_text for item in within)
     was_other_part = any(owner.label in GATES and owner.confidence > _SURE_GATE for owner in owners)
-    wedge = _wedge_strokes(drawing, outline) if kind == BOX else ()
+    wedge = _wedge_strokes(drawing, outline) if kind == BOX and (len(pins) > 1 or len(within) > 1) else ()
     if kind == MULTIPLEXER:
         if not _is_selected(pins) and any(owner.label != MULTIPLEXER for owner in owners):
             return None
@@ -133,28 +133,12 @@ def _find_blocks(drawing: Drawing, near: float) -> set[int]:
     return taken
 
 
-def _is_open_run(drawing: Drawing, item: Item, near: float) -> bool:
-    """Whether it is a line that leaves a part or a wire, as one that feeds back round a flip-flop does."""
-    ink, box, is_line = ink_of(drawing.strokes, item), drawing.box(item), item.label == "line"
-    if not is_line and min(box.width, box.height) > near and inked_share(ink) > CLOSED:
-        return False
-    length = sum(path_length(stroke.points) for stroke in ink)
-    corners = sum(len(simplify(stroke.points, near / 2)) for stroke in ink)
-    if length < 2 * near or corners > _MOST_CORNERS * len(ink) or len(ink) > _MOST_SIDES:
-        return False
-    others = [other for other in drawing.near(box.grown(near)) if other != item]
-    held = [other for other in others if box.grown(-near / 2).meets(drawing.box(other))]
-    if not is_line and any(other.is_text for other in held) and not any(other.label in BLOCKS for other in held):
-        return False  # a box round a name, left open
-    met = [lines_of(ink_of(drawing.strokes, other)) for other in others if other.label in (*BLOCKS, *GATES, WIRE)]
-    touching = sum(any(lines.dwithin(end.point, near) for lines in met) for stroke in ink for end in ends_of(stroke))
-    return touching >= (1 if is_line else 2)
-
-
 def _join_pieces(drawing: Drawing, near: float, found: set[int]) -> None:
     """A tag whose sides were read apart."""
-    pieces = [item for item in drawing.shapes(BOX) if item.key not in found]
+    pieces = [item for item in drawing.shapes(BOX, OTHER, *GATES) if item.key not in found]
     pieces = [item for item in pieces if not _is_closed(ink_of(drawing.strokes, item))]
+    if all(item.label != BOX for item in pieces):
+        return
     lines = {item: lines_of(ink_of(drawing.strokes, item)) for item in pieces}
 
     def touching(item: Item) -> list[Item]:
@@ -162,13 +146,20 @@ def _join_pieces(drawing: Drawing, near: float, found: set[int]) -> None:
 
     for group in components(pieces, touching):
         ink = tuple(stroke for item in group for stroke in ink_of(drawing.strokes, item))
-        if len(group) > 1 and _is_closed(ink):
+        if len(group) < 2 or all(item.label != BOX for item in group) or not _is_closed(ink):
+            continue
+        if any(item.is_text for item in drawing.near(box_around(ink).grown(-near / 2))):
             drawing.merge(group, BOX)
 
 
 def _sort_out_tag(drawing: Drawing, tag: Item, near: float) -> None:
     """The strokes on a tag's rim are the tag, and those well inside it are its name, whatever each was read as."""
-    ink = ink_of(drawing.strokes, tag)
+    ink, box = ink_of(drawing.strokes, tag), drawing.box(tag)
+    for text in (item for item in drawing.near(box) if item.is_text and box.holds(drawing.box(item).centre)):
+        own = drawing.box(text)
+        if own.width > 0.75 * box.width and own.height > 0.75 * box.height:  # a letter that was gone over again
+            drawing.put(drawing.read_as((*tag.strokes, *text.strokes), TEXT))
+            return
     if not _is_closed(ink) or drawing.box(tag).diagonal > _LARGEST_TAG * near:
         return
     body, slack = body_of(ink), outline_slack(ink)
@@ -217,9 +208,7 @@ def _part_pin_names(drawing: Drawing, block: Item) -> None:
 def mend_blocks(drawing: Drawing, near: float) -> None:
     found = _find_blocks(drawing, near)
     _join_pieces(drawing, near, found)
-    for item in drawing.shapes(*BLOCKS, "line"):
-        if item.key not in found and _is_open_run(drawing, item, near):
-            _put(drawing, item.strokes, WIRE)
+    adopt_wires(drawing, near, found)
     for block in drawing.shapes(*BLOCKS):
         if block.key in found:
             _part_pin_names(drawing, block)

@@ -6,19 +6,21 @@ sure and wrong, so what it says is joined is also checked against the ink.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import shapely
 
+from sketchapp.beautify.diagram import SURE_TEXT
 from sketchapp.beautify.nodes import ink_lines
 from sketchapp.ink.clusters import components
+from sketchapp.ink.geometry import Box
 from sketchapp.notation import OVERBAR
 from sketchapp.packs.doubts import Doubt, is_settled, is_unsure, named
 from sketchapp.packs.logic.blocks import role_of
 from sketchapp.packs.logic.circuit import Circuit
 from sketchapp.packs.logic.ends import line_of
 from sketchapp.packs.logic.looks import LogicDiagram
-from sketchapp.packs.logic.names import is_expression, name_in, names_at
+from sketchapp.packs.logic.names import is_expression, is_tag, name_in, names_at
 from sketchapp.packs.logic.page import circuits_of
 from sketchapp.packs.logic.pins import loose_ends, near_for, places_met
 from sketchapp.packs.logic.reports import Objection
@@ -26,8 +28,8 @@ from sketchapp.packs.logic.symbols import BOX, BUBBLE, GATES, PARTS, WIRE
 from sketchapp.recognition.reading import Item
 
 _SURE_PART = 0.9  # the best guess's share among its alternatives
-_SURE_NAME, _NAME_LEAD = 0.7, 5.0  # likewise; and how many times the next reading's chance it must have
-_LEAST_CONFIDENCE = 0.15  # of a name, which also counts how sure its grouping is
+_NAME_LEAD = 5.5  # how many times the chance of all its other readings a name must have
+_SERIES_LEAD = 2.0  # is enough for D1 where there is a D0
 _TOUCHING, _JOINED = 4.0, 18.0  # pixels: nearer is meant to meet, and further is not meant to
 _NAME_REACH = 2.0  # of a name's height: how far from a wire's end it may be written
 _SMALL_ONLY = set("abdefghnqrt")  # letters that look unlike their capitals
@@ -44,7 +46,7 @@ def _neighbours(diagram: LogicDiagram, item: Item, pixels: float) -> list[Item]:
     return [other for other in diagram.near(box) if other.key != item.key]
 
 
-def _is_sure_name(diagram: LogicDiagram, text: Item, is_pin: bool) -> bool:
+def _is_sure_name(diagram: LogicDiagram, text: Item, is_pin: bool, lead: float) -> bool:
     """Readings that come to the same count together: those that differ in case, or that name the same pin."""
 
     def meaning(value: str) -> tuple[str, bool]:
@@ -57,8 +59,14 @@ def _is_sure_name(diagram: LogicDiagram, text: Item, is_pin: bool) -> bool:
     for value, chance in text.alternatives:
         chances[meaning(value)] += chance
     best = chances.pop(meaning(text.text or ""), 0)
-    is_ahead = best >= max(_SURE_NAME, _NAME_LEAD * max(chances.values(), default=0))
-    return is_ahead and text.confidence >= _LEAST_CONFIDENCE
+    is_ahead = best >= lead * (1 - best)
+    # The canvas's own test must pass too, but for what the name loses to readings that come to the same.
+    return is_ahead and text.confidence * best >= SURE_TEXT * text.alternatives[0].probability
+
+
+def _continues_a_series(name: str, names: Collection[str]) -> bool:
+    numbered = re.fullmatch(r"(\D+)(\d{1,3})", name)
+    return bool(numbered and any(f"{numbered[1]}{int(numbered[2]) + step}" in names for step in (-1, 1)))
 
 
 def _name_trouble(name: str, written: str, spellings: Mapping[str, set[str]]) -> str | None:
@@ -81,7 +89,8 @@ def _name_troubles(diagram: LogicDiagram, circuit: Circuit) -> Iterator[tuple[It
     for name in names.values():
         spellings[name.casefold()].add(name)
     for text in (text for text in circuit.names if text in names or text not in at_wires):
-        if not _is_sure_name(diagram, text, text not in names):
+        in_series = text in names and _continues_a_series(names[text], names.values())
+        if not _is_sure_name(diagram, text, text not in names, _SERIES_LEAD if in_series else _NAME_LEAD):
             yield text, f"{named(text)} is unsure"
         elif text in names and (trouble := _name_trouble(names[text], text.text or "", spellings)):
             yield text, f"{named(text)} {trouble}"
@@ -129,6 +138,8 @@ def _wire_troubles(diagram: LogicDiagram, net: Item) -> Iterator[str]:
 
 
 def _part_troubles(diagram: LogicDiagram, part: Item) -> Iterator[str]:
+    if is_tag(diagram, part) and any(other.is_text for other in diagram.reading.linked(part)):
+        return  # whatever is round a name at the end of one wire, the name is the wire's
     share = sum(chance for value, chance in part.alternatives if value == part.label) if part.alternatives else 1
     if is_unsure(diagram, part) or share < _SURE_PART:
         yield f"{named(part)} is unsure"
@@ -172,10 +183,23 @@ def _troubles(diagram: LogicDiagram, circuits: Sequence[Circuit]) -> Iterator[tu
     yield from _strays(diagram, {item.key: item for circuit in circuits for item in (*circuit.items, *circuit.names)})
 
 
+def _fragments(
+    diagram: LogicDiagram, sound: Sequence[Circuit], faulty: Sequence[Circuit]
+) -> Iterator[tuple[Item, str]]:
+    """A faulty circuit that lies among a sound one's parts may be a piece of it that has come adrift."""
+    grounds = [Box.union(map(diagram.box, circuit.items)) for circuit in sound]
+    for circuit in faulty:
+        ground = Box.union(map(diagram.box, circuit.items)).grown(_JOINED * diagram.pixel(circuit.items[0]))
+        if any(map(ground.meets, grounds)):
+            yield circuit.items[0], f"{named(circuit.items[0])} is not joined to the circuit beside it"
+
+
 def circuit_doubts(diagram: LogicDiagram, objection: Objection) -> list[Doubt]:
     """One for each item at most, of the circuits that would be exported. What the user has settled stands."""
-    doubts: dict[int, Doubt] = {}
-    for item, reason in _troubles(diagram, [circuit for circuit in circuits_of(diagram) if not objection(circuit)]):
+    circuits, doubts = circuits_of(diagram), dict[int, Doubt]()
+    sound = [circuit for circuit in circuits if not objection(circuit)]
+    faulty = [circuit for circuit in circuits if circuit.problems]
+    for item, reason in (*_troubles(diagram, sound), *_fragments(diagram, sound, faulty)):
         if not is_settled(item):
             doubts.setdefault(item.key, Doubt(item, diagram.box(item), reason))
     return list(doubts.values())

@@ -30,6 +30,7 @@ class End(NamedTuple):
         return as_point(self.place)
 
 
+@lru_cache(maxsize=8192)
 def as_point(place: complex) -> shapely.Point:
     return shapely.Point(place.real, place.imag)
 

@@ -12,6 +12,7 @@ from sketchapp.ink.stroke import Stroke, box_around
 from sketchapp.packs.logic.contacts import ink_of
 from sketchapp.packs.logic.ends import End, as_point, body_of, ends_of, is_dot, lines_of
 from sketchapp.packs.logic.gates import Pose, misfit_of, pose_of
+from sketchapp.packs.logic.outlines import CLOSED, inked_share
 from sketchapp.packs.logic.symbols import BLOCKS, BUBBLE, GATES, INVERTING, WIRE, WITH_BUBBLE
 from sketchapp.recognition.grammar import Drawing
 from sketchapp.recognition.reading import Alternative, Item
@@ -22,6 +23,8 @@ _WITH_SHIELD = {"or": "xor", "nor": "xnor"}
 _WITHOUT_SHIELD = {shielded: plain for plain, shielded in _WITH_SHIELD.items()}
 _BUBBLE_SIZES = (0.1, 0.62)  # of the breadth of its gate
 _ROUND = 0.45  # the share of its box that a bubble's hull fills
+_GATE_SIZES = (2.5, 24.0)  # times `near`
+_STRAIGHT = 0.8  # the span of a straight stroke, over its length
 _ONCE_ROUND = 3.0  # the length of a ring's stroke, over its size; a dot's is more
 _SHIELD_GAP, _DOUBLED = 0.11, 0.06  # of a gate's length: two backs are this far apart; one gone over twice, less
 _NECK = 0.3  # of a gate's length: a bubble that is drawn in one with the body begins within this of the nose
@@ -81,7 +84,8 @@ def anatomy(ink: tuple[Stroke, ...], facing: complex) -> tuple[bool | None, bool
     if body != ink:
         return True, shield
     has_neck = any(((ray > 1 - 1.6 * _NECK).sum() > 1) for ray in rays)
-    is_small = any(stroke.box.diagonal < _BUBBLE_SIZES[1] * pose.breadth for stroke in ink)
+    curled = (stroke for stroke in ink if path_length(stroke.points) > 1.5 * stroke.box.diagonal)
+    is_small = any(stroke.box.diagonal < _BUBBLE_SIZES[1] * pose.breadth for stroke in curled)
     return (None if has_neck or is_small or shield is None else False), shield
 
 
@@ -97,7 +101,8 @@ def _likeliest(drawing: Drawing, strokes: tuple[int, ...], labels: tuple[str, ..
 def _adopt(drawing: Drawing, item: Item, ends: Mapping[End, Item], near: float) -> None:
     """An unknown mark is a gate if it has a gate's shape, with wires at its back and one at its nose."""
     ink = ink_of(drawing.strokes, item)
-    places = [end.place for end in _wire_ends_at(drawing, item, ends, 2 * near)]
+    reach = max(2 * near, 0.2 * drawing.box(item).diagonal)
+    places = [end.place for end in _wire_ends_at(drawing, item, ends, reach)]
     if len(places) < 2 or len(ink) > 8 or min(drawing.box(item).width, drawing.box(item).height) < near:
         return
     facing = pose_of("and", ink, places).facing
@@ -171,8 +176,44 @@ def _adopt_bubble(drawing: Drawing, item: Item, ends: Mapping[End, Item], near: 
             return
 
 
+def _free_outlines(drawing: Drawing, near: float) -> None:
+    """A wire is no closed loop of a gate's size."""
+    for wire in drawing.shapes(WIRE):
+        for stroke in ink_of(drawing.strokes, wire):
+            is_sized = _GATE_SIZES[0] * near < stroke.box.diagonal < _GATE_SIZES[1] * near
+            if is_sized and not is_dot(stroke) and is_ring(stroke) and inked_share((stroke,)) > CLOSED:
+                ends = {
+                    end: each
+                    for each in drawing.shapes(WIRE)
+                    for end in _ends_of(drawing, each)
+                    if end.stroke != stroke.id
+                }
+                _adopt(drawing, replace(wire, strokes=(stroke.id,)), ends, near)
+
+
+def _ends_of(drawing: Drawing, wire: Item) -> list[End]:
+    return [end for stroke in ink_of(drawing.strokes, wire) for end in ends_of(stroke)]
+
+
+def _shed_stubs(drawing: Drawing, gate: Item) -> None:
+    """A straight stroke that sticks out of a gate which is whole without it is a wire."""
+    ink = ink_of(drawing.strokes, gate)
+    for stroke in ink if len(ink) > 1 else ():
+        rest, span = tuple(other for other in ink if other is not stroke), stroke.points[-1] - stroke.points[0]
+        if is_dot(stroke) or abs(span) < _STRAIGHT * path_length(stroke.points):
+            continue
+        is_plump = body_of(rest).area > 0.15 * box_around(rest).diagonal ** 2
+        gaps = sorted(body_of(rest).distance(as_point(complex(end))) for end in stroke.points[[0, -1]])
+        if gaps[1] - gaps[0] > 0.7 * abs(span) and is_plump and inked_share(rest) > CLOSED:
+            drawing.put(drawing.read_as([stroke.id], WIRE))
+            return
+
+
 def mend_gates(drawing: Drawing, near: float) -> None:
-    ends = {end: wire for wire in drawing.shapes(WIRE) for ink in ink_of(drawing.strokes, wire) for end in ends_of(ink)}
+    _free_outlines(drawing, near)
+    for gate in drawing.shapes(*GATES):
+        _shed_stubs(drawing, gate)
+    ends = {end: wire for wire in drawing.shapes(WIRE) for end in _ends_of(drawing, wire)}
     for item in drawing.shapes(OTHER, "triangle"):
         _adopt(drawing, item, ends, near)
     for item in (*drawing.texts(), *drawing.shapes(OTHER, "ellipse")):

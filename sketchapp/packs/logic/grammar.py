@@ -11,9 +11,12 @@ from sketchapp.packs.logic.gates import pose_of
 from sketchapp.packs.logic.linking import link
 from sketchapp.packs.logic.nets import Wiring, nets_of
 from sketchapp.packs.logic.symbols import BLOCKS, BOX, GATES, PARTS, WIRE
+from sketchapp.packs.logic.wire_rules import demote_strays
 from sketchapp.recognition.grammar import Drawing
 from sketchapp.recognition.reading import Item
 
+_FRAME = 1.3  # times the size of a part that it holds
+_NAME_ROOM = 3.0  # times `near`
 _NOSE = 0.55  # how far forward on a gate, from its middle, an output leaves
 
 
@@ -25,7 +28,7 @@ def parts_of(drawing: Drawing) -> list[Item]:
     def is_frame(part: Item) -> bool:
         box = drawing.box(part)
         return part.label in BLOCKS and any(
-            box.encloses(other) and box.diagonal > 2 * other.diagonal for other in inner
+            box.encloses(other) and box.diagonal > _FRAME * other.diagonal for other in inner
         )
 
     return [part for part in parts if not is_frame(part)]
@@ -60,8 +63,12 @@ def regroup_wires(drawing: Drawing, parts: list[Item], near: float) -> None:
     for wire in wires if flow else ():
         drivers |= _named_inputs(drawing, wire, nearest_axis(flow), near)
     item_of = {stroke: wire for wire in wires for stroke in wire.strokes}
+    written = [drawing.box(text).grown(_NAME_ROOM * near) for text in drawing.texts()]
+    by_writing = {end for stroke in ink for end in ends_of(stroke) if any(box.holds(end.place) for box in written)}
     read_as = {stroke: wire.key for stroke, wire in item_of.items()}
-    for net in nets_of(Wiring(ink, read_as, {end: gap for end, (gap, _) in contacts.items()}, drivers, near)):
+    for net in nets_of(
+        Wiring(ink, read_as, {end: gap for end, (gap, _) in contacts.items()}, drivers, near, by_writing)
+    ):
         if tuple(net) != item_of[net[0]].strokes:
             drawing.put(drawing.read_as(net, WIRE))
 
@@ -73,3 +80,4 @@ def mend(drawing: Drawing) -> None:
     parts = parts_of(drawing)
     regroup_wires(drawing, parts, near)
     link(drawing, parts, near)
+    demote_strays(drawing, near)

@@ -20,7 +20,7 @@ from sketchapp.render import curves
 from sketchapp.render.forms import RECTANGLE, Form
 from sketchapp.render.scene import SOLID, Mark
 
-_LONGEST_GATE = 1.5  # of its breadth, and the other way about
+_LONGEST_GATE = 2.4  # of its breadth
 _PIN_ROOM = 0.42  # of a gate's breadth: how far from its middle an input may be
 _CLEARANCE = 3.5  # pixels: a corner, end or dot nearer than this to another net would seem to join it
 _END_SHIFT = 1.5  # times a wire's slack: an end that moved further might seem to have its neighbour's name
@@ -51,19 +51,23 @@ class LogicDiagram(Diagram):
         if item.label == WIRE or min(box.width, box.height) < 3 * pixel:
             return None
         if item.label == BOX:
-            return nodes.true_form(self, item) or self._tag_form(item)
+            return self._box_form(item)
         if item.label == FLIP_FLOP:
             return self._flip_flop_form(item)
         pose = pins.drawn_pose(self, item)
         # A gate is only ever made shorter or narrower than its ink, so that it cannot come to cover anything.
         length, breadth = min(pose.length, _LONGEST_GATE * pose.breadth), min(pose.breadth, 2 * pose.length)
         sides = (length, breadth) if pose.facing.real else (breadth, length)
-        return Form("gate", Box.at(box.centre, *sides), curves.polygon(RECTANGLE))
+        frame = Box.at(box.centre, *sides)
+        body = self._gate_curves(item, Pose.filling(frame, pose.facing))[0]
+        return Form("gate", frame, frame.shares(body))
 
-    def _tag_form(self, item: Item) -> Form | None:
+    def _box_form(self, item: Item) -> Form | None:
+        """A rectangle, or a tag with a point if that is nearer the ink."""
         patterns = (curves.polygon(_TAG * way + 0.5 + 0.5j) for way in (1, -1, 1j, -1j))
         forms = (Form("rectangle", self.box(item), pattern, text_share=0) for pattern in patterns)
         fitting = [form for form in forms if nodes.accounts_for_ink(self, item, form)]
+        fitting += filter(None, [nodes.true_form(self, item)])
         drawn = body_of(tuple(self.ink(item)))
         return min(fitting, key=lambda form: form.area.symmetric_difference(drawn).area, default=None)
 

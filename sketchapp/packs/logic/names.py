@@ -48,11 +48,11 @@ def is_tag(graph: Graph, box: Item) -> bool:
 
 
 def names_at(graph: Graph, net: Item) -> list[Item]:
-    """The texts at a wire's ends, or in tags there. A name at a gate's nose stands for its own wire."""
+    """The texts at a wire's ends or in tags there, the surest first. A name at a gate's nose is its own wire."""
     if net.is_text:
         return [net] * bool(net.text)
     met = graph.reading.linked(net)
     tagged = [
         text for tag in met if is_tag(graph, tag) for text in graph.reading.linked(tag) + graph.reading.texts_of(tag)
     ]
-    return list({item.key: item for item in (*met, *tagged) if item.text}.values())
+    return sorted({item for item in (*met, *tagged) if item.text}, key=lambda item: (-item.confidence, item.key))

@@ -1,6 +1,6 @@
 """Gathers wire strokes into nets. Wires join where one ends on another or at a dot, and never where they only cross."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ _SIDE_BY_SIDE, _RUN_ON = 4.0, 1.2  # what the gap counts for then; and if the pe
 _AIMED = 0.6  # and if it stopped short, heading straight for it
 _OVERRULING = 0.3  # added to the cost of a join that the network did not see, so that those it saw are made first
 _TOUCHING = 0.55  # the cost of a join that is beyond question
+_LAST_RESORT = 1.6
 _DOT_SLACK = 0.25
 
 
@@ -37,6 +38,7 @@ class Wiring(NamedTuple):
     pin_gaps: Mapping[End, float]  # for the ends that are near a part, how near
     drivers: Mapping[int, int]  # for the strokes that leave a gate's nose or an input's name, the key of that
     near: float
+    by_writing: Collection[End]  # the ends that may have a name
 
 
 def _direction_at(line: shapely.LineString, end: End, step: float) -> tuple[complex, complex]:
@@ -51,6 +53,11 @@ def _cost(wiring: Wiring, end: End, other: Stroke) -> float:
     place, direction = _direction_at(line_of(other), end, wiring.near / 2)
     offset = (place - end.place) / end.heading / wiring.near
     gap, agreed = abs(offset), wiring.read_as[end.stroke] == wiring.read_as[other.id]
+    facing = (theirs for theirs in ends_of(other) if (theirs.heading / end.heading).real < -_ALONGSIDE)
+    if wiring.pin_gaps.get(end) == 0 and any(
+        wiring.pin_gaps.get(each) == 0 and abs(each.place - end.place) < 2 * _FURTHEST * wiring.near for each in facing
+    ):
+        return np.inf  # they come into a small gate from its two ends
     if agreed:
         return gap * _AGREED
     if end in wiring.pin_gaps and gap >= wiring.pin_gaps[end] / wiring.near:
@@ -93,6 +100,15 @@ def _joins(wiring: Wiring) -> Iterator[Join]:
             yield Join(others[0][0] + _OVERRULING, end.stroke, others[0][1])
 
 
+def _last_resorts(wiring: Wiring, net: Collection[int], driven: Collection[int]) -> Iterator[Join]:
+    """A wire that feeds a part must come from somewhere, so its loose end may be further off than is usual."""
+    ends = (end for stroke in wiring.strokes if stroke.id in net for end in ends_of(stroke))
+    for end in (end for end in ends if end not in wiring.pin_gaps and end not in wiring.by_writing):
+        for other in (stroke for stroke in wiring.strokes if stroke.id in driven and not is_dot(stroke)):
+            if (gap := line_of(other).distance(end.point) / wiring.near) < _LAST_RESORT:
+                yield Join(gap, end.stroke, other.id)
+
+
 def nets_of(wiring: Wiring) -> list[list[int]]:
     """The surest joins are made first, and one that would put two gates' outputs on a net is taken for a slip."""
     nets = scipy.cluster.hierarchy.DisjointSet(stroke.id for stroke in wiring.strokes)
@@ -108,4 +124,9 @@ def nets_of(wiring: Wiring) -> list[list[int]]:
     for join in refused:  # an output that leads nowhere else was truly wired to the other, which is a fault to flag
         if min(pins.count(nets[join.one]), pins.count(nets[join.other])) < 2 and join.cost < _TOUCHING:
             nets.merge(join.one, join.other)
+    driven = {stroke.id for stroke in wiring.strokes if nets[stroke.id] in driver}
+    at_pins = {end.stroke for end in wiring.pin_gaps}
+    for net in [net for net in nets.subsets() if net.isdisjoint(driven) and not net.isdisjoint(at_pins)]:
+        if best := min(_last_resorts(wiring, net, driven), default=None):
+            nets.merge(best.one, best.other)
     return sorted(sorted(net) for net in nets.subsets())

@@ -76,7 +76,7 @@ def exportable(graph: Graph, objection: Objection) -> tuple[list[Circuit], list[
     sound = [circuit for circuit in circuits if not objection(circuit)]
     if not sound:
         raise SketchError(objection(circuits[0]) or "" if circuits else "no circuit was found")
-    left_out = (circuit for circuit in circuits if objection(circuit))
+    left_out = (circuit for circuit in circuits if objection(circuit) and circuit.carried)  # a lone gate is none
     return sound, [f"{circuit.title or 'One'} left out, as {objection(circuit)}" for circuit in left_out]
 
 
