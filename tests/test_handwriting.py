@@ -21,7 +21,9 @@ from sketchapp.recognition.handwriting.spacing import without_stray_spaces
 from sketchapp.recognition.handwriting.sureness import calibration, clues_of
 from sketchapp.recognition.handwriting.tesseract import installed_languages
 from sketchapp.recognition.handwriting.words import words_in
+from sketchapp.recognition.reading import Item
 from sketchapp.recognition.recogniser import Recogniser
+from sketchapp.recognition.transcriber import with_transcription
 from tests.conftest import missing
 from tests.drawing import drawn, summary, two_boxes
 from tests.writing import frames_of, written
@@ -260,6 +262,12 @@ def test_a_word_that_passes_over_a_clear_character_is_not_sure():
     whole, short = (words_in(frames, [Stretch(slice(0, 10), [Choice(text, 1.0)])]) for text in ("house", "hose"))
     sureness = [calibration().sureness(words, clues_of(words, frames, 0.9))[0] for words in (whole, short)]
     assert sureness[0] > 0.9 and sureness[1] < 0.01
+
+
+@pytest.mark.parametrize(("grouping", "links", "is_typed"), [(0.9, (), True), (0.3, (), False), (0.3, (5,), True)])
+def test_ink_that_may_be_a_drawing_is_not_typed_however_clearly_it_reads(grouping, links, is_typed):
+    line = Item("text", (0,), confidence=grouping, links=links)
+    assert is_sure(with_transcription(line, Transcription("7", 0.99))) == is_typed
 
 
 def test_a_heap_of_scribble_is_left_unread(general):

@@ -25,6 +25,7 @@ _LARGEST_FORMULA = 150  # strokes
 # A formula is longer than any of its rows, so it is less sure even when it is right. Mere scripts seldom make rows.
 _STACKED_HANDICAP, _SCRIPTS_HANDICAP = 0.05, 0.4
 _LEAST_KEPT = 0.85  # of the rows' characters
+_DOUBTFUL_GROUPING = 0.4  # the confidence that strokes are one line of writing, below which they stay ink
 _BEYOND_DOUBT = 0.93  # the confidence of a line that is not worth reading again
 _GROWTH = 1.25  # by which the lines read must grow before a doubt is read again
 _ENOUGH_LINES = 120  # past this many the page has little more to teach
@@ -40,7 +41,12 @@ def with_transcription(item: Item, read: Transcription) -> Item:
     words = tuple(Word(word.text, tuple(item.strokes[at] for at in word.strokes)) for word in read.words)
 
     def as_grouped(sureness: float) -> float:
-        return sureness if read.is_saved else calibration().as_grouped(sureness, item.confidence)
+        if read.is_saved:
+            return sureness
+        sureness = calibration().as_grouped(sureness, item.confidence)
+        # A small drawing often reads clearly as a character. What a wire ends on is a name, though.
+        may_be_drawing = item.confidence < _DOUBTFUL_GROUPING and not item.links
+        return min(sureness, round(item.confidence / 2, 3)) if may_be_drawing else sureness
 
     return replace(
         item,
