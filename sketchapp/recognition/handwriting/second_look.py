@@ -27,10 +27,8 @@ _IN_LINE, _IN_LABEL, _ALONE = _Says(0.8, 0.35, -0.12), _Says(0.6, 0.55, -0.12), 
 _LABEL_PIECES = 3
 _PLAIN, _PLAIN_CASE = 0.98, 0.998  # the chance past which a glyph needs no second look; and if its cases look alike
 _LEAST_CHANCE, _LEAST_SHARE = 2e-4, 1e-3  # so that it cannot rule a character out alone
-_SIZE_SAY = (
-    0.3  # the further power of the odds that it is as large as a capital, for the letters whose cases look alike
-)
-_ALIKE = "cosuvwxzmp"
+_ALIKE = "cosuvwxzmp"  # letters whose two cases differ in little but size
+_SIZE_SAY = 0.3  # for those, the further power of the odds that the glyph is as large as a capital
 _SMALL, _CAPITAL = ([CLASS_OF[letter] for letter in letters] for letters in (_ALIKE, _ALIKE.upper()))
 
 
