@@ -18,6 +18,8 @@ from sketchapp.ink.stroke import Placement
 from sketchapp.packs.graph import edges_of
 from sketchapp.render.connectors import CURVED, ELBOWED, STRAIGHT
 
+NOT_BY_POSITION = ("uml", "states", "use-case", "er")  # all that these packs say of a diagram must last too
+
 
 def meaning(diagram, names=None):
     """Labels, texts, edges and containment. Items are named by `names`, which maps their first strokes."""
@@ -68,7 +70,11 @@ class Desk:
 
     def meaning(self):
         guessed = self.recognition.loaded.diagram(self.sketch, best_guess=True)
-        return meaning(self.diagram, self.names) | {"truth table": truth_table(guessed, self.pack)}
+        told = self.pack.explain(guessed, {}).lines if self.pack.name in NOT_BY_POSITION else []
+        return meaning(self.diagram, self.names) | {
+            "truth table": truth_table(guessed, self.pack),
+            "told": sorted(map(_in_any_order, told)),
+        }
 
     def do(self, edit):
         reverse = self.sketch.apply(edit)
@@ -169,6 +175,12 @@ class Desk:
             if changed := [part for part in before if before[part] != after[part]]:
                 yield action.__name__, {part: _difference(before[part], after[part]) for part in changed}
             before = after
+
+
+def _in_any_order(line):
+    """A list within a line, such as an entity's attributes, is given in the order that they stand in."""
+    name, _, rest = line.partition(": ")
+    return name, sorted(rest.split(", "))
 
 
 def _difference(before, after):

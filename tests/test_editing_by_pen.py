@@ -7,6 +7,7 @@ from sketchapp.document.elements import CENTRED
 from sketchapp.editing.editor import Editor
 from sketchapp.editing.routes import shaft_of
 from sketchapp.editing.structure import middle_of
+from sketchapp.engine.notes import Notes
 from sketchapp.ink.geometry import Box, as_line, distances_to, resample
 from sketchapp.packs.graph import describe_edges
 from sketchapp.render.scene import Text
@@ -91,6 +92,7 @@ def test_the_eraser_takes_the_word_that_is_shown_and_the_rest_stay_put(driver):
     pull(driver, words["door"].centre - 20j, words["door"].centre + 20j, device=Device.ERASER)
     left = typed_words(driver)
     assert list(left) == ["paint", "the", "red"] and all(np.allclose(left[word], words[word]) for word in left)
+    assert Notes(driver.sketch, driver.app.board.session.loaded).text().strip() == "paint the red"
     driver.key("ctrl+z")
     assert typed_words(driver) == words
 

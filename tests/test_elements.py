@@ -2,21 +2,23 @@
 
 import gzip
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
+import shapely
 
 import sketchapp
 from sketchapp.document import packing
 from sketchapp.document.records import Note
 from sketchapp.document.sketch import Edit, Sketch
 from sketchapp.document.sketch_file import parse_sketch, record_in, record_line, whole_file
-from sketchapp.editing import moving, styling, themes
+from sketchapp.editing import moving, routes, styling, themes
 from sketchapp.formats.picture import Picture
-from sketchapp.ink.geometry import Box, distances_to
+from sketchapp.ink.geometry import Box, as_line, distances_to
 from sketchapp.ink.index import SpatialIndex
-from sketchapp.ink.stroke import Stroke
+from sketchapp.ink.stroke import Placement, Stroke, box_around
 from sketchapp.packs import installed_packs
 from sketchapp.packs.graph import describe_edges, edges_of
 from sketchapp.recognition.reading import Change, Item
@@ -232,3 +234,41 @@ def test_a_stray_dot_is_no_label():
     sketch.apply(Edit("Draw", {900: Stroke.from_xy([570], [290], id=900)}))
     sketch.reading.apply(Change([], [Item("text", (900,), text=".", of=arrow.key)]))
     assert describe_edges(sketchapp.load_pack().diagram(sketch)) == ["start → finish"]
+
+
+def test_moving_a_gate_leaves_alone_the_wires_that_it_is_not_on_and_keeps_its_own_on_it():
+    desk = Desk(sketch_of(demo_ink("logic"), "logic"))
+    editor = desk.editor()
+    gate = next(each for each in editor.before if editor.is_node(each) and each.form)
+    nets = [each for each in editor.before if editor.is_join(each)]
+    own = [net for net in nets if gate.key in (each.key for each in routes.met_by(editor, net))]
+
+    def gaps():
+        body = shapely.box(*desk.diagram.box(gate.item))
+        return [min(as_line(desk.sketch.strokes[key].points).distance(body) for key in net.strokes) for net in own]
+
+    before, ink = gaps(), dict(desk.sketch.strokes)
+    desk.edit(lambda editor: moving.move(editor, gate.strokes, Placement(1, 30 - 110j)))
+    assert len(own) > 1 and np.allclose(gaps(), before, atol=3)
+    assert all(desk.sketch.strokes[key] is ink[key] for net in nets if net not in own for key in net.strokes)
+
+
+def test_a_ring_goes_with_the_line_that_it_is_on():
+    sketch = read(drawn(lambda pen: pen.write("paint the door red", 400 + 300j)))
+    (line,) = sketch.reading
+    word = box_around(sketch.strokes[key] for key in line.words[2].strokes)
+    ring = drawn(lambda pen: pen.oval(word.centre, word.width + 16, word.height + 20))[0]
+    desk = Desk(sketch_of([*sketch.in_order(), replace(ring, id=900)], "general"))
+    assert 900 in moving.with_followers(desk.editor(), line.strokes)
+
+
+def test_a_label_in_the_middle_of_a_connector_stays_in_the_middle():
+    def draw(pen):
+        two_boxes(pen)
+        pen.write("yes", 560 + 275j, 22)
+
+    desk = Desk(sketch_of(drawn(draw), "general"))
+    desk.edit(lambda editor: moving.move(editor, editor[0].strokes, Placement(1, -300 + 900j)))
+    (edge,) = edges_of(desk.diagram)
+    shaft, (label,) = desk.diagram.traced(edge.item).shaft, desk.diagram.reading.texts_of(edge.item)
+    assert 0.38 < np.abs(shaft - desk.diagram.box(label).centre).argmin() / len(shaft) < 0.55

@@ -27,7 +27,7 @@ from sketchapp.beautify.typed_text import TypedText
 from sketchapp.beautify.typesetting import Writing
 from sketchapp.document.elements import CENTRED, UNFITTED, Contact, pen_of, styled
 from sketchapp.document.sketch import Edit, Sketch
-from sketchapp.ink.geometry import Points, path_length
+from sketchapp.ink.geometry import Points, path_length, resample
 from sketchapp.ink.stroke import Stroke
 from sketchapp.recognition.handwriting.alphabet import UNKNOWN
 from sketchapp.recognition.reading import Change, Item, Reading
@@ -40,6 +40,7 @@ from sketchapp.render.scene import Line, Mark, Text
 __all__ = ["SURE_SHAPE", "SURE_TEXT", "SURE_WORD", "Diagram", "Layout", "doubtful_words", "is_sure", "remembered"]
 
 _FEWEST_DASHES = 10  # in a dashed outline
+_SHAFT_STEP, _MOST_SHAFT_POINTS = 2.0, 600  # pixels between the points of a stored shaft, as of a traced one
 _SAME_PLACE = 0.5  # pixels by which a stored frame may differ from the one fitted to its ink, through rounding
 
 
@@ -184,7 +185,8 @@ class Diagram(Graph):
         """The connector's ink, from its source to its target."""
         if stored := self._stored_connector(item):
             has_head = [float(head is not None) for head in stored.heads]
-            return Trace(flattened(stored.course.curve), stored.heads, (has_head[0], has_head[1]), stored.dashed, False)
+            shaft = resample(flattened(stored.course.curve), _SHAFT_STEP * self.pixel(item), most=_MOST_SHAFT_POINTS)
+            return Trace(shaft, stored.heads, (has_head[0], has_head[1]), stored.dashed, False)
         return joining.traced(self, item)
 
     def _stored_connector(self, item: Item) -> Connector | None:

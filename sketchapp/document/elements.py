@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from sketchapp.ink.geometry import Box, Points
 from sketchapp.ink.stroke import Placement, Stroke
 from sketchapp.recognition.reading import Item
@@ -15,6 +17,7 @@ DRAFT = -1  # the id of an element that is not stored: an item as it would be if
 UNFITTED = ""  # the figure of a form of which only the box is known; the rest is fitted to the ink
 # Where text stands with regard to what it names.
 BESIDE, INSIDE, CENTRED = "beside", "inside", "centred"
+_OUTLINE_SHARE = 0.6  # of a node's size: a closed curve that is smaller is a detail, and not its outline
 _CLEAN_WIDTH = 0.9  # of the pen's
 
 Ports = tuple[complex | None, complex | None]
@@ -116,7 +119,13 @@ def styled(marks: tuple[Mark, ...], element: Element, form: Form | None) -> tupl
         )
     if not element.fill or not form or not form.encloses:
         return marks
-    first = marks[0]
-    if isinstance(first, Line) and first.curve is form.curve:
-        return (first._replace(fill=element.fill), *marks[1:])
-    return (Line(form.curve, 0, fill=element.fill), *marks)
+    closed = [
+        at for at, mark in enumerate(marks) if isinstance(mark, Line) and np.isclose(mark.curve[0], mark.curve[-1])
+    ]
+    at = max(closed, key=lambda at: marks[at].box.diagonal, default=None)
+    outline = None if at is None else marks[at]
+    if isinstance(outline, Line) and outline.box.diagonal > _OUTLINE_SHARE * form.bounds.diagonal:
+        if outline.fill:  # that is part of what it means
+            return marks
+        return (outline._replace(fill=element.fill), *(mark for mark in marks if mark is not outline))
+    return (Line(form.curve, 0, fill=element.fill), *marks) if form.drawing else marks

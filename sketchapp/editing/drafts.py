@@ -10,12 +10,14 @@ from sketchapp.beautify.graph import ROW_STEP
 from sketchapp.document.elements import BESIDE, CENTRED, INSIDE, Element
 from sketchapp.document.records import Content
 from sketchapp.document.sketch import Edit, Sketch
-from sketchapp.ink.geometry import Box
+from sketchapp.ink.geometry import Box, distances_to
 from sketchapp.recognition.reading import Change, Correction, Item, Reading
 from sketchapp.recognition.vocabulary import CONNECTORS, SHAPE, Role, Symbol, Vocabulary
-from sketchapp.render.connectors import Connector
+from sketchapp.render.connectors import STRAIGHT, Connector, Course
 from sketchapp.render.forms import Form
 from sketchapp.render.scene import Line, Text
+
+_WOBBLE = 0.12  # of its length: a connector in ink that strays less is moved about as a straight one
 
 
 class Draft(NamedTuple):
@@ -133,7 +135,10 @@ def _as_connector(diagram: Diagram, element: Element) -> Element:
     source, target = (end and end.key for end in diagram.ends(item))
     if not (connector := diagram.connector(item)):
         traced = diagram.traced(item)
-        connector = Connector(course_of(traced.shaft, diagram.pixel(item)), traced.heads, traced.dashed)
+        course, tips = course_of(traced.shaft, diagram.pixel(item)), traced.shaft[[0, -1]]
+        if distances_to(tips, traced.shaft).max() < _WOBBLE * abs(tips[1] - tips[0]):
+            course = Course(STRAIGHT, tips)
+        connector = Connector(course, traced.heads, traced.dashed)
     return replace(element.with_item(source=source, target=target), connector=connector)
 
 

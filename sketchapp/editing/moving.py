@@ -22,15 +22,25 @@ _GROWTH, _MOST_GROWTHS = 0.04, 20  # of its size, at each step by which a rounde
 
 
 def _on_words(editor: Editor, text: Element) -> Iterator[int]:
-    """The underlines, strikes and highlights on a line, by their first strokes."""
+    """The underlines, strikes, rings and highlights on a line, by their first strokes."""
     box = editor.box(text)
     ink = Box.union([box, *(stroke.box for stroke in editor.ink(text))])
-    reach = ink.grown(_MARK_REACH * min(box.height, box.width))
+    reach = ink.grown(_MARK_REACH * min(ink.height, ink.width))
     for stroke in editor.sketch.strokes_in(reach):
         if stroke.id not in text.strokes and reach.encloses(stroke.box):
             other = editor.get(stroke.id)
-            if stroke.style.highlighter or (other and other.item.label in ("underline", "strike")):
+            is_ruled = other is not None and other.item.label in ("underline", "strike")
+            if stroke.style.highlighter or is_ruled or (other and _is_ring_on(editor, other, text)):
                 yield stroke.id
+
+
+def _is_ring_on(editor: Editor, ring: Element, text: Element) -> bool:
+    """Whether it goes round some of the line's words, rather than being the node that the line is written in."""
+    if not editor.is_node(ring) or (text.stands != BESIDE and text.item.of in ring.strokes):
+        return False
+    box, line = editor.box(ring), editor.box(text)
+    is_joined = any(editor.is_join(other) for other in editor.referrers(ring))
+    return box.top < line.centre.imag < box.bottom and line.left < box.centre.real < line.right and not is_joined
 
 
 def _going_with(editor: Editor, element: Element, moving: set[int]) -> Iterator[int]:

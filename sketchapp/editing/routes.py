@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from sketchapp.document.elements import Element
-from sketchapp.editing import bending, courses
+from sketchapp.editing import bending, courses, nets
 from sketchapp.editing.courses import End
 from sketchapp.editing.editor import Editor
 from sketchapp.ink.geometry import (
@@ -27,6 +27,7 @@ from sketchapp.render.connectors import DETOUR, ELBOWED, STRAIGHT, Course
 
 _LABEL_GAP = 5.0  # pixels between a connector and a label beside it
 _ON_THE_LINE = 0.25  # of a label's height: one this near its connector was written on it
+_AT_END = 0.3  # of a connector's length
 _SAME_WAY = 0.05  # radians: where a connector has turned by less, its label keeps its very offset
 _MOST_AVOIDED = 60  # elements that change at once; past this, connectors that they come to lie on are left alone
 _MOST_OBSTACLES = 24  # the nearest; a route's cost grows with the square of their number
@@ -47,6 +48,16 @@ def shaft_of(join: Element) -> Points:
     return curves.flattened(join.connector.course.curve)
 
 
+def is_rail(editor: Editor, element: Element) -> bool:
+    """Whether it is something that a connector's end slides along, as a message's does along a lifeline."""
+    return bool(element.connector) or (editor.is_node(element) and not editor.symbol(element).movable)
+
+
+def joins_two_nodes(editor: Editor, join: Element) -> bool:
+    met = met_by(editor, join)
+    return bool(join.connector) and len(met) == 2 and not any(is_rail(editor, each) for each in met)
+
+
 def ends_of(editor: Editor, join: Element) -> tuple[tuple[complex, complex], tuple[End, End]]:
     """Where each end aimed before the edit, and the ends as they are to be."""
     was = editor.before.get(join.key)
@@ -60,6 +71,11 @@ def ends_of(editor: Editor, join: Element) -> tuple[tuple[complex, complex], tup
             ends.append(End.at(tip * by.scale + by.shift))
             continue
         earlier = editor.before.get(node.key)
+        if by != Placement() and node.key not in editor.carried and is_rail(editor, node):
+            box = editor.box(node)
+            aims.append(tip)
+            ends.append(End.at(tip + (by.shift.real if box.width > box.height else 1j * by.shift.imag)))
+            continue
         if node.connector and earlier and earlier.connector:
             aims.append(tip)
             ends.append(End.at(_carried_on_line(tip, shaft_of(earlier), shaft_of(node))))
@@ -147,10 +163,18 @@ def rejoin(editor: Editor, join: Element, source: int | None, target: int | None
     route_afresh(editor, replace(joined, ports=(ports[0], ports[1])), (first, last), join.connector.course.style)
 
 
+def _place_of_label(along: float, old_length: float, new_length: float) -> float:
+    """One in the middle keeps its share of the way. One at an end belongs to that end, and gets no further from it."""
+    share = along / old_length
+    if share < _AT_END:
+        return min(along, share * new_length)
+    return max(new_length - (old_length - along), share * new_length) if share > 1 - _AT_END else share * new_length
+
+
 def _label_shift(box: Box, old: Points, new: Points, pixel: float) -> complex:
     old, new_length = resample(old, 2 * pixel, most=400), path_length(new) + 1e-9
     at, old_along = int(np.abs(old - box.centre).argmin()), distances_along(old)
-    along = float(bending.carried_along(old_along[at], old_along[-1], new_length, pixel))
+    along = _place_of_label(float(old_along[at]), float(old_along[-1]) + 1e-9, new_length)
     before, place, after = points_at(new, np.array([along - pixel, along, along + pixel]) / new_length).tolist()
     old_way, new_way = heading(old[min(at + 1, len(old) - 1)] - old[max(at - 1, 0)]), heading(after - before)
     offset = box.centre - complex(nearest_on(old, np.array([box.centre]))[0])
@@ -189,11 +213,22 @@ def _follow(editor: Editor, join: Element, with_ink: bool) -> None:
 
 
 def _stretch(editor: Editor, net: Element, met: list[Element]) -> None:
-    frames = [(editor.frame(editor.before.get(each.key) or each, before=True), editor.frame(each)) for each in met]
-    ink = editor.ink(net, before=True)
-    if frames and ink:
-        paths = bending.stretch([stroke.points for stroke in ink], frames, ink[0].pixel)
-        editor.set_ink(stroke.bent_to(path) for stroke, path in zip(ink, paths, strict=True))
+    moves = [
+        nets.Move(editor.frame(editor.before.get(each.key) or each, before=True), editor.frame(each)) for each in met
+    ]
+    if moves and (ink := editor.ink(net, before=True)):
+        region = Box.union([*(move.new for move in moves), *(stroke.box for stroke in ink)])
+        others = [each for each in editor.near(region) if each.key != net.key]
+        others.sort(key=lambda each: abs(editor.box(each).centre - region.centre))
+        parts = [editor.box(each) for each in others if editor.is_node(each)][:_MOST_OBSTACLES]
+        wires = [stroke.points for each in others if editor.is_join(each) for stroke in editor.ink(each)]
+        drawn = [stroke.points for stroke in ink]
+        paths = nets.followed(drawn, moves, parts, wires, ink[0].pixel)
+        editor.set_ink(  # in the pens that it has now
+            stroke.bent_to(new)
+            for stroke, old, new in zip(editor.ink(net), drawn, paths, strict=True)
+            if new is not old
+        )
     editor.put(net)
     editor.carried.pop(net.key, None)
 

@@ -82,7 +82,7 @@ def connector_under(editor: Editor, node: Element) -> Element | None:
     box = editor.box(node)
     core = shapely.box(*Box.at(box.centre, box.width / 2, box.height / 2))
     for other in editor.before.near(box):
-        if other.connector and other.key not in editor.carried and len(routes.met_by(editor, other)) == 2:
+        if other.key not in editor.carried and routes.joins_two_nodes(editor, other):
             shaft = routes.shaft_of(other)
             if as_line(shaft).intersects(core) and not any(map(box.holds, shaft[[0, -1]].tolist())):
                 return other

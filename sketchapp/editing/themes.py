@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from sketchapp.document.elements import CENTRED, Element
-from sketchapp.editing import labels, moving, styling
+from sketchapp.editing import labels, moving, routes, styling
 from sketchapp.editing.editor import Editor
 
 _SMALLER = 0.85  # the labels of connectors, against those of nodes
@@ -36,7 +36,7 @@ def apply_theme(editor: Editor, elements: Iterable[Element], theme: Theme) -> No
     """Only nodes, what joins them and their labels are changed: notes and drawings round about are left alone."""
     chosen = list(elements)
     nodes = [each for each in chosen if editor.is_node(each) and each.form and not each.form.cells]
-    joins = [each for each in chosen if editor.is_join(each) and each.item.anchors]
+    joins = [each for each in chosen if editor.is_join(each) and routes.met_by(editor, each)]
     containers = [node for node in nodes if moving.smallest_frame(editor, node)]
     kinds = list(dict.fromkeys(node.item.label for node in nodes if node not in containers))
     for node in nodes:

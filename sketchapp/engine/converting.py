@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sketchapp.document.pages import PAPERS, is_written_on
+from sketchapp.document.sketch_file import SUFFIX
 from sketchapp.editing.arrange import arrange
 from sketchapp.editing.selection import only_pages
 from sketchapp.engine.exporting import CLEAN, check_format, exported, left_out_of, read_for_export, usual_view
@@ -74,7 +75,10 @@ def convert_with(source: Path, target: Path, choose: Chooser, manner: Manner) ->
         with error_context(target):
             check_format(suffix, loaded.pack)
         with error_context(source):
-            view = manner.view or (CLEAN if manner.arrange else usual_view(suffix))
+            is_edited = source.suffix.lower() == SUFFIX and any(
+                each.item.accepted for each in page.sketch.elements.values()
+            )
+            view = manner.view or (CLEAN if manner.arrange else usual_view(suffix, is_edited))
             read, tidied = read_for_export(page, loaded, suffix, CLEAN if manner.arrange else view), manner.tidy
             if manner.arrange:
                 diagram = loaded.diagram(read.sketch, manner.guess)

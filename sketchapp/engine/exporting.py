@@ -63,9 +63,10 @@ def left_out_of(sketch: Sketch, suffix: str) -> Counter[str]:
     return +lost
 
 
-def usual_view(suffix: str) -> str:
-    """Ink cannot be wrong, so it is the default wherever the format has a use for it."""
-    return CLEAN if suffix in (".drawio", ".excalidraw") else INK
+def usual_view(suffix: str, is_edited: bool = False) -> str:
+    """Ink cannot be wrong, so it is the default wherever the format has a use for it, until its diagram is edited."""
+    is_picture = suffix in (".svg", ".pdf", ".png")
+    return CLEAN if suffix in (".drawio", ".excalidraw") or (is_edited and is_picture) else INK
 
 
 def needs_reading(suffix: str, view: str) -> bool:

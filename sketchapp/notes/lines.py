@@ -1,6 +1,7 @@
 """A line of notes as words, each of them sure or not, and the bullet, number or tick box that it begins with."""
 
 import itertools
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from sketchapp.packs.doubts import is_unsure
 from sketchapp.recognition.handwriting.alphabet import UNKNOWN
 from sketchapp.recognition.reading import Item
 
+_WIDEST_ERASED = 8.0  # type sizes: a wider gap is between columns
 _TALLEST = 2.0  # type sizes: a line whose box is taller than this slopes, or has a fraction in it
 _BULLET = re.compile(r"[•·∘◦▪‣→↳](?!$)|[-–*](?= *[(\"]?[^\W\d_]{2})")
 _NUMBER = re.compile(r"\(?(\d{1,2})(?:\)|\.(?= |[^\W\d_]{2}))(?!$)(?! *[-+=·×/])")
@@ -179,6 +181,23 @@ def joined(lines: Sequence[Line]) -> Line:
     underlined = all(line.underlined for line in lines)
     box = Box.union(line.box for line in lines)
     return replace(first, words=words, box=box, size=longest.size, height=longest.height, underlined=underlined)
+
+
+def parts_of_lines(diagram: Diagram, texts: Iterable[Item]) -> list[list[Item]]:
+    """The runs of words that were one line until some were erased. They still share its very baseline and size."""
+    by_baseline: dict[tuple[float, float], list[Item]] = {}
+    for text in texts:
+        if text.accepted and text.of is None and (element := diagram.element(text)) and element.type:
+            by_baseline.setdefault((element.type[0].origin.imag, element.type[0].size), []).append(text)
+    runs: list[list[Item]] = []
+    for (_, size), row in by_baseline.items():
+        right = -math.inf
+        for text in sorted(row, key=lambda text: diagram.box(text).left):
+            if diagram.box(text).left - right > _WIDEST_ERASED * size:
+                runs.append([])
+            runs[-1].append(text)
+            right = diagram.box(text).right
+    return [run for run in runs if len(run) > 1]
 
 
 def usual_height(lines: Iterable[Line], otherwise: float) -> float:

@@ -7,7 +7,7 @@ from sketchapp.beautify.diagram import Diagram, is_sure
 from sketchapp.ink.geometry import Box
 from sketchapp.notes import figures, marks
 from sketchapp.notes.blocks import Block, Divider, Figure, Table
-from sketchapp.notes.lines import Line, Word, is_formula, joined, line_of, usual_height, with_marker
+from sketchapp.notes.lines import Line, Word, is_formula, joined, line_of, parts_of_lines, usual_height, with_marker
 from sketchapp.notes.order import Column, sections, side_by_side
 from sketchapp.notes.prose import blocks_of_column, body_size
 from sketchapp.notes.tables import ruled_table, unruled_table
@@ -59,6 +59,10 @@ def _pieces(diagram: Diagram, items: Sequence[Item], photos: Sequence[Photo], ed
         for item in taken:
             free.pop(item.key, None)
             lines.pop(item.key, None)
+
+    for first, *rest in parts_of_lines(diagram, diagram.reading.items_of(lines)):
+        lines[first.key] = joined([lines[item.key] for item in (first, *rest)])
+        take(rest)
 
     def drawings() -> dict[int, Item]:
         return {key: item for key, item in free.items() if not item.is_text}

@@ -205,7 +205,7 @@ COMMANDS = {
     "style": _on_selection("Style", "paintbrush", ("s",), partial(_show, Style)),
     "theme": Command("Diagram theme", "swatch-book", (), partial(_show, Themes)),
     "insert node": Command(
-        "Add a box in the middle", "square-plus", ("n",), chosen.insert_node, chosen.is_connector_selected
+        "Add a box in the middle", "square-plus", ("n",), chosen.insert_node, chosen.can_insert_node
     ),
     **{
         f"align {side}": _on_selection(f"Align {side}", f"align-{icon}", (), partial(chosen.align, side))

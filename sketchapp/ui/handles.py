@@ -7,6 +7,7 @@ import numpy as np
 
 from sketchapp.document.elements import Element
 from sketchapp.editing import routes, structure
+from sketchapp.editing.editor import Editor
 from sketchapp.ink.geometry import Box, distances_to
 from sketchapp.ui.board import Board
 
@@ -83,7 +84,7 @@ def handle_at(board: Board, place: complex) -> Handle | None:
         if abs(nearest.place - place) < reach:
             return nearest
         is_on_it = distances_to(routes.shaft_of(element), np.array([place]))[0] < reach
-        is_loose = element.item.source is None or element.item.target is None
+        is_loose = not routes.joins_two_nodes(Editor(board.elements), element)
         return Handle(Does.MOVE if is_loose else Does.MIDDLE, place) if is_on_it else None
     is_well_inside = board.selection_box.holds(place) and abs(nearest.place - place) > reach * 0.8
     if abs(nearest.place - place) < reach and not is_well_inside:

@@ -104,6 +104,12 @@ def is_on_marked_word(stage: Stage, place: complex) -> bool:
     return False
 
 
+def is_on_type(stage: Stage, place: complex) -> bool:
+    """The spaces between a line's words count too."""
+    marks = (mark for piece in _clean_pieces(stage, Box.at(place, 0, 0)) for mark in piece.marks or ())
+    return any(isinstance(mark, Text) and mark.box.holds(place) for mark in marks)
+
+
 def lines_acted_on(stage: Stage, stroke: Stroke) -> list[Item]:
     """The typed lines that a new stroke strikes, underlines, rings or carries on, where their own ink lies hidden."""
     box, found = stroke.box, []

@@ -39,6 +39,7 @@ def pen_tapped(app: Shell, place: complex) -> bool:
         return open_at(app, place)
     is_on_typed_text = not board.sketch.notes.keys().isdisjoint(board.stage.others_in(Box.at(place, 0, 0)))
     touched = hits.clean_touched(board.stage, np.array([place]), _ON_THE_LINE / board.view.zoom)
+    is_on_typed_text |= hits.is_on_type(board.stage, place)
     if is_on_typed_text or any(_takes_no_dot(app, piece.item.key, place) for piece, _ in touched):
         board.select(tapped_at(board, place))
     return bool(board.selection)

@@ -4,7 +4,7 @@ from functools import partial
 
 from sketchapp.document.records import Note
 from sketchapp.document.sketch import Sketch
-from sketchapp.editing import aligning, correcting, erasing, moving, ordering, structure, texts
+from sketchapp.editing import aligning, correcting, erasing, moving, ordering, routes, structure, texts
 from sketchapp.editing.editor import Editor
 from sketchapp.editing.selection import Selection, box_of, extracted, paste, with_groups
 from sketchapp.editing.texts import Passage
@@ -28,10 +28,17 @@ def copied(app: Shell) -> Sketch:
     return extracted(app.board.sketch, with_followers(app), app.board.elements)
 
 
+def _to_free_room(app: Shell, box: Box) -> complex:
+    """To the first side of the box on which there is least in the way."""
+    gap = _DUPLICATE_GAP / app.board.view.zoom
+    across, down = box.width + gap, 1j * (box.height + gap)
+    return min((across, down, -across, -down), key=lambda shift: len(app.board.sketch.index.meeting(box.moved(shift))))
+
+
 def put_down(app: Shell, part: Sketch, beside_original: bool = False) -> None:
     """In the middle of the window, unless `beside_original`."""
     board, box = app.board, box_of(part, part.all_content())
-    shift = box.width + _DUPLICATE_GAP / board.view.zoom if beside_original else board.view.box.centre - box.centre
+    shift = _to_free_room(app, box) if beside_original else board.view.box.centre - box.centre
     board.do(edit := paste(board.sketch, part, shift))
     board.select(edit.content)
 
@@ -85,6 +92,10 @@ def edit_text(app: Shell) -> None:
 
 def is_connector_selected(app: Shell) -> bool:
     return bool((element := only_element(app.board)) and element.connector)
+
+
+def can_insert_node(app: Shell) -> bool:
+    return bool((join := only_element(app.board)) and routes.joins_two_nodes(Editor(app.board.elements), join))
 
 
 def insert_node(app: Shell) -> None:
