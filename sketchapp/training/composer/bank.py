@@ -64,6 +64,7 @@ class Bank:
         self.writers = writers_of(sets.get("notes", ()))
         self.formulas = [_formula(page) for page in sets.get("maths", ()) if 2 < len(page.paths) < 32]
         self.drawings: list[tuple[str, Ink]] = []  # doodles and controls, each with its detailed label
+        self.controls: dict[str, list[Ink]] = defaultdict(list)  # by label
         self.arrows: list[tuple[float, Ink]] = []  # with their lengths, shortest first
         for name, pages in sets.items():
             if name in ("doodles", "controls"):
@@ -76,6 +77,8 @@ class Bank:
         for page in pages:
             label = page.items[0]["label"]
             depicts = page.items[0].get("depicts", label)
+            if label != "other":
+                self.controls[label].append(page.paths)
             if depicts == "cloud":
                 self.marks["cloud"].append(page.paths)
             elif depicts not in _PLAIN_DRAWINGS and len(page.paths) < 16:
