@@ -225,3 +225,18 @@ def test_the_corpus_case(shared):
     assert first.starts == first.states[:1] and first.states[2].is_end and all(way.text for way in first.transitions)
     assert [state.accepting for state in second.states] == [False, True] and second.alphabet == ["a"]
     assert all(diagram.marks(item) for item in diagram.reading)
+
+
+def test_the_app_offers_the_pack_and_runs_a_word(driver):
+    driver.draw(demo_ink("states"))
+    driver.app.board.session.settle()
+    driver.tap("Switch", "What it means")
+    driver.settle()
+    driver.tap("Word")
+    driver.type("bab")
+    driver.key("return")
+    driver.settle()
+    assert driver.sketch.pack == "states" and driver.app.meaning.insight.parts[0].lines[-1] == "The word is accepted"
+    driver.tap("Back")
+    driver.settle()
+    assert driver.app.meaning.insight.parts[0].lines == ["ba ▸ b", "In q1"]

@@ -56,7 +56,7 @@ class Page:
             around = diagram.container(item)
             while around and not self._is_frame(around):
                 around = None if around.label == "button" else diagram.container(around)
-            self._held.setdefault(around and around.key, []).append(item)
+            self._held.setdefault(around.key if around else None, []).append(item)
 
     def _size(self, text: Item) -> float:
         line = self._diagram.writing(text)
