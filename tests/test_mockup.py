@@ -42,6 +42,7 @@ def test_the_demo():
     ]
     diagram = sketchapp.load_pack("mockup").diagram(demo())
     assert all(diagram.marks(item) for item in diagram.reading if not item.is_text)
+    assert "<h2>Book a table</h2>" in export(demo(), ".html")
 
 
 def test_a_browser_lays_the_controls_out_as_they_were_drawn(browser, tmp_path):

@@ -59,8 +59,7 @@ class Page:
             self._held.setdefault(around.key if around else None, []).append(item)
 
     def _size(self, text: Item) -> float:
-        line = self._diagram.writing(text)
-        return line.size if line else self._diagram.box(text).height
+        return median(stroke.box.height for stroke in self._diagram.ink(text))
 
     @staticmethod
     def _is_frame(item: Item) -> bool:
@@ -111,7 +110,8 @@ class Page:
             tag = "h2" if self._size(item) > _HEADING * self._usual else "p"
             yield f"<{tag}>{words}</{tag}>"
         elif self._is_frame(item):
-            yield f'<section class="frame" {self._sized(item, "min-width", "min-height")}>'
+            sides = ["min-width"] + ["min-height"] * (len(self._held.get(item.key, ())) < 2)
+            yield f'<section class="frame" {self._sized(item, *sides)}>'
             yield from (*(f"  {line}" for line in self.lines(item.key)), "</section>")
         elif item.label in (*CHOICES, *INPUTS):
             yield self._labelled(item)

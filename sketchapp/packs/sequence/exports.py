@@ -68,7 +68,7 @@ def _mermaid_frame(frame: Frame, first: Participant) -> Iterator[str]:
     """What Mermaid has no word for is said in a note."""
     for at, section in enumerate(frame.sections):
         if word := _MERMAID_DIVIDERS.get(frame.operator) if at else frame.operator:
-            yield f"{word} {_text(section.guard)}"
+            yield f"{word} {for_mermaid(section.guard, _SIGNS)}".rstrip()
         else:
             yield from ["rect rgba(128, 128, 128, 0.1)"] * (not at)
             yield from [f"  Note over p{first.key}: {_text(section.guard)}"] * bool(section.guard)

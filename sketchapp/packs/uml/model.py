@@ -168,7 +168,7 @@ def model_of(diagram: UmlDiagram) -> Model:
         if edge.target.label == LOLLIPOP and edge.source.label == "class" and not diagram.compartments(edge.target)[0]:
             ring = edge.target
             classes[ring.key] = Class(
-                ring.key, diagram.caption(ring), "interface", [], diagram.box(ring), is_lollipop=True
+                ring.key, diagram.caption(ring), "interface", [], diagram.box(ring), _package_of(diagram, ring), True
             )
             if not edge.directed:
                 edge = edge._replace(item=replace(edge.item, label="realization"))
