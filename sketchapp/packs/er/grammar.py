@@ -7,13 +7,24 @@ import shapely
 
 from sketchapp.ink.geometry import Box
 from sketchapp.packs.er.feet import FEET, feet_of, shaft_of
-from sketchapp.packs.mending.boxes import BOXES, mend_boxes, rules_of, take_title_rules
+from sketchapp.packs.mending.boxes import BOXES, mend_boxes, take_title_rules
 from sketchapp.packs.mending.captions import mend_captions, name_from_outside
-from sketchapp.packs.mending.connectors import AT_NODE, connectors_in, course, joins, mend_connectors
+from sketchapp.packs.mending.connectors import AT_NODE, connectors_in, course, joins
 from sketchapp.packs.mending.measures import Extent, extent_of, gap_to, ink_of, is_straight, lies_in
 from sketchapp.packs.mending.outlines import double_rings, is_outline, mend_outlines, misfits, shed_strays
-from sketchapp.packs.mending.regrouping import free, held_by, is_current, regroup, relabel, rename, scale_to_writing
+from sketchapp.packs.mending.pieces import mend_connectors
+from sketchapp.packs.mending.regrouping import (
+    MOST_SHAPES,
+    free,
+    held_by,
+    is_current,
+    regroup,
+    relabel,
+    rename,
+    scale_to_writing,
+)
 from sketchapp.packs.mending.tips import Tip
+from sketchapp.packs.mending.walls import rules_of
 from sketchapp.recognition.grammar import Drawing
 from sketchapp.recognition.reading import Item
 
@@ -34,6 +45,9 @@ _SHORTEST_UNDERLINE = 14.0  # pixels
 
 
 def mend(drawing: Drawing) -> None:
+    if len(drawing.shapes()) > MOST_SHAPES:
+        rename(drawing, _NAMES | {"table": "entity"})
+        return
     scale_to_writing(drawing)
     mend_boxes(drawing, (*BOXES, "entity"))
     shed_strays(drawing, ("ellipse", "diamond", MULTIVALUED))

@@ -13,9 +13,9 @@ from sketchapp.packs.er.feet import FEET
 from sketchapp.packs.er.grammar import MULTIVALUED, SPECIALISATION
 from sketchapp.packs.er.looks import ErDiagram
 from sketchapp.packs.graph import Edge, edges_of
-from sketchapp.packs.mending.boxes import has_double_walls, rules_of
 from sketchapp.packs.mending.lists import list_rows
 from sketchapp.packs.mending.outlines import fits_snugly
+from sketchapp.packs.mending.walls import has_double_walls, rules_of
 from sketchapp.recognition.reading import Item
 
 _KEY_MARK = re.compile(r"[(<\[{ ,]*\b(PK|FK)\b[)>\]} ,]*", re.IGNORECASE)

@@ -119,6 +119,7 @@ class Schema:
         self._model = model
         self._of = {entity: self._table(entity.name or "entity") for entity in model.entities}
         self._keyed: set[Entity] = set()
+        self._growing: set[Entity] = set()  # whose keys are being made, so that none may own another of them
         self._done: set[Relationship] = set()
         self._listed = {leg.column for each in model.relationships for leg in each.legs if leg.column}
         for entity, table in self._of.items():
@@ -145,6 +146,7 @@ class Schema:
         if entity in self._keyed:
             return
         self._keyed.add(entity)
+        self._growing.add(entity)
         table = self._of[entity]
         if entity.parent and not table.key:
             self._give_key(entity.parent)
@@ -165,21 +167,14 @@ class Schema:
         for relationship, owner in self._owners(entity):
             self._give_key(owner)
             self._relate(relationship, as_key=True)
+        self._growing.remove(entity)
 
     def _owners(self, entity: Entity) -> list[tuple[Relationship, Entity]]:
         """Through a double diamond, or failing that the one relationship in which it has the foreign key."""
         sided = ((each, sides_of(each)) for each in self._model.relationships if entity.is_weak)
         held = [(each, sides[1].entity) for each, sides in sided if sides and sides[0].entity is entity]
-        held = [
-            (each, owner)
-            for each, owner in held
-            if owner is not entity and not owner.is_weak or owner not in self._keyed or self._is_settled(owner)
-        ]
+        held = [(each, owner) for each, owner in held if owner not in self._growing]
         return [pair for pair in held if pair[0].is_identifying] or held * (len(held) == 1)
-
-    def _is_settled(self, entity: Entity) -> bool:
-        """Whether its key will grow no more."""
-        return any(column.refers for column in self._of[entity].key)
 
     def _refer(
         self, table: Table, parent: Entity, role: str = "", known: Attribute | None = None, *,

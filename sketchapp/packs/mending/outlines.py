@@ -20,7 +20,7 @@ from sketchapp.packs.mending.measures import (
     samples,
     share_near,
 )
-from sketchapp.packs.mending.regrouping import free, held_by, is_current, regroup
+from sketchapp.packs.mending.regrouping import MOST_SHAPES, free, held_by, is_current, regroup
 from sketchapp.recognition.grammar import Drawing
 from sketchapp.recognition.reading import Item
 
@@ -101,7 +101,7 @@ def mend_outlines(
         if not item.is_text or _rings_its_line(drawing, item, stroke) or (may_be_empty and _is_all_sides(drawing, item))
     ]
     taken: set[int] = set()
-    for ring in _rings(drawing, loose) if loose else ():
+    for ring in _rings(drawing, loose) if 0 < len(loose) <= MOST_SHAPES else ():
         figure = _likeliest(ink_of(drawing, ring), figures)
         if taken.isdisjoint(ring) and _is_node(
             drawing, ring, nodes, may_be_empty and _is_four_cornered(ink_of(drawing, ring))
@@ -127,6 +127,7 @@ def _take_second_coats(drawing: Drawing, node: Item) -> None:
         for other in free(drawing, drawing.near(around))
         if not other.is_text and other != node and around.encloses(drawing.box(other))
         if not is_filled(ink_of(drawing, other))
+        and (other.label != "arrow" or len(other.strokes) == 1)
         and other.label not in ("shading", "underline")
         and share_near(extent_of(drawing, other).points, rim, reach) > _MOSTLY
     ]

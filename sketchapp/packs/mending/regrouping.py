@@ -8,6 +8,7 @@ from sketchapp.recognition.grammar import Drawing
 from sketchapp.recognition.reading import Item
 
 BORNE_OUT = 0.85  # the confidence of an item whose ink and place are both as its notation says
+MOST_SHAPES = 400  # items or strokes: more are a picture, and too many to compare pair by pair
 _USUAL_LETTER = 26.0  # pixels: the height of the tallest stroke in a line
 _LEAST_SCALE, _MOST_SCALE = 0.7, 1.8
 

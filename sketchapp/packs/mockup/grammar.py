@@ -1,10 +1,11 @@
 """Mends a mock-up: tells frames, buttons and fields by what is in them, and gives each control its label."""
 
 from sketchapp.ink.geometry import Box
-from sketchapp.packs.mending.boxes import BOXES, rules_of
+from sketchapp.packs.mending.boxes import BOXES
 from sketchapp.packs.mending.captions import mend_captions
 from sketchapp.packs.mending.measures import extent_of, ink_of, is_straight, share_near
 from sketchapp.packs.mending.regrouping import free, held_by, is_current, regroup, relabel, scale_to_writing
+from sketchapp.packs.mending.walls import rules_of
 from sketchapp.packs.mockup.icons import ICONS
 from sketchapp.packs.mockup.symbols import CHOICES, INPUTS, SYMBOLS
 from sketchapp.recognition.grammar import Drawing

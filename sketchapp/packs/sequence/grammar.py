@@ -6,9 +6,10 @@ from sketchapp.ink.clusters import components
 from sketchapp.ink.geometry import Box
 from sketchapp.packs.mending.boxes import BOXES
 from sketchapp.packs.mending.captions import gap_from, name_from_outside
-from sketchapp.packs.mending.connectors import connectors_in, course, head_of, mend_connectors
+from sketchapp.packs.mending.connectors import connectors_in, course, head_of
 from sketchapp.packs.mending.measures import extent_of, ink_of, is_straight
 from sketchapp.packs.mending.outlines import is_outline
+from sketchapp.packs.mending.pieces import mend_connectors
 from sketchapp.packs.mending.regrouping import free, held_by, is_current, regroup, relabel, rename, scale_to_writing
 from sketchapp.recognition.grammar import Drawing
 from sketchapp.recognition.reading import Item
@@ -194,7 +195,7 @@ def _lifeline_of(drawing: Drawing, end: Item | None, lifelines: Sequence[Item]) 
 
 def _find_captions(drawing: Drawing) -> None:
     """Writing belongs to the box that it is in, to a frame's corner, or else to the message that it stands over."""
-    messages, heads = drawing.shapes(*MESSAGES), {line.source for line in drawing.shapes("lifeline")}
+    messages, heads = drawing.shapes(*MESSAGES), {line.source: line.key for line in drawing.shapes("lifeline")}
     for text in drawing.texts():
         box = drawing.box(text)
         around = [
@@ -202,12 +203,14 @@ def _find_captions(drawing: Drawing) -> None:
         ]
         home = min(around, key=lambda item: drawing.box(item).diagonal, default=None)
         named = drawing.reading.item_of(text.of)
-        if text.key in heads or (named and named.label == "actor"):
+        if named and named.label == "actor":
             continue
-        if home and (home.label != "frame" or _heads_frame(drawing, box, home)):
+        if text.key in heads:
+            drawing.change(text, of=heads[text.key])
+        elif home and (home.label != "frame" or _heads_frame(drawing, box, home)):
             drawing.change(text, of=home.key)
         elif not named or named.label not in MESSAGES:
-            owner = _message_by(drawing, box, messages) or home
+            owner = _message_by(drawing, box, messages) or home or named
             drawing.change(text, of=owner and owner.key)
 
 

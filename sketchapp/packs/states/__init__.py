@@ -15,7 +15,7 @@ from sketchapp.recognition.vocabulary import Role, Symbol, Vocabulary
 
 _WORDS = r"[A-Za-z]{3,}.*"
 _NAME = rf"[qsSQp]\d+|\d|[A-Z]|{_WORDS}"
-_LABEL = rf"[01a-dxyε]+([,/] ?[01a-dxyε]+)*|\[.*|{_WORDS}"
+_LABEL = rf"[01a-dxyε]([,/] ?[01a-dxyε])*|[01]{2}(/[01]+)?|\[.*|{_WORDS}"
 SYMBOLS = {
     "state": Symbol(
         Role.NODE, ("ellipse", "rounded-rectangle", "rectangle"), expects=_NAME, how="a ring or a box; nest them"

@@ -1,11 +1,21 @@
 """Mends a state machine: whole rings, double rings and start dots, and transitions that join them."""
 
-from sketchapp.packs.mending.boxes import rules_of
 from sketchapp.packs.mending.captions import mend_captions
-from sketchapp.packs.mending.connectors import AT_NODE, connectors_in, course, head_of, joins, mend_connectors
+from sketchapp.packs.mending.connectors import AT_NODE, connectors_in, course, head_of, joins
 from sketchapp.packs.mending.measures import extent_of, gap_to, ink_of, is_filled
 from sketchapp.packs.mending.outlines import double_rings, is_outline, mend_outlines, shed_strays
-from sketchapp.packs.mending.regrouping import free, held_by, is_current, regroup, relabel, rename, scale_to_writing
+from sketchapp.packs.mending.pieces import mend_connectors
+from sketchapp.packs.mending.regrouping import (
+    MOST_SHAPES,
+    free,
+    held_by,
+    is_current,
+    regroup,
+    relabel,
+    rename,
+    scale_to_writing,
+)
+from sketchapp.packs.mending.walls import rules_of
 from sketchapp.recognition.grammar import Drawing
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import OTHER
@@ -23,7 +33,7 @@ def mend(drawing: Drawing) -> None:
     mend_outlines(drawing, _PLAIN, (*_PLAIN, "double-ellipse", *NODES))
     double_rings(drawing, ("ellipse", "rounded-rectangle"), "double-ellipse")
     rename(drawing, dict.fromkeys(_PLAIN, "state") | {"double-ellipse": "final-state"})
-    for item in free(drawing, drawing.reading):
+    for item in free(drawing, drawing.reading) if len(drawing.shapes()) <= MOST_SHAPES else ():
         if is_current(drawing, item):
             _name_node(drawing, item)
     for item in free(drawing, drawing.shapes("state")):

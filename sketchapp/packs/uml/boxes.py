@@ -12,10 +12,10 @@ from sketchapp.beautify.tracing import Trace
 from sketchapp.beautify.typesetting import stepped
 from sketchapp.ink.geometry import Box, Points, distances_to, from_xy
 from sketchapp.packs.doubts import unmarked
-from sketchapp.packs.mending.boxes import rules_of
 from sketchapp.packs.mending.lists import list_rows
 from sketchapp.packs.mending.measures import extent
 from sketchapp.packs.mending.tips import OPEN, path_of
+from sketchapp.packs.mending.walls import rules_of
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
 from sketchapp.render.fonts import CAP_HEIGHT, LINE_HEIGHT, text_width

@@ -1,12 +1,17 @@
 """Mends a class diagram: one item for each box, and each relation named by what is drawn at its tip."""
 
+import math
+
 from sketchapp.packs.mending import tips
-from sketchapp.packs.mending.boxes import mend_boxes, rules_of, take_title_rules
+from sketchapp.packs.mending.boxes import mend_boxes, take_title_rules
 from sketchapp.packs.mending.captions import mend_captions, name_from_outside
-from sketchapp.packs.mending.connectors import connectors_in, course, mend_connectors, name_by_heads
+from sketchapp.packs.mending.connectors import connectors_in, course
 from sketchapp.packs.mending.measures import extent_of, gap_to, ink_of
 from sketchapp.packs.mending.outlines import is_outline
+from sketchapp.packs.mending.pieces import mend_connectors
 from sketchapp.packs.mending.regrouping import free, held_by, is_current, regroup, relabel, scale_to_writing
+from sketchapp.packs.mending.relations import name_by_heads
+from sketchapp.packs.mending.walls import rules_of
 from sketchapp.recognition.grammar import Drawing
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.vocabulary import OTHER
@@ -26,6 +31,7 @@ RELATIONS = {
     (tips.FILLED_DIAMOND, False): "composition",
 }
 _READ_AS_BOXES = (*BOXES, "table", "rounded-rectangle")
+_ROUNDNESS = 0.07  # of its perimeter squared: the least area of a ring; a circle has 0.08 and a diamond 0.06
 # In pixels.
 _SMALLEST_CLASS = 45.0  # across, if nothing is written in it
 _TAB_MISS = 14.0  # between a tab's corner and its package's
@@ -83,7 +89,7 @@ def _free_lollipops(drawing: Drawing) -> None:
     for item in free(drawing, drawing.reading):
         for stroke in item.strokes if not item.is_text or len(item.strokes) == 1 else ():
             ring = extent_of(drawing, [stroke])
-            is_round = ring.hull.area > 0.88 * ring.hull.length**2 / (4 * 3.1416) if ring.hull.area else False
+            is_round = ring.hull.area > _ROUNDNESS * ring.hull.length**2
             if ring.box.diagonal > _LARGEST_LOLLIPOP * pixel or not is_round or item.label in (LOLLIPOP, *BOXES):
                 continue
             stands_off = all(gap_to(own, ring.box.centre) > ring.box.diagonal for own in classes)
@@ -103,9 +109,11 @@ def _join_branches(drawing: Drawing) -> None:
             loose = "source" if item.source is None else "target" if item.target is None else None
             if not loose or any(gap_to(extent_of(drawing, end), tip.place) < _TAB_MISS * drawing.pixel for end in ends):
                 continue
-            others = (other for other in relations if other.key != item.key)
-            gap, key = min(
-                ((gap_to(extent_of(drawing, other), tip.place), other.key) for other in others), default=(1e9, 0)
+            gaps = (
+                (gap_to(extent_of(drawing, other), tip.place), other.key)
+                for other in relations
+                if other.key != item.key
             )
+            gap, key = min(gaps, default=(math.inf, 0))
             if gap < _LOLLIPOP_GAP * drawing.pixel:
                 item = drawing.change(item, **{loose: key})

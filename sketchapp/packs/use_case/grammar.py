@@ -4,10 +4,11 @@ from sketchapp.ink.geometry import Box
 from sketchapp.packs.mending import tips
 from sketchapp.packs.mending.boxes import BOXES, mend_boxes
 from sketchapp.packs.mending.captions import mend_captions, name_from_outside
-from sketchapp.packs.mending.connectors import mend_connectors, name_by_heads
 from sketchapp.packs.mending.measures import extent_of, ink_of
 from sketchapp.packs.mending.outlines import is_outline, mend_outlines, shed_strays
+from sketchapp.packs.mending.pieces import mend_connectors
 from sketchapp.packs.mending.regrouping import free, held_by, regroup, relabel, scale_to_writing
+from sketchapp.packs.mending.relations import name_by_heads
 from sketchapp.recognition.grammar import Drawing
 from sketchapp.recognition.reading import Item
 
