@@ -252,3 +252,9 @@ def test_tidy_takes_a_container_whose_outline_doubles_back():
     sketch.apply(Edit("Bend", elements={key: replace(room, form=spiked)}))
     sketch.apply(tidy(picture_of(sketch).diagram, "general"))
     assert describe_edges(picture_of(sketch).diagram) == EDGES
+
+
+def test_crow_s_feet_go_to_both_editors():
+    sketch = read(demo_ink("er"), "er")
+    picture = Picture(sketch, sketchapp.load_pack("er").diagram(sketch, best_guess=True))
+    assert b"Arrow=ERmany" in drawio.write(picture) and b"crowfoot_many" in excalidraw.write(picture)

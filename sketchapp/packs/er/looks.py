@@ -8,6 +8,12 @@ from sketchapp.recognition.reading import Item
 from sketchapp.render.scene import Mark
 
 
+def _sign(foot: Foot) -> str | None:
+    if foot.many:
+        return "zero or many" if foot.optional else "one or many" if foot.bars else "many"
+    return "zero or one" if foot.optional else (None, "one", "only one")[min(foot.bars, 2)]
+
+
 class ErDiagram(Diagram):
     own_looks = FEET
 
@@ -28,6 +34,12 @@ class ErDiagram(Diagram):
         many = FEET.index(item.label or "")
         source_is_many = many == 2 or (many == 1 and first.many and not last.many)
         return first._replace(many=source_is_many), last._replace(many=many == 2 or (many == 1 and not source_is_many))
+
+    def end_signs(self, item: Item) -> tuple[str | None, str | None]:
+        if item.label not in FEET:
+            return super().end_signs(item)
+        source, target = self.feet(item)
+        return _sign(source), _sign(target)
 
     def own_marks(self, item: Item) -> tuple[Mark, ...] | None:
         if not (connector := self.connector(item)):

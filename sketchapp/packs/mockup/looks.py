@@ -5,13 +5,13 @@ import numpy as np
 from sketchapp.beautify import claims
 from sketchapp.beautify.diagram import Diagram, Layout, remembered
 from sketchapp.beautify.fitting import squared
-from sketchapp.beautify.forms import RECTANGLE, Form
 from sketchapp.ink.geometry import Box, Points, distances_to
 from sketchapp.packs.mending.measures import extent, is_filled
 from sketchapp.packs.mending.outlines import is_outline
 from sketchapp.packs.mockup.icons import ICONS
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
+from sketchapp.render.forms import RECTANGLE, Form
 from sketchapp.render.scene import SOLID, Mark
 
 _RECTANGLE = curves.polygon(RECTANGLE)
