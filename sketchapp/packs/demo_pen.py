@@ -16,6 +16,8 @@ STAGE = Box(0, 0, 1100, 680)  # demos are drawn within this
 
 
 class DemoPen:
+    """Each call adds strokes. The same seed gives the same ink."""
+
     def __init__(self, seed: int = 1) -> None:
         self.strokes: list[Stroke] = []
         self._random = Random(seed)

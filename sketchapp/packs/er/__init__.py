@@ -50,11 +50,12 @@ def _problems(diagram: ErDiagram, model: Model) -> Iterator[Problem]:
 
 
 def explain(diagram: ErDiagram, inputs: Inputs) -> Insight:
+    """The tables that the model comes to, and what it leaves unsaid."""
     model, lines = model_of(diagram), []
     for table in Schema(model).tables:
         targets = {column: each.table.name for each in table.references for column in each.columns}
         columns = (
-            column.name + " (key)" * column.is_key + (f" → {targets[column]}" if column in targets else "")
+            column.name + (" (key)" if column.is_key else "") + (f" → {targets[column]}" if column in targets else "")
             for column in table.columns
         )
         lines.append(f"{table.name}: {', '.join(columns)}")
@@ -77,6 +78,7 @@ def fit(diagram: ErDiagram) -> float:
 
 
 def demo(pen: DemoPen) -> None:
+    """Chen's notation, and one line with a crow's foot."""
     for name, x in (("Author", 200), ("Book", 840)):
         pen.box(complex(x, 270), 190, 80)
         pen.write(name, complex(x, 270))

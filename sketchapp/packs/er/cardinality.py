@@ -10,6 +10,8 @@ PATTERN = rf"\(?{_BOUND}(?: ?(?:\.\.|[,:]) ?{_BOUND})?\)?"
 
 
 class Count(NamedTuple):
+    """How many of an entity there may be on one side of a relationship."""
+
     many: bool
     optional: bool = True
     is_participation: bool = False  # written as (least, most), which counts the other way

@@ -24,12 +24,12 @@ def _listed(columns: Iterable[Column]) -> str:
 
 def _create(table: Table) -> str:
     parts = [
-        (f"{_quoted(each.name)} {each.type}" + " NOT NULL" * (each.is_key or each.is_required), each.is_unsure)
+        (f"{_quoted(each.name)} {each.type}" + (" NOT NULL" if each.is_key or each.is_required else ""), each.is_unsure)
         for each in table.columns
     ]
     parts.append((f"PRIMARY KEY {_listed(table.key)}", False))
     for columns, target, is_unique in table.references:
-        parts += [(f"UNIQUE {_listed(columns)}", False)] * is_unique
+        parts += [(f"UNIQUE {_listed(columns)}", False)] if is_unique else []
         parts.append((f"FOREIGN KEY {_listed(columns)} REFERENCES {_quoted(target.name)} {_listed(target.key)}", False))
     lines = (f"  {text}{',' * (at < len(parts))}{_UNSURE * unsure}" for at, (text, unsure) in enumerate(parts, 1))
     return "\n".join([f"CREATE TABLE {_quoted(table.name)} ({_UNSURE * table.is_unsure}", *lines, ");", ""])
@@ -68,10 +68,10 @@ def _entity(name: str, title: str, attributes: list[Attribute]) -> Iterator[str]
     for each in attributes:
         word = identifier(each.name, taken, _MERMAID_WORDS, "value", ascii_only=True)
         kind = identifier(each.type, set(), _MERMAID_WORDS, sql_type(each).lower(), ascii_only=True)
-        keys = ", ".join(["PK"] * each.is_key + ["FK"] * each.is_foreign)
-        written = each.name + DOUBT_MARK * each.is_unsure
+        keys = ", ".join((["PK"] if each.is_key else []) + (["FK"] if each.is_foreign else []))
+        written = each.name + (DOUBT_MARK if each.is_unsure else "")
         remark = f'"{for_mermaid(written)}"' if written != word else ""
-        yield "  " + " ".join(filter(None, (kind + "[]" * each.is_multivalued, word, keys, remark)))
+        yield "  " + " ".join(filter(None, (kind + ("[]" if each.is_multivalued else ""), word, keys, remark)))
     yield "}"
 
 
@@ -95,6 +95,7 @@ def _relationship(own: Relationship, name: str) -> Iterator[str]:
 
 
 def as_mermaid(diagram: ErDiagram) -> str:
+    """An erDiagram, in crow's feet whichever notation was drawn."""
     model = model_of(diagram)
     lines = [line for each in model.entities for line in _entity(f"e{each.key}", each.name, each.attributes)]
     lines += [line for at, each in enumerate(model.relationships) for line in _relationship(each, f"r{at}")]

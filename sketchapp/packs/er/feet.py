@@ -15,15 +15,18 @@ FEET = ("one-to-one", "one-to-many", "many-to-many")  # by the number of ends th
 _ROUNDNESS = 0.066  # of its perimeter squared: the least area of a ring; a circle has 0.08 and a triangle 0.048
 _ACROSS = 0.35  # the cosine of the angle between a bar and its line, at the most
 _SLANT = 0.12  # the product of the sine and cosine of a toe's angle, at the least
+_MOSTLY_ACROSS = 0.6  # of a bar's ink runs across the line
 # In pixels.
 _REACH = 65.0  # from the entity to the furthest mark
 _OFF_LINE = 3.5
 _TOE_MISS = 9.0  # from the end of a toe to the end of its line
-_SMALLEST_RING = 5.0
+_SMALLEST_RING, _LARGEST_RING = 5.0, 43.0
 _TOE, _SPREAD, _RING = 16.0, 9.0, 5.0  # as shown: a toe's length, half a bar's, and a ring's radius
 
 
 class Foot(NamedTuple):
+    """The marks at one end of a line."""
+
     many: bool = False
     optional: bool = False  # it has a ring
     bars: int = 0
@@ -58,7 +61,7 @@ def _foot(ink: Ink, shaft: Points) -> Foot:
         points = samples(stroke)
         if np.abs(points - shaft[0]).min() > reach:
             continue
-        if stroke.box.diagonal < _REACH / 1.5 * pixel and is_outline((stroke,), _SMALLEST_RING):
+        if stroke.box.diagonal < _LARGEST_RING * pixel and is_outline((stroke,), _SMALLEST_RING):
             hull = extent((stroke,)).hull
             if hull.area > _ROUNDNESS * hull.length**2:
                 optional |= bool(abs(stroke.box.centre - shaft[0]) < reach)
@@ -67,7 +70,11 @@ def _foot(ink: Ink, shaft: Points) -> Foot:
         is_off = shapely.distance(line, shapely.points(as_xy(points[1:]))) > _OFF_LINE * pixel
         is_off &= np.abs(local) < reach
         across = is_off & (np.abs(ways.real) < _ACROSS)
-        if across.sum() >= 2 and across.sum() > 0.6 * is_off.sum() and np.ptp(np.sign(local.imag[across])) == 2:
+        if (
+            across.sum() >= 2
+            and across.sum() > _MOSTLY_ACROSS * is_off.sum()
+            and np.ptp(np.sign(local.imag[across])) == 2
+        ):
             bars.append(float(local.real[across].mean()))
             continue
         for side in (1.0, -1.0):
@@ -75,16 +82,17 @@ def _foot(ink: Ink, shaft: Points) -> Foot:
             on_side = is_off & ~across & (local.imag * side > 0)
             if on_side.sum() >= 2 and (ways.real * ways.imag * side)[on_side].mean() < -_SLANT:
                 widest = local[on_side][np.abs(local[on_side].imag).argmax()]
-                toes.update([side] * bool(widest.real < _TOE_MISS * pixel))  # or it is the back of a diamond
+                if widest.real < _TOE_MISS * pixel:  # or it is the back of a diamond
+                    toes.add(side)
     return Foot(len(toes) == 2, optional, min(len(bars), 2))
 
 
 def foot_curves(foot: Foot, tip: complex, inward: complex, pixel: float) -> list[Points]:
     """The marks at one end of a clean line, from the entity inwards."""
     way = inward * pixel
-    marks = [curves.polyline(tip + way * np.array([1j * _SPREAD, _TOE, -1j * _SPREAD]))] * foot.many
+    marks = [curves.polyline(tip + way * np.array([1j * _SPREAD, _TOE, -1j * _SPREAD]))] if foot.many else []
     along = _TOE + 4 if foot.many else _TOE / 2 + 2
     for _ in range(foot.bars):
         marks.append(curves.polyline(tip + way * np.array([along + 1j * _SPREAD, along - 1j * _SPREAD])))
         along += 6
-    return marks + [curves.disc(tip + way * (along + _RING), _RING * pixel)] * foot.optional
+    return marks + ([curves.disc(tip + way * (along + _RING), _RING * pixel)] if foot.optional else [])

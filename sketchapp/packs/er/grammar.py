@@ -42,9 +42,15 @@ _OFF_WALL = 3.0  # pixels
 _CONCEIVABLE = 0.1  # the network's chance that a stroke which it gave to an outline is an underline
 _TRUSTED = 0.6  # the confidence past which a short line that joins two things is no foot
 _SHORTEST_UNDERLINE = 14.0  # pixels
+_SHORT_OF_WALLS = 21.0  # pixels by which an underline is narrower than its entity
+_OVER_BASELINE = 0.15  # of a line's height: how far up into it an underline may run
+_UNDERLINED = 0.6  # of the words' width and of the stroke's is in common
+_STRADDLE = 0.3  # of a mark's width lies on each side of its line, at the least
+_THROUGH = 0.2  # of a diamond's size: how near its middle a line that runs through it comes
 
 
 def mend(drawing: Drawing) -> None:
+    """Nodes first, then the marks on and in them, then the lines between them."""
     if len(drawing.shapes()) > MOST_SHAPES:
         rename(drawing, _NAMES | {"table": "entity"})
         return
@@ -123,7 +129,7 @@ def _is_level_in(drawing: Drawing, stroke: int, node: Item) -> bool:
     return (
         is_inside
         and area.box.grown(AT_NODE * pixel).encloses(ink.box)
-        and (node.label != "entity" or spare > 1.5 * AT_NODE * pixel)
+        and (node.label != "entity" or spare > _SHORT_OF_WALLS * pixel)
     )
 
 
@@ -133,8 +139,8 @@ def _underlines(drawing: Drawing, stroke: int, line: Item) -> bool:
     box, words = drawing.strokes[stroke].box, extent_of(drawing, letters).box
     shared = min(box.right, words.right) - max(box.left, words.left)
     baseline = float(np.median([drawing.strokes[letter].box.bottom for letter in letters]))
-    is_under = baseline - 0.15 * words.height < box.centre.imag < words.bottom + 0.5 * words.height
-    return is_under and shared > 0.6 * max(box.width, words.width)
+    is_under = baseline - _OVER_BASELINE * words.height < box.centre.imag < words.bottom + 0.5 * words.height
+    return is_under and shared > _UNDERLINED * max(box.width, words.width)
 
 
 def _gather_feet(drawing: Drawing) -> None:
@@ -167,7 +173,7 @@ def _lies_across(drawing: Drawing, mark: Item, tip: Tip, entities: list[Extent])
         return False
     aside = ((ink.points - tip.place) / tip.heading).imag
     if mark.is_text:  # a cardinality is written to one side
-        return len(mark.strokes) <= _MOST_IN_FOOT and bool(min(aside.max(), -aside.min()) > 0.3 * np.ptp(aside))
+        return len(mark.strokes) <= _MOST_IN_FOOT and bool(min(aside.max(), -aside.min()) > _STRADDLE * np.ptp(aside))
     return bool(np.abs(aside).min() < 4 * drawing.pixel and np.abs(aside).max() < _FOOT_WIDTH * drawing.pixel)
 
 
@@ -190,7 +196,10 @@ def _link_to_line_through(drawing: Drawing, diamond: Item) -> None:
     """Some people join two entities first, and then draw the diamond on the line."""
     box = drawing.box(diamond)
     for line in connectors_in(drawing):
-        if joins(drawing, line, ("entity",)) == 2 and gap_to(extent_of(drawing, line), box.centre) < box.diagonal / 5:
+        if (
+            joins(drawing, line, ("entity",)) == 2
+            and gap_to(extent_of(drawing, line), box.centre) < box.diagonal * _THROUGH
+        ):
             drawing.change(line, links=(diamond.key,))
 
 

@@ -15,6 +15,8 @@ def _sign(foot: Foot) -> str | None:
 
 
 class ErDiagram(Diagram):
+    """Adds crow's feet to the general looks."""
+
     own_looks = FEET
 
     @remembered
@@ -42,6 +44,7 @@ class ErDiagram(Diagram):
         return _sign(source), _sign(target)
 
     def own_marks(self, item: Item) -> tuple[Mark, ...] | None:
+        """The clean line, with the marks that were drawn at each end."""
         if not (connector := self.connector(item)):
             return None
         points, marks = connector.course.points, [connector.course.curve]

@@ -26,6 +26,8 @@ _FROM_ROW = 4.0  # pixels: a line that starts further inside an entity starts at
 
 
 class Attribute(NamedTuple):
+    """An oval, or a row of an entity. Only a row has a `box`."""
+
     name: str
     type: str = ""
     is_key: bool = False
@@ -37,6 +39,8 @@ class Attribute(NamedTuple):
 
 @dataclass(eq=False)
 class Entity:
+    """`key` is its item's. Its attributes are its rows and then its ovals."""
+
     key: int
     name: str
     box: Box
@@ -56,6 +60,8 @@ class Leg(NamedTuple):
 
 @dataclass(eq=False)
 class Relationship:
+    """A diamond, or a line straight from one entity to another."""
+
     name: str
     box: Box
     legs: list[Leg]
@@ -65,6 +71,8 @@ class Relationship:
 
 
 class Model(NamedTuple):
+    """All that a diagram states, before it is mapped to tables."""
+
     entities: list[Entity]
     relationships: list[Relationship]
     strays: list[Item]  # attributes that are joined to nothing
@@ -247,6 +255,7 @@ def _looking_across(relationship: Relationship) -> Relationship:
 
 
 def model_of(diagram: ErDiagram) -> Model:
+    """Unsure names keep their mark."""
     reader = _Reader(diagram)
     diamonds = _doubled(diagram, "relationship")
     relationships = list(map(reader.diamond, diamonds))

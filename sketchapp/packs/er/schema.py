@@ -21,6 +21,8 @@ _TYPES = {
 
 @dataclass(eq=False)
 class Column:
+    """`source` is the attribute that it was made from, and `refers` says that it is in a foreign key."""
+
     name: str
     type: str
     is_key: bool = False
@@ -31,6 +33,8 @@ class Column:
 
 
 class Reference(NamedTuple):
+    """A foreign key, which always refers to the whole of its table's primary key."""
+
     columns: list[Column]
     table: "Table"
     is_unique: bool = False
@@ -38,6 +42,8 @@ class Reference(NamedTuple):
 
 @dataclass(eq=False)
 class Table:
+    """Its columns' names are distinct even without their case."""
+
     name: str
     is_unsure: bool
     columns: list[Column] = field(default_factory=list)
@@ -114,6 +120,8 @@ def sides_of(relationship: Relationship) -> tuple[Leg, Leg] | None:
 
 
 class Schema:
+    """`tables` has one for each entity, then one for each relationship or attribute that needs its own."""
+
     def __init__(self, model: Model) -> None:
         self.tables: list[Table] = []
         self._model = model

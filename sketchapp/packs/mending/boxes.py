@@ -17,6 +17,9 @@ from sketchapp.recognition.vocabulary import Role
 
 BOXES = ("rectangle", "rounded-rectangle", "table")
 _ROUND = ("ellipse", "double-ellipse", "diamond", "cloud", "cylinder", "actor", "shading", "hexagon")
+_ALONG = 0.7  # of a stroke lies along the frame that it belongs to
+_WHOLE = 0.8  # of a whole outline's hull has ink
+_WITHIN = 0.6  # of a stroke that does not lead away lies in its box
 # The rest are in pixels.
 _LONGER_THAN_LETTERS = 60.0
 _PATCH = 30.0  # a stroke no larger than this may as well be a barb or a letter as a piece of a wall
@@ -48,7 +51,7 @@ def mend_boxes(drawing: Drawing, known_as: Sequence[str] = BOXES) -> None:
         reach = frame.box.grown(CORNER * drawing.pixel)
         for stroke in (stroke for stroke in candidates if reach.meets(stroke.box)):
             share = share_near(samples(stroke), frame.lines, ON_FRAME * drawing.pixel)
-            if share > claimed.get(stroke.id, (0.7, 0))[0]:
+            if share > claimed.get(stroke.id, (_ALONG, 0))[0]:
                 claimed[stroke.id] = share, at
     for at, frame in enumerate(frames):
         along = {stroke for stroke, (_, owner) in claimed.items() if owner == at}
@@ -61,7 +64,7 @@ def _doubles(drawing: Drawing, inner: Item, outer: Item) -> bool:
         return False
     own, theirs = extent_of(drawing, inner), extent_of(drawing, outer)
     rim = from_xy(shapely.get_coordinates(own.hull.segmentize(own.box.diagonal / 20)))
-    is_whole = share_near(rim, own.lines, JOINT * drawing.pixel) > 0.8
+    is_whole = share_near(rim, own.lines, JOINT * drawing.pixel) > _WHOLE
     return is_whole and share_near(own.points, theirs.lines, ON_FRAME / 2 * drawing.pixel) < 0.5
 
 
@@ -98,7 +101,7 @@ def _is_a_side(stroke: Stroke, pixel: float) -> bool:
 def _may_stay(stroke: Stroke, box: Box, pixel: float) -> bool:
     """What the network gave a box stays, unless it leads away. A lid or a wall that stands off does not."""
     own, is_small = stroke.box, stroke.box.diagonal < _PATCH * pixel
-    if share_near(samples(stroke), shapely.box(*box), (ON_FRAME if is_small else OFFSET) * pixel) > 0.6:
+    if share_near(samples(stroke), shapely.box(*box), (ON_FRAME if is_small else OFFSET) * pixel) > _WITHIN:
         return True
     in_column = box.left - OFFSET * pixel < own.left and own.right < box.right + OFFSET * pixel
     at_side = min(own.right - box.left, box.right - own.left) < OFFSET * pixel

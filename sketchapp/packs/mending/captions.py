@@ -61,6 +61,7 @@ def gap_from(drawing: Drawing, box: Box, connector: Item) -> float:
 
 
 def nearest_connector(drawing: Drawing, box: Box, connectors: Sequence[Item]) -> Item | None:
+    """None if none is within about a line's height of this writing."""
     reach = _BESIDE * box.height
     if box.width > _LONGEST_CAPTION * box.height:
         return None

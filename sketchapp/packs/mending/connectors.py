@@ -17,6 +17,8 @@ SHORTEST_SHAFT = 36.0
 
 
 class Node(NamedTuple):
+    """Something that connectors may end on, with its ink measured."""
+
     item: Item
     ink: Extent
     is_leaf: bool  # whether no other node lies within it

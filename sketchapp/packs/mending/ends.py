@@ -29,6 +29,7 @@ def _gap(node: Node, tip: Tip, far_tip: Tip) -> float:
 
 
 def node_reached(drawing: Drawing, item: Item, path: Path, end: int, nodes: Sequence[Node]) -> Node | None:
+    """By the shaft's start, if `end` is 0, or by its end. The node that the network chose is preferred."""
     pixel, tip, far_tip = drawing.pixel, path.tips[end], path.tips[1 - end]
     allowed = min(max(_GAP_SHARE * path.length, NEAR_NODE * pixel), _FURTHEST_NODE * pixel)
     ends = drawing.reading.items_of(item.anchors)
@@ -45,6 +46,7 @@ def node_reached(drawing: Drawing, item: Item, path: Path, end: int, nodes: Sequ
 
 
 def find_ends(drawing: Drawing, item: Item, nodes: Sequence[Node]) -> None:
+    """Sets the connector's source and target."""
     path = course(drawing, item)
     if drawing.box(item).diagonal - Box.around(path.shaft).diagonal > HEAD_REACH * drawing.pixel:
         return  # the shaft was not followed to its ends

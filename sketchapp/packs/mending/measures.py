@@ -20,11 +20,15 @@ _LARGEST_HOLE = 0.3  # of a filled patch's radius
 
 
 class HasStrokes(Protocol):
+    """A drawing or a diagram."""
+
     @property
     def strokes(self) -> Mapping[int, Stroke]: ...
 
 
 class Extent(NamedTuple):
+    """Where some strokes lie, in the forms that are quick to measure against."""
+
     points: Points  # evenly spaced along each stroke
     lines: shapely.Geometry
     hull: shapely.Geometry

@@ -33,6 +33,11 @@ _COAT = 4.0  # pixels between an outline and a stroke that goes over it again
 _MOST_PARTS = 4
 _MOST_TRIES = 200  # of chains, from one stroke: hatching must not make the search costly
 _SNUG = 0.55  # of an outline's width and height: the least that a second one inside it takes up
+_LEAST_AREA = 0.3  # of its box: what an outline encloses
+_WITHIN = 0.6  # of a stroke that does not lead away lies in its outline
+_SMALLEST_ROUND_WORDS = 27.0  # pixels across
+_SMALLEST_NAME = 0.25  # of its ring's height
+_WOUND = 2.5  # times its perimeter: more ink is a scribble
 
 
 @lru_cache(KEPT)
@@ -40,7 +45,7 @@ def is_outline(ink: Ink, smallest: float = _SMALLEST, within: float = _ON_HULL) 
     """Whether the ink goes all round a convex area, and nowhere else."""
     whole, pixel = extent(ink), ink[0].pixel
     shorter = min(whole.box.width, whole.box.height)
-    if shorter < smallest * pixel or whole.hull.area < 0.3 * whole.box.width * whole.box.height:
+    if shorter < smallest * pixel or whole.hull.area < _LEAST_AREA * whole.box.width * whole.box.height:
         return False
     slack, rim = within * shorter + 1.5 * pixel, whole.hull.exterior
     round_it = shapely.line_interpolate_point(rim, np.linspace(0, 1, 40), normalized=True)
@@ -69,11 +74,12 @@ def _rings(drawing: Drawing, strokes: Sequence[int]) -> Iterator[tuple[int, ...]
     for first in range(len(strokes)):
         chains = [[2 * first]]  # each is the ends by which its strokes are entered; `^ 1` gives the other end
         for chain in chains:
+            may_grow = len(chain) < _MOST_PARTS and len(chains) < _MOST_TRIES
             for entry in np.flatnonzero(meets[chain[-1] ^ 1]).tolist():
                 if entry == chain[0]:
                     found.add(tuple(sorted(strokes[end // 2] for end in chain)))
-                elif entry // 2 > first and entry not in chain and entry ^ 1 not in chain:
-                    chains += [[*chain, entry]] * (len(chain) < _MOST_PARTS and len(chains) < _MOST_TRIES)
+                elif entry // 2 > first and entry not in chain and entry ^ 1 not in chain and may_grow:
+                    chains.append([*chain, entry])
     rings = (
         ring
         for ring in found
@@ -138,7 +144,7 @@ def _take_second_coats(drawing: Drawing, node: Item) -> None:
 def _not_leading_away(drawing: Drawing, ring: Sequence[int], strokes: Sequence[int]) -> list[int]:
     area = extent_of(drawing, ring)
     reach = max(0.08 * area.box.diagonal, 2 * _COAT * drawing.pixel)
-    return [stroke for stroke in strokes if share_near(samples(drawing.strokes[stroke]), area.hull, reach) > 0.6]
+    return [stroke for stroke in strokes if share_near(samples(drawing.strokes[stroke]), area.hull, reach) > _WITHIN]
 
 
 def _is_four_cornered(ink: Ink) -> bool:
@@ -157,10 +163,10 @@ def _is_all_sides(drawing: Drawing, line: Item) -> bool:
 def _rings_its_line(drawing: Drawing, line: Item, stroke: int) -> bool:
     """Whether a stroke that was read as writing goes right round others of its line."""
     box = drawing.strokes[stroke].box
-    if min(box.width, box.height) < 1.5 * _SMALLEST * drawing.pixel:
+    if min(box.width, box.height) < _SMALLEST_ROUND_WORDS * drawing.pixel:
         return False
     inner = [other for other in line.strokes if other != stroke and box.encloses(drawing.strokes[other].box)]
-    return bool(inner) and extent_of(drawing, inner).box.height > 0.25 * box.height
+    return bool(inner) and extent_of(drawing, inner).box.height > _SMALLEST_NAME * box.height
 
 
 def _is_node(drawing: Drawing, ring: tuple[int, ...], nodes: Collection[str], may_be_empty: bool) -> bool:
@@ -250,7 +256,7 @@ def _second_ring(drawing: Drawing, outer: Item, other: Item) -> tuple[int, ...]:
             continue
         # A lone round letter is the ring's name, however large.
         is_name = other.is_text and len(other.strokes) == 1 and len(held_by(drawing, outer)) == 1
-        is_wound = sum(path_length(stroke.points) for stroke in ink) > 2.5 * extent(ink).hull.length
+        is_wound = sum(path_length(stroke.points) for stroke in ink) > _WOUND * extent(ink).hull.length
         if not is_name and not is_wound:
             return strokes
     return ()

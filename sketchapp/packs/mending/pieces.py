@@ -31,6 +31,8 @@ _STRADDLE = 0.25  # of a head's width lies on each side of its shaft, at the lea
 _MOST_IN_FILLING = 3  # strokes
 _TRUSTED = 0.6  # the confidence past which the network's arrow is not taken for another's head
 _IN_LINE = 0.85  # a cosine
+_PLAIN = 0.9  # of a connector's ink lies near its shaft
+_SHAFT_TO_HEAD = 1.5  # the least ratio of an arrow's length to its head's
 # The rest are in pixels.
 _JOINT, _DASH_GAP = 16.0, 42.0  # between two pieces that meet at any angle, and between two in line
 _HEAD_GAP = 11.0  # between a tip and a head that was read apart
@@ -66,7 +68,7 @@ def _claim(drawing: Drawing, item: Item, nodes: Sequence[Node]) -> None:
     """What leads from one node to another is a connector, whatever else it looks like."""
     path = course(drawing, item)
     leaves = [node for node in nodes if node.is_leaf]
-    is_plain = share_near(extent_of(drawing, item).points, as_line(path.shaft), HEAD_REACH / 4 * drawing.pixel) > 0.9
+    is_plain = share_near(extent_of(drawing, item).points, as_line(path.shaft), HEAD_REACH / 4 * drawing.pixel) > _PLAIN
     if item.label != OTHER and (item.confidence > BORNE_OUT or not _parts_nodes(drawing, item, path, leaves)):
         return
     if is_plain and _spans(drawing, path, leaves) and all(node.item.key != item.key for node in nodes):
@@ -163,7 +165,7 @@ def _is_own_arrow(drawing: Drawing, piece: Item) -> bool:
     if drawing.vocabulary.role(piece.label) is not Role.ARROW or piece.confidence < _TRUSTED:
         return False
     path = course(drawing, piece)
-    return path.length > max(SHORTEST_SHAFT / 2 * drawing.pixel, 1.5 * max(tip.size for tip in path.tips))
+    return path.length > max(SHORTEST_SHAFT / 2 * drawing.pixel, _SHAFT_TO_HEAD * max(tip.size for tip in path.tips))
 
 
 def _join_a_pair(drawing: Drawing, nodes: Sequence[Node]) -> bool:

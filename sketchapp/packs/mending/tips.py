@@ -20,12 +20,15 @@ _SHAFT_SPREAD = 5.5  # pixels: ink in one ring that spreads no further is only t
 _OFF_AXIS = 2.5  # pixels
 _SMALLEST_HEAD = 20.0  # square pixels: a smaller one cannot be told from an open one
 _OPEN_SIDE = 0.42  # of a head's radius: a side of its hull further than this from ink was not drawn
+_WOBBLE, _RAGGED = 1.75, 2.5  # pixels that even the smallest head's hull may be from its ink: hollow, and filled
 _TRIANGULAR = 0.76  # of a head's area is in its largest triangle; for a true diamond it is a half
 _WIDEST_AT = 0.28  # of its length: how far from its back a diamond is widest, at the least
 _TRIOS = np.array(list(combinations(range(24), 3)))
 
 
 class Tip(NamedTuple):
+    """One end of a connector."""
+
     place: complex
     heading: complex  # outwards
     head: str | None
@@ -33,6 +36,8 @@ class Tip(NamedTuple):
 
 
 class Path(NamedTuple):
+    """A connector's ink, made out. The tips are in the order of the shaft's ends."""
+
     shaft: Points
     tips: tuple[Tip, Tip]
     dashed: bool
@@ -44,6 +49,7 @@ class Path(NamedTuple):
 
 @lru_cache(KEPT)
 def path_of(ink: Ink) -> Path:
+    """The ink may be in any order and direction."""
     found = trace([stroke.points for stroke in ink], ink[0].pixel, headed=True)
     first, last = (
         _tip(ink, shaft, traced)
@@ -100,7 +106,7 @@ def _head_kind(body: Points, pixel: float) -> str:
     gaps = np.abs(rim[:, None] - body).min(axis=1)
     filled = is_scribbled(body, hull, STEP * pixel * len(body))
     radius = 2 * hull.area / hull.length
-    if np.sort(gaps)[-2] > max(_OPEN_SIDE * radius, _OFF_AXIS * pixel * (0.7 + 0.3 * filled)):
+    if np.sort(gaps)[-2] > max(_OPEN_SIDE * radius, (_RAGGED if filled else _WOBBLE) * pixel):
         return OPEN
     first, second, third = rim[_TRIOS].T
     triangle = np.abs(((second - first) * (third - first).conj()).imag).max() / 2

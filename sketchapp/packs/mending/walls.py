@@ -16,6 +16,7 @@ from sketchapp.packs.mending.measures import KEPT, Ink, extent
 _STEEPEST = 0.42  # the slope at which a run is still level or upright
 _MOST_RUNS = 1200  # each way: more are hatching, and too many to compare pair by pair
 SHORTEST_RULE = 0.55  # of its box's width
+_CORNER_SHARE = 0.3  # of the shortest side: the most by which two sides miss at a corner
 # The rest are in pixels.
 _SHORTEST_RUN = 6.0
 JOINT, _SLOPPY_JOINT = 9.0, 36.0  # the gap between two parts of a wall: at corners, and where it is just carried on
@@ -41,6 +42,8 @@ class Bar(NamedTuple):
 
 
 class Frame(NamedTuple):
+    """A box that was found in the ink. It is `closed` if it has both lids."""
+
     box: Box
     lines: shapely.Geometry  # its walls, lids and rules
     closed: bool
@@ -108,7 +111,7 @@ def frames_in(strokes: list[Stroke], pixel: float) -> Iterator[Frame]:
         misses = np.abs(beam_ends[..., None] - wall_ends[:, side])
         for beam, (left, right), miss in zip(beams, misses.argmin(axis=2), misses.min(axis=2).max(axis=1), strict=True):
             shortest = min((bar.end - bar.start).real for bar in (beam, walls[left], walls[right]))
-            if left != right and miss < min(CORNER * pixel, 0.3 * shortest):
+            if left != right and miss < min(CORNER * pixel, _CORNER_SHARE * shortest):
                 frame = _frame(walls[left], walls[right], beams, pixel)
                 options += [(not frame.closed, miss, left, right, frame)] if frame else []
     used: set[int] = set()

@@ -14,6 +14,7 @@ from sketchapp.recognition.vocabulary import Vocabulary
 
 
 def explain(diagram: MockupDiagram, inputs: Inputs) -> Insight:
+    """The controls from the top, and those that lack a label."""
     lines, problems = [], []
     controls = [item for item in diagram.labelled(*SYMBOLS) if item.label not in ("frame", "squiggle")]
     for item in sorted(controls, key=lambda item: diagram.box(item).top):
@@ -43,6 +44,7 @@ def fit(diagram: MockupDiagram) -> float:
 
 
 def demo(pen: DemoPen) -> None:
+    """A form with most kinds of control."""
     pen.box(550 + 340j, 720, 620)
     pen.write("Book a table", 400 + 85j, 36)
     for y in (68, 84, 100):

@@ -90,7 +90,7 @@ def _drop_down(sheet: Sheet, left: complex) -> None:
     opener = Box.at(complex(box.right - 0.55 * box.height, left.imag), 0.5 * box.height, 0.38 * box.height)
     corners = opener.places([0, 0.5 + 1j, 1])
     ink = sheet.tool.outline(random.choice(_BOXES), box)
-    ink += [hand.stroke(box.places([1, 1 + 1j]) - 1.1 * box.height)] * sheet.chance(0.4)
+    ink += [hand.stroke(box.places([1, 1 + 1j]) - 1.1 * box.height)] if sheet.chance(0.4) else []
     ink += random.choice(
         ([hand.stroke(corners)], hand.polygon(corners), [*hand.polygon(corners), hand.scribble(opener.grown(-1))])
     )
@@ -141,6 +141,7 @@ _ROWS: tuple[list[Part], ...] = (
 
 
 def screen(sheet: Sheet) -> None:
+    """Some rows of controls, most often in a frame."""
     random, letter, page = sheet.random, sheet.letter, sheet.page
     page.pack, y = "mockup", 0.0
     for row in random.choices(_ROWS, k=random.randint(2, 6)):
@@ -156,6 +157,7 @@ def screen(sheet: Sheet) -> None:
 
 
 def lone_control(sheet: Sheet) -> None:
+    """One person's control, by itself."""
     sheet.page.pack = "mockup"
     label = sheet.random.choice(list(sheet.hand.bank.controls))
     ink = sheet.random.choice(sheet.hand.bank.controls[label])

@@ -16,6 +16,19 @@ _SQUARE = 1.6  # the ratio of sides within which a box may be a check box
 _OFF_CENTRE = 0.14  # of a button's width
 _OFF_DIAGONAL = 0.15  # of a picture's shorter side
 _TALL = 3.5  # in line heights: a box that is taller is no button
+_LONG = 0.6  # of a picture's diagonal: the least that each of its parts spans
+_TRACK = 6  # the least ratio of a slider's line's width to its height
+_OFF_LEVEL = 0.3  # of its height: how far a control's small part is from level with the rest
+_KNOB_DIAGONAL = 56.0  # pixels, at the most
+_THIN = 0.7  # of its knob's height: the most that a slider's line wanders
+_BODY = 0.9  # of a drop-down's height is its box
+_MOST_STROKES = 5  # in a drop-down's opener, or in a frame with a title bar
+_END_BAND = 0.25  # of an opener's height: the part at its top, and at its foot, whose width is measured
+_NARROWEST_OPENER = 0.7  # of its height
+_WIDE_END = 0.75  # of an opener's width
+_LINES_AT_FIRST = 1.5  # that a button has room for before it must be taller
+_OVAL = 1.5  # the least ratio of an oval button's sides
+_ROUND_ICON = 2.5  # times an icon's height: a taller box round it is a frame
 # In pixels.
 _LARGEST_CHOICE = 54.0
 _LARGEST_KNOB = 40.0
@@ -24,6 +37,7 @@ _LABEL_BESIDE, _LABEL_ABOVE = 150.0, 30.0
 
 
 def mend(drawing: Drawing) -> None:
+    """Small things are settled first, since what a box is depends on what it holds."""
     scale_to_writing(drawing)
     for step, labels in (
         (_cross_out, (*_PLAIN, "placeholder")),
@@ -56,19 +70,21 @@ def _cross_out(drawing: Drawing, item: Item) -> None:
         for start, way in ((0, 1 + 1j), (1, -1 + 1j))
     ]
     is_crossed = all(share_near(diagonal, ink.lines, slack) == 1 for diagonal in diagonals)
-    are_long = all(drawing.box(part).diagonal > 0.6 * box.diagonal for part in parts)
+    are_long = all(drawing.box(part).diagonal > _LONG * box.diagonal for part in parts)
     if is_crossed and are_long and len(parts) <= 3 and max(box.width, box.height) > _LARGEST_CHOICE * drawing.pixel:
         regroup(drawing, strokes, "placeholder", sure=True)
 
 
 def _take_knob(drawing: Drawing, line: Item) -> None:
     box, pixel = drawing.box(line), drawing.pixel
-    if box.width < max(_SHORTEST_SLIDER * pixel, 6 * box.height) or not all(map(is_straight, drawing.paths(line))):
+    if box.width < max(_SHORTEST_SLIDER * pixel, _TRACK * box.height) or not all(map(is_straight, drawing.paths(line))):
         return
     for other in _within(drawing, box.grown(_LARGEST_KNOB * pixel), line):
         knob = drawing.box(other)
-        is_on_it = box.left < knob.centre.real < box.right and abs((knob.centre - box.centre).imag) < 0.3 * knob.height
-        if is_on_it and knob.diagonal < 1.4 * _LARGEST_KNOB * pixel and (not other.is_text or len(other.strokes) == 1):
+        is_on_it = (
+            box.left < knob.centre.real < box.right and abs((knob.centre - box.centre).imag) < _OFF_LEVEL * knob.height
+        )
+        if is_on_it and knob.diagonal < _KNOB_DIAGONAL * pixel and (not other.is_text or len(other.strokes) == 1):
             regroup(drawing, (*line.strokes, *other.strokes), "sliders", sure=not other.is_text)
             return
 
@@ -80,11 +96,11 @@ def _bear_out(drawing: Drawing, item: Item) -> None:
     if not small or len(small) == len(item.strokes):
         return
     part, body = extent_of(drawing, small).box, extent_of(drawing, set(item.strokes) - set(small)).box
-    is_level = abs((part.centre - body.centre).imag) < 0.3 * box.height and part.width < 2 * box.height
+    is_level = abs((part.centre - body.centre).imag) < _OFF_LEVEL * box.height and part.width < 2 * box.height
     if item.label == "sliders":
-        is_as_drawn = body.height < 0.7 * part.height and body.left < part.centre.real < body.right
+        is_as_drawn = body.height < _THIN * part.height and body.left < part.centre.real < body.right
     else:
-        is_as_drawn = part.left > box.centre.real and body.height > 0.9 * box.height
+        is_as_drawn = part.left > box.centre.real and body.height > _BODY * box.height
     relabel(drawing, item, item.label or "", sure=is_level and is_as_drawn)
 
 
@@ -110,18 +126,18 @@ def _take_opener(drawing: Drawing, item: Item) -> None:
     end = Box(box.right - 1.5 * box.height, box.top, box.right, box.bottom).grown(0.15 * box.height)
     marks = _within(drawing, end, item)
     is_opener = any(_points_up_or_down(drawing, mark) for mark in marks if mark.label not in ("search", "forward"))
-    if is_opener and sum(len(mark.strokes) for mark in marks) <= 5:
+    if is_opener and sum(len(mark.strokes) for mark in marks) <= _MOST_STROKES:
         regroup(drawing, [stroke for part in (item, *marks) for stroke in part.strokes], "drop-down", sure=True)
 
 
 def _points_up_or_down(drawing: Drawing, mark: Item) -> bool:
     ink = extent_of(drawing, mark)
     shares = ink.box.shares(ink.points)
-    top, bottom = (shares.real[part] for part in (shares.imag < 0.25, shares.imag > 0.75))
-    if not len(top) or not len(bottom) or ink.box.width < 0.7 * ink.box.height:
+    top, bottom = (shares.real[part] for part in (shares.imag < _END_BAND, shares.imag > 1 - _END_BAND))
+    if not len(top) or not len(bottom) or ink.box.width < _NARROWEST_OPENER * ink.box.height:
         return False
     narrow, wide = sorted((top.max() - top.min(), bottom.max() - bottom.min()))
-    return bool(narrow < 0.5 and wide > 0.75)
+    return bool(narrow < 0.5 and wide > _WIDE_END)
 
 
 def _name_box(drawing: Drawing, item: Item) -> None:
@@ -130,14 +146,14 @@ def _name_box(drawing: Drawing, item: Item) -> None:
     words = Box.union(map(drawing.box, lines)) if lines else None
     is_centred = words is not None and abs((words.centre - box.centre).real) < _OFF_CENTRE * box.width
     is_low = box.height < _TALL * max((drawing.box(line).height for line in lines), default=box.height) * max(
-        len(lines) / 1.5, 1
+        len(lines) / _LINES_AT_FIRST, 1
     )
     only_icons = all(other.label in ICONS for other in inner) and len(inner) <= 2
     if item.label == "ellipse":
-        label = "button" if is_centred and is_low and not inner and box.width > 1.5 * box.height else "ellipse"
+        label = "button" if is_centred and is_low and not inner and box.width > _OVAL * box.height else "ellipse"
     elif item.label == "table" and not inner:
-        label = "frame" if len(rules_of(ink_of(drawing, item))) == 1 and len(item.strokes) <= 5 else "table"
-    elif inner and not (only_icons and box.height < 2.5 * drawing.box(inner[0]).height):
+        label = "frame" if len(rules_of(ink_of(drawing, item))) == 1 and len(item.strokes) <= _MOST_STROKES else "table"
+    elif inner and not (only_icons and box.height < _ROUND_ICON * drawing.box(inner[0]).height):
         label = "frame"
     elif inner and not lines:
         label = "button" if box.width < 3 * box.height else "field"

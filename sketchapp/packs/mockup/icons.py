@@ -9,6 +9,8 @@ from sketchapp.render import curves
 
 
 class Icon(NamedTuple):
+    """`name` is for screen readers, and `how` for the help card."""
+
     name: str
     sign: str  # that stands for it in HTML
     how: str

@@ -21,9 +21,15 @@ _ICON_SLACK = 0.2  # of an icon's size: how far its ink and its clean lines may 
 _SQUARE_WITHIN = 1.35  # the ratio of sides within which a choice or an icon is made square
 _OFF_TRACK = 3.5  # pixels: a slider's ink further from its line is its knob
 _SMALLEST_KNOB = 5.0  # pixels of radius
+_CLOSING = 0.4  # of an outline's size: the most between its two ends
+_OUTLINE = 0.6  # of a choice's size is its outline, at the least
+_OFF_RIM = 0.2  # of a switch's height: ink further from its outline is its knob
+_THICK = 0.6  # of a slider's greatest thickness: where it is thicker is its knob
 
 
 class MockupDiagram(Diagram):
+    """Adds the controls that are more than a box to the general looks."""
+
     own_looks = ("checkbox", "radio", "drop-down", "sliders", "switch", "placeholder", "squiggle", *ICONS)
 
     def _points(self, item: Item) -> Points:
@@ -33,8 +39,8 @@ class MockupDiagram(Diagram):
     def _outline(self, item: Item) -> Box:
         """Without a tick's tail, which may stick out."""
         strokes = sorted(self.ink(item), key=lambda stroke: stroke.id)
-        is_closed = abs(strokes[0].points[0] - strokes[0].points[-1]) < 0.4 * strokes[0].box.diagonal
-        is_most = strokes[0].box.diagonal > 0.6 * self.box(item).diagonal
+        is_closed = abs(strokes[0].points[0] - strokes[0].points[-1]) < _CLOSING * strokes[0].box.diagonal
+        is_most = strokes[0].box.diagonal > _OUTLINE * self.box(item).diagonal
         return strokes[0].box if is_closed and is_most else self.box(item)
 
     @remembered
@@ -44,7 +50,7 @@ class MockupDiagram(Diagram):
         if item.label != "switch":
             return any(map(_MIDDLE.holds, box.shares(points).tolist()))
         rim = Form("switch", box, rounding=0.5).outline
-        inner = points[distances_to(rim, points) > 0.2 * box.height]
+        inner = points[distances_to(rim, points) > _OFF_RIM * box.height]
         return bool(len(inner)) and bool(inner.real.mean() > box.centre.real)
 
     @remembered
@@ -53,7 +59,7 @@ class MockupDiagram(Diagram):
         points, box = self._points(item), self.box(item)
         columns = np.rint((points.real - box.left) / (2 * _OFF_TRACK * self.pixel(item))).astype(int)
         thickness = np.array([np.ptp(points.imag[columns == at]) if at in columns else 0 for at in columns.tolist()])
-        thick = Box.around(points[thickness >= 0.6 * thickness.max()])
+        thick = Box.around(points[thickness >= _THICK * thickness.max()])
         size = max(thick.height, 2 * _SMALLEST_KNOB * self.pixel(item))
         return Box.at(thick.centre, size, size)
 
@@ -68,6 +74,7 @@ class MockupDiagram(Diagram):
         return float(self.box(item).shares(np.array([self.knob(item).centre])).real[0])
 
     def own_form(self, item: Item) -> Form | None:
+        """The outline, or for a control with none, the lines that stand for it."""
         box = self.box(item)
         if not box.width or not box.height:
             return None
@@ -95,6 +102,7 @@ class MockupDiagram(Diagram):
         return tuple(box.shares(curve) for curve in (curves.ellipse(knob), *track))
 
     def own_layout(self, item: Item, form: Form) -> Layout:
+        """Adds the tick, cross, knob or opener. Writing stays where it is."""
         box, details = form.box, list[Points]()
         if item.label == "checkbox" and self.is_on(item):
             details = [curves.polyline(box.places(_TICK))]
@@ -111,6 +119,7 @@ class MockupDiagram(Diagram):
         return Layout(form, details=tuple(details))
 
     def own_marks(self, item: Item) -> tuple[Mark, ...] | None:
+        """None if the clean control is too unlike its ink."""
         if not (layout := self.layout(item)):
             return None
         box, lines = layout.form.box, [*layout.form.curves, *layout.details]

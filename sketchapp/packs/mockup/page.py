@@ -47,6 +47,8 @@ def _runs(boxes: dict[int, Box], across: bool) -> list[list[int]]:
 
 
 class Page:
+    """Sorts a diagram's items into their frames, and writes each as HTML."""
+
     def __init__(self, diagram: MockupDiagram) -> None:
         self._diagram = diagram
         heights = [self._size(item) for item in diagram.reading if item.text]
@@ -110,7 +112,7 @@ class Page:
             tag = "h2" if self._size(item) > _HEADING * self._usual else "p"
             yield f"<{tag}>{words}</{tag}>"
         elif self._is_frame(item):
-            sides = ["min-width"] + ["min-height"] * (len(self._held.get(item.key, ())) < 2)
+            sides = ["min-width"] + (["min-height"] if len(self._held.get(item.key, ())) < 2 else [])
             yield f'<section class="frame" {self._sized(item, *sides)}>'
             yield from (*(f"  {line}" for line in self.lines(item.key)), "</section>")
         elif item.label in (*CHOICES, *INPUTS):
@@ -144,7 +146,7 @@ class Page:
         place = Box.union(map(diagram.box, outside))
         if place.left > box.centre.real:
             return f"<label>{control} {escape(label)}</label>"
-        style = ' class="over"' * (place.bottom < box.top + 0.25 * place.height)
+        style = ' class="over"' if place.bottom < box.top + _OVERLAP * place.height else ""
         return f"<label{style}>{escape(label)} {control}</label>"
 
     def _control(self, item: Item, rows: list[str], label: str) -> str:
@@ -155,9 +157,9 @@ class Page:
             return f'<input type="range" {name} value="{100 * diagram.value(item):.0f}" {width}>'
         if item.label in CHOICES:
             radio = f'type="radio" name="c{self._group_of(item)}" value="{item.key}"' if item.label == "radio" else ""
-            box = f'type="checkbox" {name}' + ' role="switch"' * (item.label == "switch")
+            box = f'type="checkbox" {name}' + (' role="switch"' if item.label == "switch" else "")
             return f"<input {radio or box}{' checked' * diagram.is_on(item)}>"
-        hint = f' placeholder="{escape(" ".join(rows))}"' * bool(rows)
+        hint = f' placeholder="{escape(" ".join(rows))}"' if rows else ""
         if diagram.box(item).height > _AREA * diagram.pixel(item):
             return f"<textarea {name}{hint} {self._sized(item, 'width', 'height')}></textarea>"
         is_secret = "password" in " ".join([label, *rows]).lower()

@@ -32,6 +32,7 @@ def explain(diagram: SequenceDiagram, inputs: Inputs) -> Insight:
 
 
 def fit(diagram: SequenceDiagram) -> float:
+    """It takes messages between lifelines, and is surer if those hang from boxes."""
     ends = [diagram.ends(message) for message in diagram.labelled(*MESSAGES)]
     between = sum(all(end and end.label == "lifeline" for end in pair) and pair[0] != pair[1] for pair in ends)
     heads = [diagram.ends(line)[0] for line in diagram.labelled("lifeline")]
@@ -41,6 +42,7 @@ def fit(diagram: SequenceDiagram) -> float:
 
 
 def demo(pen: DemoPen) -> None:
+    """Calls and replies, with a bar, a loop and a call to itself."""
     for name, x in (("Diner", 180), ("Cook", 550), ("Oven", 920)):
         pen.box(complex(x, 60), 170, 64)
         pen.write(name, complex(x, 60))

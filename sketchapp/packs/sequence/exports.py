@@ -70,8 +70,10 @@ def _mermaid_frame(frame: Frame, first: Participant) -> Iterator[str]:
         if word := _MERMAID_DIVIDERS.get(frame.operator) if at else frame.operator:
             yield f"{word} {for_mermaid(section.guard, _SIGNS)}".rstrip()
         else:
-            yield from ["rect rgba(128, 128, 128, 0.1)"] * (not at)
-            yield from [f"  Note over p{first.key}: {_text(section.guard)}"] * bool(section.guard)
+            if not at:
+                yield "rect rgba(128, 128, 128, 0.1)"
+            if section.guard:
+                yield f"  Note over p{first.key}: {_text(section.guard)}"
         yield from (f"  {line}" for line in _mermaid(section.events, first))
     yield "end"
 

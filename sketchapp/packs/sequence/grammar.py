@@ -22,6 +22,9 @@ _LEAN = 0.3  # the slope at which a stroke is still upright
 _NARROW = 0.6  # of its height: the widest that a bar is
 _IN_STEP = 0.3  # of a lifeline's length: by how much its ends may miss those of its neighbour
 _MOST_IN_LEG = 3  # strokes
+_BOXY = 0.6  # of its bounds: the least that a bar encloses
+_OVERDRAWN = 0.3  # of the sideways gap that is allowed between dashes, for strokes that overlap
+_BY = 1.5  # of a line's height: how far it may be from its message or its frame's top
 # In pixels.
 _SHORTEST_LIFELINE = 70.0
 _DASH_GAP, _LINE_GAP = 48.0, 22.0  # between dashes, and between two long strokes
@@ -33,6 +36,7 @@ _TAB = 16.0  # between a frame's corner and its tab
 
 
 def mend(drawing: Drawing) -> None:
+    """Lifelines come first: every other symbol is known by how it lies on them."""
     scale_to_writing(drawing)
     for item in free(drawing, drawing.shapes(*BOXES, OTHER, "ellipse")):
         if _is_bar(drawing, item):
@@ -56,7 +60,7 @@ def _is_bar(drawing: Drawing, item: Item) -> bool:
     ink = extent_of(drawing, item)
     is_narrow = 4 * drawing.pixel < ink.box.width < min(_WIDEST_BAR * drawing.pixel, _NARROW * ink.box.height)
     is_box = item.label in BOXES or is_outline(ink_of(drawing, item), smallest=4)
-    return is_narrow and is_box and ink.hull.area > 0.6 * ink.box.width * ink.box.height
+    return is_narrow and is_box and ink.hull.area > _BOXY * ink.box.width * ink.box.height
 
 
 def _find_lifelines(drawing: Drawing) -> None:
@@ -126,7 +130,9 @@ def _continues(first: Box, second: Box, pixel: float) -> bool:
     gap = max(first.top - second.bottom, second.top - first.bottom)
     aside = max(first.left - second.right, second.left - first.right)
     are_long = min(first.height, second.height) > _LONG_DASH * pixel
-    return gap < (_LINE_GAP if are_long else _DASH_GAP) * pixel and aside < _ASIDE * pixel * (1 if gap > 0 else 0.3)
+    return gap < (_LINE_GAP if are_long else _DASH_GAP) * pixel and aside < _ASIDE * pixel * (
+        1 if gap > 0 else _OVERDRAWN
+    )
 
 
 def _head_over(drawing: Drawing, top: complex, strokes: Sequence[int]) -> Item | None:
@@ -216,7 +222,7 @@ def _find_captions(drawing: Drawing) -> None:
 
 def _heads_frame(drawing: Drawing, line: Box, frame: Item) -> bool:
     box = drawing.box(frame)
-    return line.left - box.left < 2 * line.height and line.top - box.top < 1.5 * line.height
+    return line.left - box.left < 2 * line.height and line.top - box.top < _BY * line.height
 
 
 def _message_by(drawing: Drawing, line: Box, messages: Sequence[Item]) -> Item | None:
@@ -225,4 +231,4 @@ def _message_by(drawing: Drawing, line: Box, messages: Sequence[Item]) -> Item |
         return gap_from(drawing, line, message) * (2 if is_over else 1)
 
     nearest = min(messages, key=cost, default=None)
-    return nearest if nearest and cost(nearest) < 1.5 * line.height else None
+    return nearest if nearest and cost(nearest) < _BY * line.height else None

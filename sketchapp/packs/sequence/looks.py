@@ -17,9 +17,12 @@ _TAB_CUT = 0.3  # of a tab's height
 
 
 class SequenceDiagram(Diagram):
+    """Adds lifelines, bars and frames to the general looks."""
+
     own_looks = ("lifeline", "activation", "frame")
 
     def own_form(self, item: Item) -> Form | None:
+        """A level box. A lifeline has none."""
         if item.label == "lifeline":
             return None
         if item.label == "frame":
@@ -41,6 +44,7 @@ class SequenceDiagram(Diagram):
         return Layout(form, details=(curves.polyline(tab),))
 
     def own_marks(self, item: Item) -> tuple[Mark, ...] | None:
+        """None if a bar or a frame has ink that its clean form would hide."""
         if item.label == "lifeline":
             return self._lifeline(item)
         marks = self.shape_marks(item)
@@ -59,6 +63,6 @@ class SequenceDiagram(Diagram):
         bars = [self.box(bar) for bar in self.near(Box(x, box.top, x, box.bottom)) if bar.label == "activation"]
         stretches, y = [], box.top
         for top, bottom in [*sorted((bar.top, bar.bottom) for bar in bars), (box.bottom, box.bottom)]:
-            stretches += [curves.polyline([complex(x, y), complex(x, top)])] * (top > y)
+            stretches += [curves.polyline([complex(x, y), complex(x, top)])] if top > y else []
             y = max(y, bottom)
         return tuple(self.line(item, stretch, dashed=bool(dashed)) for stretch in stretches) or None

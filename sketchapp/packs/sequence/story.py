@@ -16,6 +16,8 @@ _DIVIDER = 0.6  # of its frame's width, at the least
 
 
 class Participant(NamedTuple):
+    """`key` is its first lifeline's."""
+
     key: int
     name: str
     is_actor: bool
@@ -23,6 +25,8 @@ class Participant(NamedTuple):
 
 
 class Message(NamedTuple):
+    """One of its two ends may be missing."""
+
     source: Participant | None  # None if it comes from outside
     target: Participant | None
     text: str
@@ -30,21 +34,29 @@ class Message(NamedTuple):
 
 
 class Activation(NamedTuple):
+    """The top or the foot of a bar."""
+
     participant: Participant
     begins: bool
 
 
 class Note(NamedTuple):
+    """It goes over the lifeline that it was drawn nearest."""
+
     over: Participant
     text: str
 
 
 class Section(NamedTuple):
+    """A part of a frame, between dividers."""
+
     guard: str
     events: list["Event"]
 
 
 class Frame(NamedTuple):
+    """It holds the events that lie between its top and its foot."""
+
     operator: str  # one of OPERATORS, or nothing
     sections: list[Section]
 
@@ -54,6 +66,8 @@ Timed = tuple[float, Event]
 
 
 class Story(NamedTuple):
+    """Participants from the left, and events from the top."""
+
     participants: list[Participant]
     events: list[Event]
     problems: list[Problem]
@@ -78,6 +92,7 @@ def _nearest(participants: list[Participant], box: Box) -> Participant:
 
 
 def story_of(diagram: Diagram) -> Story:
+    """A page with no lifeline tells nothing."""
     by_key = _participants(diagram)
     if not (participants := sorted(set(by_key.values()), key=lambda each: each.box.centre.real)):
         return Story([], [], [])
@@ -96,7 +111,8 @@ def story_of(diagram: Diagram) -> Story:
         elif message.is_reply and (target, source) not in called:
             problems.append(Problem(f"{message.text or 'A reply'} answers no call", diagram.box(item)))
         called.add((source, target))
-        timed += [(_sent_at(diagram, item), message)] * bool(source or target)
+        if source or target:
+            timed.append((_sent_at(diagram, item), message))
     for note in diagram.labelled("note"):
         timed.append(
             (diagram.box(note).centre.imag, Note(_nearest(participants, diagram.box(note)), diagram.caption(note)))
@@ -148,7 +164,7 @@ def told(events: list[Event], indent: str = "") -> Iterator[str]:
     for event in events:
         if isinstance(event, Message):
             source, target = (end.name or "(unnamed)" if end else "outside" for end in (event.source, event.target))
-            yield f"{indent}{source} → {target}: {event.text}".rstrip(": ") + " (reply)" * event.is_reply
+            yield f"{indent}{source} → {target}: {event.text}".rstrip(": ") + (" (reply)" if event.is_reply else "")
         elif isinstance(event, Frame):
             for at, section in enumerate(event.sections):
                 yield f"{indent}{'else' if at else event.operator} {section.guard}".rstrip()

@@ -49,6 +49,7 @@ def fit(diagram: StatesDiagram) -> float:
 
 
 def demo(pen: DemoPen) -> None:
+    """The automaton for words that end in ab."""
     for name, x in (("q0", 240), ("q1", 560), ("q2", 880)):
         pen.oval(complex(x, 360), 112, 112)
         pen.write(name, complex(x, 356), 28)

@@ -37,6 +37,7 @@ def doubts(diagram: StatesDiagram) -> list[Doubt]:
 
 
 def as_mermaid(diagram: StatesDiagram) -> str:
+    """Mermaid has no double ring, so an accepting state has an arrow to the end."""
     machine = whole_machine(diagram)
 
     def way(source: str, target: str, text: str) -> str:
@@ -58,7 +59,10 @@ def as_mermaid(diagram: StatesDiagram) -> str:
             else:
                 yield f'{indent}state "{for_mermaid(state.name)}" as {name}'
                 yield from (f"{indent}{name} : {for_mermaid(action)}" for action in state.actions)
-            yield from [f"{indent}[*] --> {name}"] * state.initial + [f"{indent}{name} --> [*]"] * state.accepting
+            if state.initial:
+                yield f"{indent}[*] --> {name}"
+            if state.accepting:
+                yield f"{indent}{name} --> [*]"
 
     ways = (each for each in machine.transitions if not each.target.is_end)
     lines = [
@@ -69,11 +73,12 @@ def as_mermaid(diagram: StatesDiagram) -> str:
 
 
 def as_dot(diagram: StatesDiagram) -> str:
+    """A state that holds others is a cluster."""
     machine = whole_machine(diagram)
 
     def edge(source: State | None, target: State, text: str = "") -> str:
         """Graphviz ends an edge on a cluster by aiming it at a node inside."""
-        looks = [f"label={for_dot(text)}"] * bool(text)
+        looks = [f"label={for_dot(text)}"] if text else []
         for end, other, side in ((source, target, "ltail"), (target, source, "lhead")):
             if end and end.children and not (other and end in other.lineage()):
                 looks.append(f"{side}=cluster_{end.key}")
@@ -91,7 +96,8 @@ def as_dot(diagram: StatesDiagram) -> str:
             else:
                 shape = "doublecircle" if state.accepting else "diamond" if state.is_choice else "ellipse"
                 yield f"{indent}s{state.key} [label={label}, shape={shape}];"
-            yield from [f"{indent}start{state.key} [shape=point];"] * state.initial
+            if state.initial:
+                yield f"{indent}start{state.key} [shape=point];"
 
     edges = [edge(None, state) for state in machine.states if state.initial]
     edges += [edge(way.source, way.target, way.text) for way in machine.transitions]
@@ -121,7 +127,7 @@ def as_jflap(diagram: StatesDiagram) -> str:
             ElementTree.SubElement(element, name).text = _NOT_XML.sub("", str(value))
 
     for state, place in _places(machine):
-        flags = ["initial"] * (starts == [state]) + ["final"] * accepts(Step([state], []))
+        flags = (["initial"] if starts == [state] else []) + (["final"] if accepts(Step([state], [])) else [])
         parts: dict[str, object] = {"x": round(place.real, 1), "y": round(place.imag, 1), **dict.fromkeys(flags, "")}
         add("state", parts, id=str(numbers[state]), name=names[state])
     ways = [

@@ -25,9 +25,14 @@ NODES = (*STATES, "start", "diamond")
 _PLAIN = ("ellipse", "rectangle", "rounded-rectangle")
 _SLOPPY = ("cloud", "hexagon", "parallelogram", "trapezium", "cylinder", "triangle")
 _SMALLEST_DOT, _LARGEST_DOT = 7.0, 55.0  # pixels across
+_ROUND = 1.7  # the greatest ratio of a dot's sides
+_LARGEST_BULLS_EYE = 88.0  # pixels, from corner to corner
+_OFF_CENTRE = 0.15  # of a bull's-eye's size
+_LARGEST_PUPIL = 0.75  # of a bull's-eye's size
 
 
 def mend(drawing: Drawing) -> None:
+    """States first, then the transitions that reach them."""
     scale_to_writing(drawing)
     shed_strays(drawing, (*_PLAIN, "double-ellipse"))
     mend_outlines(drawing, _PLAIN, (*_PLAIN, "double-ellipse", *NODES))
@@ -57,7 +62,9 @@ def _is_reached(drawing: Drawing, item: Item) -> bool:
 def _is_dot(drawing: Drawing, strokes: tuple[int, ...]) -> bool:
     box = extent_of(drawing, strokes).box
     shorter, longer = sorted((box.width / drawing.pixel, box.height / drawing.pixel))
-    return shorter > max(_SMALLEST_DOT, longer / 1.7) and longer < _LARGEST_DOT and is_filled(ink_of(drawing, strokes))
+    return (
+        shorter > max(_SMALLEST_DOT, longer / _ROUND) and longer < _LARGEST_DOT and is_filled(ink_of(drawing, strokes))
+    )
 
 
 def _name_node(drawing: Drawing, item: Item) -> None:
@@ -69,7 +76,7 @@ def _name_node(drawing: Drawing, item: Item) -> None:
         outermost = max(item.strokes, key=lambda stroke: drawing.strokes[stroke].box.diagonal)
         inside = [other for other in drawing.near(box) if other != item and box.encloses(drawing.box(other))]
         pupil = tuple(stroke for part in (item, *inside) for stroke in part.strokes if stroke != outermost)
-        is_small = box.diagonal < 1.6 * _LARGEST_DOT * drawing.pixel
+        is_small = box.diagonal < _LARGEST_BULLS_EYE * drawing.pixel
         if pupil and is_small and _is_bulls_eye(drawing, outermost, pupil) and not _has_way_out(drawing, item):
             regroup(drawing, (outermost, *pupil), "final-state", sure=True)
             return
@@ -89,7 +96,10 @@ def _is_sloppy_outline(drawing: Drawing, item: Item) -> bool:
 
 def _is_bulls_eye(drawing: Drawing, ring: int, pupil: tuple[int, ...]) -> bool:
     outer, inner = drawing.strokes[ring].box, extent_of(drawing, pupil).box
-    is_central = abs(inner.centre - outer.centre) < 0.15 * outer.diagonal and inner.diagonal < 0.75 * outer.diagonal
+    is_central = (
+        abs(inner.centre - outer.centre) < _OFF_CENTRE * outer.diagonal
+        and inner.diagonal < _LARGEST_PUPIL * outer.diagonal
+    )
     return is_central and is_outline(ink_of(drawing, [ring]), smallest=12) and _is_dot(drawing, pupil)
 
 

@@ -14,6 +14,8 @@ _ROUND = 2.0  # the ratio of sides within which a dot is made a circle
 
 
 class StatesDiagram(Diagram):
+    """Adds the two filled symbols to the general looks."""
+
     own_looks = ("start", "final-state")
 
     @remembered
@@ -28,6 +30,7 @@ class StatesDiagram(Diagram):
         return Form("ellipse", box) if box.width and box.height else None
 
     def own_marks(self, item: Item) -> tuple[Mark, ...] | None:
+        """A disc, a ring round a disc, or a double ring."""
         if not (layout := self.layout(item)) or (item.label == "final-state" and not self.is_bulls_eye(item)):
             return self.shape_marks(item)
         box = layout.form.box

@@ -20,6 +20,8 @@ _ACTION = re.compile(r".*[/=;:].*")
 
 @dataclass(eq=False)
 class State:
+    """`key` is its item's. One that was drawn with no name is given one."""
+
     key: int
     name: str
     box: Box
@@ -37,6 +39,8 @@ class State:
 
 
 class Transition(NamedTuple):
+    """An arrow with two heads is two of these."""
+
     item: Item
     source: State
     target: State
@@ -47,6 +51,8 @@ class Transition(NamedTuple):
 
 
 class Machine(NamedTuple):
+    """Its states are in drawing order, nested ones among them."""
+
     states: list[State]
     transitions: list[Transition]
 
@@ -133,7 +139,7 @@ def whole_machine(diagram: StatesDiagram) -> Machine:
         source, target = states.get(edge.source.key), states.get(edge.target.key)
         if source and target and edge.directed:
             rows = diagram.rows(diagram.reading.texts_of(edge.item))
-            ways = [(source, target)] + [(target, source)] * (edge.both_ways and source is not target)
+            ways = [(source, target)] + ([(target, source)] if edge.both_ways and source is not target else [])
             transitions += [Transition(edge.item, start, end, " ".join(rows), *parsed(rows)) for start, end in ways]
     return Machine(list(states.values()), transitions)
 

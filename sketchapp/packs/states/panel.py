@@ -15,6 +15,7 @@ _GLOW = 5.0  # pixels
 
 
 def explain(diagram: StatesDiagram, inputs: Inputs) -> Insight:
+    """`inputs` has the word, and the place that it has been stepped to."""
     if not (machines := list(parts_of(whole_machine(diagram)))):
         return Insight()
     word = inputs.get("word", "")
@@ -28,7 +29,7 @@ def explain(diagram: StatesDiagram, inputs: Inputs) -> Insight:
 
     steps = Buttons((button("Restart", 0), button("Back", at - 1), button("Step", at + 1), button("End", length)))
     parts = [
-        _section(diagram, machine, word, at, f"Machine {count}" * (len(machines) > 1))
+        _section(diagram, machine, word, at, (f"Machine {count}" if len(machines) > 1 else ""))
         for count, machine in enumerate(machines, 1)
     ]
     return Insight(controls=[Field("word", "Word", "letters, or events with spaces between"), steps], parts=parts)
@@ -39,20 +40,22 @@ def _section(diagram: StatesDiagram, machine: Machine, word: str, at: int, title
     steps = run(machine, symbols[:at])
     now, is_over = steps[-1], at >= len(symbols)
     can_accept = any(state.accepting and (symbols or not state.is_end) for state in machine.states)
-    lines = [f"{_joined(symbols[:at])} ▸ {_joined(symbols[at:])}".strip()] * bool(symbols)
+    lines = [f"{_joined(symbols[:at])} ▸ {_joined(symbols[at:])}".strip()] if symbols else []
     if now.states:
         lines.append("In " + " or ".join(state.name for state in now.states))
     else:
         last = sum(bool(step.states) for step in steps) - 1
         lines.append(f"No way out of {' or '.join(state.name for state in steps[last].states)} on {symbols[last]}")
     if outputs := [way.output for step in steps for way in step.taken if way.output]:
-        lines += ["Output: " + " ".join(outputs)] * all(len(step.states) <= 1 for step in steps)
+        lines += ["Output: " + " ".join(outputs)] if all(len(step.states) <= 1 for step in steps) else []
     colour = _RUNNING
     if can_accept and (is_over or not now.states):
         colour = _ACCEPTED if accepts(now) else _REJECTED
         lines.append(f"{'The word' if symbols else 'The empty word'} is {'accepted' if accepts(now) else 'rejected'}")
     header, *rows = transition_table(machine)
-    table = [["", *header[3:]]] + [["→" * bool(start) + "*" * bool(end) + name, *to] for name, start, end, *to in rows]
+    table = [["", *header[3:]]] + [
+        [("→" if start else "") + ("*" if end else "") + name, *to] for name, start, end, *to in rows
+    ]
     return Insight(
         lines,
         list(problems_in(machine)),

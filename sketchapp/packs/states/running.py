@@ -11,6 +11,8 @@ from sketchapp.packs.states.machine import EMPTY, Machine, State, Transition
 
 
 class Step(NamedTuple):
+    """A moment in a run."""
+
     states: list[State]  # where the machine may be; none if it is stuck
     taken: list[Transition]  # to get there
 
@@ -73,6 +75,7 @@ def symbols_in(machine: Machine, word: str) -> list[str]:
 
 
 def problems_in(machine: Machine) -> Iterator[Problem]:
+    """Of its start, of what can be reached, and of choices that the input does not settle."""
     if not machine.starts:
         first = machine.states[0]
         yield Problem(f"No start is marked, so {first.name} is taken for it", first.box)
@@ -116,12 +119,13 @@ def transition_table(machine: Machine) -> list[list[str]]:
             dict.fromkeys(names[leaf] for way in moves(machine, state, symbol) for leaf in entered(way.target))
             for symbol in machine.alphabet
         )
-        marks = "yes" * (state in starts), "yes" * accepts(Step([state], []))
+        marks = ("yes" if state in starts else ""), ("yes" if accepts(Step([state], [])) else "")
         rows.append([names[state], *marks, *(" | ".join(each) for each in targets)])
     return rows
 
 
 def unique_names(machine: Machine) -> dict[State, str]:
+    """The second state of a name has (2) after it, and so on."""
     names: dict[State, str] = {}
     for state in machine.states:
         options = (f"{state.name} ({count})" for count in range(2, len(machine.states) + 2))

@@ -21,6 +21,8 @@ _MATHS = {chr(ord("α") + at): name for at, name in enumerate(_GREEK) if name !=
     "∩": "cap", "\\": "backslash", "|": "vert", "~": "sim", "{": "{", "}": "}",
 }  # fmt: skip
 _SPELT = {"<": "$<$", ">": "$>$", "^": r"\^{}", '"': "''", "ß": r"\ss{}", "-": "-{}", "`": "`{}"}
+_WIDE = 1.5  # the ratio of sides past which a state is a box
+_LEAST_BEND = 8  # degrees
 
 
 def _character(character: str) -> str:
@@ -50,15 +52,15 @@ def _style(state: State, scale: float) -> str:
         return f"draw, rounded corners, {size}"
     if state.is_choice:
         return "draw, diamond"
-    is_wide = state.box.width > 1.5 * state.box.height
-    return "state" + ", rectangle, rounded corners" * is_wide + ", accepting" * state.accepting
+    is_wide = state.box.width > _WIDE * state.box.height
+    return "state" + (", rectangle, rounded corners" if is_wide else "") + (", accepting" if state.accepting else "")
 
 
 def _node(state: State, origin: complex, scale: float) -> list[str]:
     place = ((state.box.centre - origin) * scale).conjugate()
     text = r"\\ ".join(f"{{}}{for_latex(row)}" for row in (state.name, *state.actions))
     inner = "" if state.is_end or state.children else text
-    style = _style(state, scale) + ", initial" * state.initial
+    style = _style(state, scale) + (", initial" if state.initial else "")
     node = rf"  \node[{style}] (s{state.key}) at ({place.real:.2f}, {place.imag:.2f}) {{{inner}}};"
     title = rf"  \node[below right] at (s{state.key}.north west) {{{text}}};"
     return [node, title] if state.children else [node]
@@ -73,11 +75,16 @@ def _edge(diagram: StatesDiagram, way: Transition) -> str:
         # A circular arc that rises this far from its chord leaves its ends at twice this angle.
         rise = -((middle - start) / heading(end - start)).imag
         bend = min(round(math.degrees(2 * math.atan2(2 * abs(rise), abs(end - start)))), _MOST_BEND)
-        style = f"bend {'left' if rise > 0 else 'right'}={bend}" + ", swap" * (rise < 0) if bend > 8 else ""
+        style = (
+            f"bend {'left' if rise > 0 else 'right'}={bend}" + (", swap" if rise < 0 else "")
+            if bend > _LEAST_BEND
+            else ""
+        )
     return rf"  \path[->] (s{way.source.key}) edge[{style}] node {{{for_latex(way.text)}}} (s{way.target.key});"
 
 
 def as_tikz(diagram: StatesDiagram) -> str:
+    """A whole document, shrunk if need be to fit the page."""
     machine, lines = whole_machine(diagram), []
     if machine.states:
         whole = Box.union(state.box for state in machine.states).grown(1)

@@ -39,6 +39,7 @@ _VERBS = {
 
 
 def explain(diagram: UmlDiagram, inputs: Inputs) -> Insight:
+    """Each relation in words, and any cycle of inheritance."""
     model = model_of(diagram)
     names = {key: own.name or "(unnamed)" for key, own in model.classes.items()}
     names |= {key: package.name or "(unnamed)" for key, package in model.packages.items()}
@@ -60,6 +61,8 @@ def fit(diagram: UmlDiagram) -> float:
 
 
 def demo(pen: DemoPen) -> None:
+    """Three classes, with a generalization and an aggregation."""
+
     def draw_class(top: complex, name: str, *members: str) -> None:
         pen.box(top + 28j * (1 + len(members)), 230, 56 * (1 + len(members)))
         pen.write(name, top + 28j, 24)

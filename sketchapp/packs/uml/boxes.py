@@ -26,12 +26,13 @@ _RECTANGLE = curves.polygon(RECTANGLE)
 _STRAY = 6.0  # pixels: ink further than this from a relation's shaft and head is something else
 _FOLD_SLACK = 1.8  # how much further than a class's a note's ink may be from its rectangle
 _LEAST_TAB = 8.0  # pixels high
+_PAST_TAB = 0.8  # of a package's width: no tab reaches further
 
 
 def _with_tab(box: Box, points: Points) -> Form:
     """A package's outline, with the tab that stands above the right of its lid, if one does."""
     shares = box.shares(points)
-    lid = float(shares.imag[shares.real > 0.8].min())
+    lid = float(shares.imag[shares.real > _PAST_TAB].min())
     if lid * box.height < _LEAST_TAB:
         return Form("rectangle", box, _RECTANGLE)
     width = float(shares.real[shares.imag < lid / 2].max())
@@ -44,6 +45,8 @@ def is_stereotype(text: str) -> bool:
 
 
 class UmlDiagram(Diagram):
+    """Adds classes, notes and packages to the general looks."""
+
     own_looks = ("class", "note", "package")
 
     @remembered

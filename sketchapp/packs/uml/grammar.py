@@ -32,6 +32,8 @@ RELATIONS = {
 }
 _READ_AS_BOXES = (*BOXES, "table", "rounded-rectangle")
 _ROUNDNESS = 0.07  # of its perimeter squared: the least area of a ring; a circle has 0.08 and a diamond 0.06
+_LARGEST_TAB = 0.75  # of its package's width and height
+_BOXY = 0.45  # of its bounds: the least that a tab encloses
 # In pixels.
 _SMALLEST_CLASS = 45.0  # across, if nothing is written in it
 _TAB_MISS = 14.0  # between a tab's corner and its package's
@@ -40,6 +42,7 @@ _LOLLIPOP_GAP = 10.0
 
 
 def mend(drawing: Drawing) -> None:
+    """Boxes first, then the relations between them, then their writing."""
     scale_to_writing(drawing)
     mend_boxes(drawing, _READ_AS_BOXES)
     for box in free(drawing, drawing.shapes(*_READ_AS_BOXES)):
@@ -76,9 +79,11 @@ def _tab_on(drawing: Drawing, body: Item) -> Item | None:
     for other in free(drawing, drawing.near(box.grown(miss))):
         ink = extent_of(drawing, other)
         sits = abs(ink.box.left - box.left) < miss and abs(ink.box.bottom - box.top) < miss
-        is_small = miss < ink.box.width < 0.75 * box.width and miss / 2 < ink.box.height < 0.7 * box.height
+        is_small = (
+            miss < ink.box.width < _LARGEST_TAB * box.width and miss / 2 < ink.box.height < _LARGEST_TAB * box.height
+        )
         is_plain = not other.is_text and len(held_by(drawing, other)) < 2
-        if sits and is_small and is_plain and ink.hull.area > 0.45 * ink.box.width * ink.box.height:
+        if sits and is_small and is_plain and ink.hull.area > _BOXY * ink.box.width * ink.box.height:
             return other
     return None
 

@@ -16,6 +16,8 @@ _TYPE_FIRST = re.compile(rf"({_TYPE}) +(\w+)")
 
 
 class Member(NamedTuple):
+    """An attribute, a method or a parameter. `text` is as it was written."""
+
     text: str
     name: str
     type: str
@@ -35,6 +37,7 @@ def looks_like_member(row: str) -> bool:
 
 
 def member_of(text: str) -> Member:
+    """Any text gives one; what cannot be made out is left empty."""
     bare = unmarked(text).strip()
     visibility = _VISIBILITIES.get(bare[:1], "")
     bare = bare.lstrip("".join(_VISIBILITIES) + "•· ")

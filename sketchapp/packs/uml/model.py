@@ -20,11 +20,14 @@ from sketchapp.recognition.vocabulary import CONNECTORS, Role
 
 MULTIPLICITY = r"(\d+\.\.)?(\d+|[*nm])"
 INHERITANCE = ("generalization", "realization")
+_NEAR_END = 0.33  # of a relation's length: writing further from both ends is its name
 _BARE_GAP = 3.0  # in line heights: the most between the lines of a class that has no box
 
 
 @dataclass(eq=False)
 class Class:
+    """A box, a lollipop, or a bare name that a relation reaches. `key` is its item's."""
+
     key: int
     name: str
     stereotype: str
@@ -43,6 +46,8 @@ class Class:
 
 
 class End(NamedTuple):
+    """One end of a relation, by the key of what is there."""
+
     key: int
     multiplicity: str
     role: str
@@ -53,6 +58,8 @@ class End(NamedTuple):
 
 
 class Relation(NamedTuple):
+    """`kind` is its label."""
+
     kind: str
     source: End
     target: End  # the end with the head, triangle or diamond
@@ -60,11 +67,15 @@ class Relation(NamedTuple):
 
 
 class Package(NamedTuple):
+    """`parent` is the key of the package that it is in."""
+
     name: str
     parent: int | None
 
 
 class Model(NamedTuple):
+    """Classes, notes and packages are by their items' keys."""
+
     classes: dict[int, Class]
     notes: dict[int, str]
     relations: list[Relation]
@@ -142,7 +153,7 @@ def _relation(diagram: UmlDiagram, edge: Edge) -> Relation:
     for text in diagram.reading.texts_of(edge.item):
         share = along[np.abs(shaft - diagram.box(text).centre).argmin()] / (along[-1] + 1e-9)
         counts = bool(re.fullmatch(MULTIPLICITY, unmarked(text.text or "").replace(" ", "")))
-        place = "middle" if 0.33 < share < 0.67 and not counts else "source" if share < 0.5 else "target"
+        place = "middle" if _NEAR_END < share < 1 - _NEAR_END and not counts else "source" if share < 0.5 else "target"
         found.setdefault((place, counts), []).append(text)
 
     def said(place: str, counts: bool) -> str:
@@ -156,6 +167,7 @@ def _relation(diagram: UmlDiagram, edge: Edge) -> Relation:
 
 
 def model_of(diagram: UmlDiagram) -> Model:
+    """Unsure names keep their mark."""
     classes = {item.key: _class(diagram, item) for item in diagram.labelled("class")}
     notes = {item.key: diagram.caption(item) for item in diagram.labelled("note")}
     packages = {

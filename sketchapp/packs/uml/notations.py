@@ -54,6 +54,7 @@ def _plantuml_package(model: Model, within: int | None) -> list[str]:
 
 
 def as_plantuml(diagram: UmlDiagram) -> str:
+    """Everything is called by its key, so that its name may be any text."""
     model = model_of(diagram)
     lines = ["@startuml", "hide empty members", *_plantuml_package(model, None)]
     lines += [f'note "{for_plantuml(text)}" as c{key}' for key, text in model.notes.items()]
@@ -72,7 +73,7 @@ def as_plantuml(diagram: UmlDiagram) -> str:
 
 
 def _mermaid_class(own: Class) -> list[str]:
-    body = [f"<<{for_mermaid(own.stereotype)}>>"] * bool(own.stereotype)
+    body = [f"<<{for_mermaid(own.stereotype)}>>"] if own.stereotype else []
     body += [_member(member, for_mermaid, "():,") for member in own.members]
     head = f'class c{own.key}["{for_mermaid(own.name)}"]'
     return [head + " {", *(f"  {line}" for line in body), "}"] if body else [head]
@@ -87,7 +88,7 @@ def as_mermaid(diagram: UmlDiagram) -> str:
             f"  {line}" for own in model.classes.values() if own.package == key for line in _mermaid_class(own)
         ]:
             name = identifier(unmarked(package.name), taken, _MERMAID_WORDS, "package", ascii_only=True)
-            lines += [f"%% Unsure reading: {name}{DOUBT_MARK}"] * (DOUBT_MARK in package.name)
+            lines += [f"%% Unsure reading: {name}{DOUBT_MARK}"] if DOUBT_MARK in package.name else []
             lines += [f"namespace {name} {{", *inner, "}"]
     about: dict[int, str] = {}
     for relation in model.relations:

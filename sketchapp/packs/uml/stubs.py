@@ -122,13 +122,14 @@ class _Stubs:
         fields = self._typed([member for member in own.members if member.parameters is None], taken)
         for end, other in references(self.model, own):
             many = unmarked(end.multiplicity).split(".")[-1] not in ("", "0", "1")
-            name = unmarked(end.role) or self.names[other][0].lower() + self.names[other][1:] + "s" * many
+            name = unmarked(end.role) or self.names[other][0].lower() + self.names[other][1:] + ("s" if many else "")
             kind = self._list_of(self.names[other]) if many else self.names[other]
             fields.append(_Typed(identifier(name, taken, self.reserved, "value"), kind))
         return fields, methods
 
 
 def as_python(diagram: UmlDiagram) -> str:
+    """Parents come before their children, and every method raises."""
     stubs, blocks = _Stubs(diagram, 0, _PYTHON_WORDS), ["from __future__ import annotations"]
     built: dict[Class, type] = {}
     for own in stubs.in_order:
@@ -141,7 +142,7 @@ def as_python(diagram: UmlDiagram) -> str:
             except TypeError:
                 continue
         fields, methods = stubs.members(own)
-        parts = ["\n".join(f"    {name}: {kind}" for name, kind, _ in fields)] * bool(fields)
+        parts = ["\n".join(f"    {name}: {kind}" for name, kind, _ in fields)] if fields else []
         for method in methods:
             parameters = "".join(f", {name}: {kind}" for name, kind, _ in method.parameters)
             parts.append(
@@ -161,6 +162,7 @@ def _modifier(visibility: str) -> str:
 
 
 def as_java(diagram: UmlDiagram) -> str:
+    """One file of classes that are not public, in which every method throws."""
     stubs, blocks = _Stubs(diagram, 1, _JAVA_WORDS), []
     returns: dict[tuple[str, ...], str] = {}  # an override must agree with what it overrides, so the first said stands
     takes: dict[tuple[str, ...], list[str]] = {}

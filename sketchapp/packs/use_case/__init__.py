@@ -25,6 +25,7 @@ SYMBOLS = {
 
 
 def fit(diagram: Diagram) -> float:
+    """It takes stick figures that are joined to ovals."""
     pairs = [{edge.source.label, edge.target.label} for edge in edges_of(diagram)]
     uses = pairs.count({"actor", "use-case"})
     signs = (
@@ -36,6 +37,7 @@ def fit(diagram: Diagram) -> float:
 
 
 def demo(pen: DemoPen) -> None:
+    """An actor, a boundary, three cases and an include."""
     pen.oval(120 + 270j, 40, 42)
     pen.lines(120 + 292j, 121 + 352j)
     pen.lines(86 + 314j, 154 + 315j)

@@ -29,9 +29,13 @@ _MOST_LIMBS = 8  # strokes
 _SMALLEST_HEAD, _LARGEST_HEAD = 9.0, 70.0  # pixels across
 _BODY = Box(-1.9, 0.3, 1.9, 5.5)  # about the middle of the head, in head sizes
 _SHORTEST_BODY = 1.3  # in head sizes
+_NECK_GAP = 0.4  # in head sizes
+_FEET = 0.15  # of the body's height
+_STRIDE = 0.2  # in head sizes, to each side
 
 
 def mend(drawing: Drawing) -> None:
+    """Actors come first, or their heads would pass for cases."""
     scale_to_writing(drawing)
     _find_actors(drawing)
     mend_boxes(drawing)
@@ -73,7 +77,7 @@ def _body_under(drawing: Drawing, head: Item) -> list[int]:
     if not 2 <= len(strokes) <= _MOST_LIMBS:
         return []
     body = extent_of(drawing, strokes)
-    has_neck = abs(body.points - complex(box.centre.real, box.bottom)).min() < 0.4 * size
-    feet = body.points[body.points.imag > body.box.bottom - 0.15 * body.box.height].real
-    has_legs = feet.min() < box.centre.real - 0.2 * size and feet.max() > box.centre.real + 0.2 * size
+    has_neck = abs(body.points - complex(box.centre.real, box.bottom)).min() < _NECK_GAP * size
+    feet = body.points[body.points.imag > body.box.bottom - _FEET * body.box.height].real
+    has_legs = feet.min() < box.centre.real - _STRIDE * size and feet.max() > box.centre.real + _STRIDE * size
     return strokes if has_neck and has_legs and body.box.height > _SHORTEST_BODY * size else []

@@ -21,6 +21,8 @@ _VERBS = {"include": "includes", "extend": "extends", "generalization": "is a ki
 
 
 class Relation(NamedTuple):
+    """A connector between two of the diagram's members."""
+
     item: Item
     kind: str  # a connector's label, or include or extend
     source: Item
@@ -36,6 +38,7 @@ def members_of(diagram: Diagram) -> list[Item]:
 
 
 def relations_of(diagram: Diagram) -> list[Relation]:
+    """A stereotype that is misspelt by a letter or so still counts."""
     members, found = members_of(diagram), []
     for edge in edges_of(diagram):
         if edge.source in members and edge.target in members:
@@ -49,6 +52,7 @@ def relations_of(diagram: Diagram) -> list[Relation]:
 
 
 def explain(diagram: Diagram, inputs: Inputs) -> Insight:
+    """Each relation in words, and whatever is left out of them."""
     relations, lines, problems = relations_of(diagram), [], []
 
     def name(item: Item) -> str:
@@ -77,6 +81,7 @@ def explain(diagram: Diagram, inputs: Inputs) -> Insight:
 
 
 def as_plantuml(diagram: Diagram) -> str:
+    """Everything is called by its key, so that its name may be any text."""
     members = members_of(diagram)
 
     def boundary_of(item: Item) -> Item | None:
@@ -95,6 +100,6 @@ def as_plantuml(diagram: Diagram) -> str:
         if relation.kind in _ARROWS:
             arrow, text = _ARROWS[relation.kind], for_plantuml(relation.text).strip()
         else:
-            arrow, text = "..>", f"<<{relation.kind}>>" + DOUBT_MARK * (DOUBT_MARK in relation.text)
-        lines.append(f"n{relation.source.key} {arrow} n{relation.target.key}" + f" : {text}" * bool(text))
+            arrow, text = "..>", f"<<{relation.kind}>>" + (DOUBT_MARK if DOUBT_MARK in relation.text else "")
+        lines.append(f"n{relation.source.key} {arrow} n{relation.target.key}" + (f" : {text}" if text else ""))
     return "\n".join([*lines, "@enduml", ""])
