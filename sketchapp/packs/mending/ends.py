@@ -6,7 +6,7 @@ import numpy as np
 
 from sketchapp.beautify.tracing import HEAD_REACH
 from sketchapp.ink.geometry import Box, path_length
-from sketchapp.packs.mending.connectors import NEAR_NODE, SHORTEST_SHAFT, Node, course
+from sketchapp.packs.mending.connectors import AT_NODE, NEAR_NODE, SHORTEST_SHAFT, Node, course
 from sketchapp.packs.mending.measures import extent_of, gap_to, is_straight, lies_in
 from sketchapp.packs.mending.tips import Path, Tip
 from sketchapp.recognition.grammar import Drawing
@@ -70,8 +70,19 @@ def find_ends(drawing: Drawing, item: Item, nodes: Sequence[Node]) -> None:
         end = ends.index(None) if is_loop and None in ends else int(gaps[1] < gaps[0])
         if ends[end] is None and (is_loop or other.key not in ends) and gaps[end] < _FURTHEST_READ * drawing.pixel:
             ends[end] = other.key
+    if len(set(ends) - {None}) < 2 and _touches_both_ends(drawing, item):
+        return  # tracing has gone astray
     source, target = ends[::-1] if _runs_backwards(drawing, item, path) else ends
     drawing.change(item, source=source, target=target)
+
+
+def _touches_both_ends(drawing: Drawing, item: Item) -> bool:
+    """Whether the network has it join two different things, and its ink comes to each."""
+    ends = drawing.reading.items_of(end for end in (item.source, item.target) if end is not None)
+    lines, reach = extent_of(drawing, item).lines, AT_NODE * drawing.pixel
+    return len(ends) == 2 and all(
+        not end.is_text and lines.distance(extent_of(drawing, end).lines) < reach for end in ends
+    )
 
 
 def _runs_backwards(drawing: Drawing, item: Item, path: Path) -> bool:
