@@ -310,3 +310,11 @@ def test_looks_kept_up_to_date_are_those_worked_out_afresh(seed):
         shown |= {each.key: summary(live.marks(each)) for each in live.refresh(change)}
         fresh = Diagram(page.strokes, live.reading, live.vocabulary)
         assert shown == {each.key: summary(fresh.marks(each)) for each in live.reading}
+
+
+def test_the_outline_of_a_doodle_stays_ink_unless_it_is_named():
+    head = (page := Page()).shape("ellipse", ring(Box(0, 0, 120, 120)))
+    page.shape("other", [35 + 35j, 35 + 50j], [85 + 35j, 85 + 50j], [30 + 80j, 60 + 98j, 90 + 80j])
+    assert page.diagram().marks(head) is None
+    page.text("me", 60 + 150j, head)
+    assert page.diagram().marks(head)

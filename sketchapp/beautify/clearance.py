@@ -30,7 +30,7 @@ def _turned(level: Box, turn: complex, origin: complex = 0j) -> shapely.Geometry
 
 def _area(typed: Text, inset: float) -> shapely.Geometry:
     level = typed._replace(origin=0j, turn=1 + 0j).box
-    return _turned(level.grown(-min(inset * typed.size, level.width / 4)), typed.turn, typed.origin)
+    return _turned(level.grown(-inset * min(typed.size, level.width)), typed.turn, typed.origin)
 
 
 def overlap(first: Iterable[Text], second: Sequence[Text]) -> bool:
