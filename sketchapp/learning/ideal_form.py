@@ -21,6 +21,8 @@ _MIRRORS: tuple[Callable[[Points], Points], ...] = (lambda points: -points.conj(
 
 
 class Piece(NamedTuple):
+    """One stroke of the clean form."""
+
     kind: str
     points: Points  # the corners of lines; the top left and bottom right of a ring's box; points along a curve
 

@@ -21,6 +21,8 @@ FORMAT, VERSION = "sketchapp pack", 1
 
 @dataclass(frozen=True)
 class PackFile:
+    """What the user has taught: labelled pages, on top of an installed pack."""
+
     name: str  # a bundled pack's name adds symbols to that pack
     base: str
     pages: list[Page] = field(default_factory=list)
@@ -28,6 +30,7 @@ class PackFile:
     divider: str | None = None  # and one to tell text from shape
 
     def packed(self) -> bytes:
+        """The file's bytes, which are the same for the same pack."""
         header = {
             "format": FORMAT,
             "version": VERSION,
@@ -44,6 +47,7 @@ class PackFile:
 
 
 def checked_name(name: str) -> str:
+    """The name, if it is safe as a file's. Raises SketchError if not."""
     if not re.fullmatch(r"\w[\w -]{0,59}", name) or name == AUTO:
         raise SketchError(
             f"{name!r} cannot name a pack: use up to 60 letters, digits, spaces and hyphens, other than '{AUTO}'"
@@ -60,6 +64,7 @@ def user_pack_names() -> list[str]:
 
 
 def read_pack(path: Path) -> PackFile:
+    """Raises SketchError if the file is damaged, or its base is not installed."""
     with error_context(path), interpreting():
         first, _, rest = unpacked(path.read_bytes(), gzip.open).partition(b"\n")
         check_version(header := json.loads(first), FORMAT, VERSION)
@@ -80,6 +85,7 @@ def set_aside(name: str) -> Path:
 
 
 def save_pack(pack: PackFile) -> Path:
+    """Writes it among the user's packs, replacing any of its name."""
     path = pack_path(pack.name)
     with error_context(path):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -99,6 +105,7 @@ def install_pack(path: Path) -> str:
 
 
 def check_pack(name: str) -> None:
+    """Raises SketchError, saying why, unless a pack of this name can be used."""
     names = list(dict.fromkeys([*installed_packs(), *user_pack_names()]))
     if name not in names and name in broken_packs():
         raise SketchError(broken_packs()[name])

@@ -24,6 +24,8 @@ _CUTS_A_WORD = 0.3  # the wholeness that a run loses by ending in the middle of 
 
 
 class Run(NamedTuple):
+    """Strokes that were drawn one after another, by their places, and may be a symbol."""
+
     wholeness: float
     start: int
     end: int
@@ -54,6 +56,8 @@ def _only_adds_to(strokes: Sequence[Stroke], is_text: Sequence[bool], shorter: R
 
 
 class SymbolSpotter:
+    """Finds the symbols that were taught one at a time."""
+
     def __init__(self, labels: Sequence[str], chances: Callable[[Floats], Floats], familiarity: Arrays) -> None:
         self.labels, self.chances, self._known = labels, chances, familiarity
         self._smallest, self._largest, self._longest = familiarity["limits"].tolist()
@@ -114,6 +118,7 @@ class SymbolSpotter:
     def spot(
         self, strokes: Sequence[Stroke], is_text: Sequence[bool]
     ) -> Iterator[tuple[list[int], Mapping[str, float]]]:
+        """The wholest runs first, each with the chances of its labels. No two share a stroke."""
         runs, taken = sorted(self._runs(strokes, is_text), reverse=True), set[int]()
         for best in runs:
             around = (

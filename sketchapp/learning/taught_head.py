@@ -57,6 +57,7 @@ def _label_scores(model: Arrays, inputs: Floats) -> Floats:
 
 
 def fit_head(pages: Sequence[Page], vocabulary: Vocabulary) -> Arrays:
+    """Small networks for each stroke's label and each pair's relations."""
     seen = []
     for page in pages:
         network = LiveNetwork()
@@ -97,9 +98,12 @@ def fit_head(pages: Sequence[Page], vocabulary: Vocabulary) -> Arrays:
 
 @dataclass(frozen=True)
 class TaughtHead:
+    """Puts a fitted head's opinion in place of the bundled one's."""
+
     model: Arrays
 
     def adjust(self, network: LiveNetwork, rows: Ints, labels: Floats, relations: Floats) -> None:
+        """Changes these rows' log-odds in place."""
         scores, text = _label_scores(self.model, _stroke_inputs(network, rows, labels)), labels[:, 0].copy()
         if "relations" in self.model:  # relations that the pages never showed stay the bundled network's
             taught = self.model["relations"]

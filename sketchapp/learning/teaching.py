@@ -33,6 +33,8 @@ Progress = Callable[[int], object]
 
 
 class Sample(NamedTuple):
+    """One labelled symbol."""
+
     strokes: list[Stroke]
     label: str
     writer: str | None
@@ -40,6 +42,8 @@ class Sample(NamedTuple):
 
 
 class Taught(NamedTuple):
+    """A user's pack, with the models that recognise its symbols."""
+
     pack: Pack
     labels: list[str]
     chances: Callable[[Floats], Floats] | None  # of `labels`, for rows of `symbol_table`
@@ -48,6 +52,7 @@ class Taught(NamedTuple):
 
 
 def samples_in(pages: Sequence[Page]) -> Iterator[Sample]:
+    """Every labelled symbol, whether alone or in a diagram."""
     for page in pages:
         for item in page.labels:
             if item.label and item.label != OTHER:
@@ -66,6 +71,7 @@ def base_for(pages: Sequence[Page]) -> str:
 
 
 def measured(samples: Sequence[Sample], progress: Progress = lambda count: None) -> Floats:
+    """The samples' `symbol_table`, reporting progress as it goes."""
     tables = []
     for start in range(0, len(samples), 100):
         tables.append(symbol_table([sample.strokes for sample in samples[start : start + 100]]))
@@ -102,6 +108,7 @@ def _vocabulary(source: PackFile, model: Arrays) -> Vocabulary:
 
 
 def fit_pack(source: PackFile, table: Floats | None = None) -> Arrays:
+    """All the models that the pack's examples allow. `table` saves measuring them again."""
     samples = list(samples_in(source.pages))
     if any(sample.label == TEXT for sample in samples):
         raise SketchError(f"a symbol cannot be called {TEXT!r}")
@@ -137,6 +144,7 @@ def taught(source: PackFile, identity: bytes, table: Floats | None = None) -> Ta
 
 
 def from_model(source: PackFile, model: Arrays) -> Taught:
+    """The pack, ready for use, from what `fit_pack` gave."""
     pack, labels = (
         replace(installed_packs()[source.base], vocabulary=_vocabulary(source, model)),
         model["labels"].tolist(),

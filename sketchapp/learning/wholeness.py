@@ -78,6 +78,7 @@ def _counter_examples(symbols: Sequence[Ink], random: Random) -> Iterator[Ink]:
 
 
 def fit_wholeness(symbols: Sequence[Ink]) -> Arrays:
+    """A kernel machine over `view_of` that gives about 1 for these symbols and 0 for other ink."""
     random = Random(0)
     symbols = random.sample(list(symbols), min(len(symbols), _MOST_EXAMPLES))
     copies = (_bent(ink, random) for _ in range(min(_WHOLE_ROWS // len(symbols), 8)) for ink in symbols)

@@ -27,7 +27,7 @@ Token = str | int  # an operator, or a value
 
 
 class ExpressionError(SketchError):
-    pass
+    """Says what is wrong with an expression, as a clause."""
 
 
 def in_one_line(text: str) -> str:

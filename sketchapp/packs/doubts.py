@@ -15,6 +15,8 @@ _MOST_NAMED = 4  # in one message
 
 
 class Doubt(NamedTuple):
+    """Something that an export would rest on, and why it is not certain."""
+
     item: Item
     place: Box
     reason: str  # a clause, such as 'the name "A" is unsure'
@@ -28,6 +30,8 @@ class Doubt(NamedTuple):
 
 
 class DoubtError(SketchError):
+    """Refuses an export, naming its first few doubts."""
+
     def __init__(self, doubts: list[Doubt]) -> None:
         more = f"; and {len(doubts) - _MOST_NAMED} more" if len(doubts) > _MOST_NAMED else ""
         super().__init__(

@@ -31,6 +31,7 @@ def for_mermaid(text: str, keep: str = "") -> str:
 
 
 def for_plantuml(text: str, keep: str = "") -> str:
+    """With every sign but those in `keep` as its code point."""
     return (
         re.sub(
             rf"__|[^\w ?{re.escape(keep)}]", lambda signs: "".join(f"<U+{ord(sign):04X}>" for sign in signs[0]), text

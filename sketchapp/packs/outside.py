@@ -16,6 +16,8 @@ Result = TypeVar("Result")
 
 
 class Found(NamedTuple):
+    """The outside packs that can be used, and why each of the others cannot."""
+
     packs: list[Pack]
     faults: dict[str, str]  # by the pack's name
 

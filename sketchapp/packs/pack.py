@@ -18,6 +18,8 @@ Settings = Mapping[str, str | None]  # changes to the inputs; None clears one
 
 
 class Problem(NamedTuple):
+    """A fault in the diagram. Tapping it shows the place."""
+
     message: str
     place: Box
 
@@ -32,6 +34,8 @@ class Switch(NamedTuple):
 
 
 class Button(NamedTuple):
+    """Changes some inputs when it is tapped."""
+
     text: str
     sets: Settings | None  # None greys it out
 
@@ -84,6 +88,8 @@ class Insight:
 
 @dataclass(frozen=True)
 class Pack:
+    """A notation: its symbols, how they are read and drawn, and what they mean."""
+
     name: str
     rank: int  # its place within its group
     title: str

@@ -14,6 +14,8 @@ from sketchapp.recognition.models import open_model, trunk_name
 
 
 class Head(NamedTuple):
+    """A head, loaded."""
+
     path: Path
     model: onnxruntime.InferenceSession
     labels: tuple[str, ...]  # of its outputs, in order

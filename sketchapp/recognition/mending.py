@@ -30,6 +30,8 @@ class GrammarWarning(UserWarning):
 
 
 class Regrouped(NamedTuple):
+    """New items, in place of whatever had their strokes."""
+
     items: list[Item]
     strokes: set[int]  # those of the items, and any that are gone
 

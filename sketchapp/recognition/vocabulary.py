@@ -17,6 +17,8 @@ OTHER = "other"
 
 
 class Role(Enum):
+    """The part that a symbol plays in a diagram."""
+
     NODE = auto()  # holds text, and connectors end on it
     ARROW = auto()  # goes from one item to another
     LINE = auto()  # joins two items, in no direction
@@ -30,6 +32,8 @@ CONNECTORS = (Role.ARROW, Role.LINE)
 
 @dataclass(frozen=True)
 class Symbol:
+    """What a label stands for."""
+
     role: Role
     figures: tuple[str, ...] = ()  # the general shapes that it may be drawn as
     head: str | None = None  # a connector's end; None takes it from the ink
@@ -43,6 +47,8 @@ class Symbol:
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """A pack's labels, and what helps to read them."""
+
     head: str  # the model that names the symbols it knows: the pack's own, or another's that it borrows
     symbols: Mapping[str, Symbol] = field(default_factory=dict)
     expects: str | None = None  # a pattern for any other text

@@ -21,6 +21,7 @@ def _marks(diagram: UnitDiagram, frame: Item, labels: Collection[str]) -> str:
 
 
 def units(diagram: UnitDiagram) -> list[list[str]]:
+    """A header, and a row for each unit."""
     rows = [
         [diagram.caption(frame), frame.label or "", _marks(diagram, frame, ARMS), _marks(diagram, frame, MARKS_OF)]
         for frame in diagram.labelled(*FRAMES)
@@ -35,6 +36,7 @@ def as_csv(diagram: UnitDiagram) -> str:
 
 
 def explain(diagram: UnitDiagram, inputs: Inputs) -> Insight:
+    """The table, and a problem for each unit that is unfinished."""
     problems = [
         Problem(f"This unit has no {what}", diagram.box(frame))
         for frame in diagram.labelled(*FRAMES)
@@ -52,6 +54,7 @@ def fit(diagram: UnitDiagram) -> float:
 
 
 def demo(pen: DemoPen) -> None:
+    """Draws three units."""
     pen.box(250 + 300j, 180, 120)
     pen.lines(162 + 242j, 338 + 358j)
     pen.lines(338 + 242j, 162 + 358j)

@@ -74,6 +74,7 @@ def _put(drawing: Drawing, label: str, ink: list[Stroke], of: int | None = None)
 
 
 def mend(drawing: Drawing) -> None:
+    """Makes items of each unit's frame, arms and echelon, and gives it the writing beside it."""
     ink = sorted(drawing.strokes.values(), key=lambda stroke: stroke.id)
     for side, outline in _frames(ink):
         frame, others = box_around(outline), [stroke for stroke in ink if stroke not in outline]

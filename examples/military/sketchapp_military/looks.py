@@ -13,9 +13,12 @@ _STROKES = {"bar": [(0.5, 0.5 + 1j)], "cross": [(0.1, 0.9 + 1j), (0.9, 0.1 + 1j)
 
 
 class UnitDiagram(Diagram):
+    """A page of units."""
+
     own_looks = (*ARMS, *MARKS_OF)
 
     def own_marks(self, item: Item) -> tuple[Mark, ...] | None:
+        """What replaces the ink of a unit's arms or echelon."""
         box, frame = self.box(item), self.reading.item_of(item.of)
         if item.label == "infantry":
             layout = self.layout(frame) if frame else None

@@ -13,6 +13,7 @@ from sketchapp.recognition.vocabulary import Vocabulary
 
 
 def demo(pen: DemoPen) -> None:
+    """Draws sets that overlap, nest and stand apart."""
     pen.oval(380 + 350j, 400, 380)
     pen.write("A", 215 + 160j, 34)
     pen.oval(640 + 350j, 380, 360)

@@ -44,6 +44,7 @@ def _shade(sheet: Sheet, ground: shapely.Geometry) -> None:
 
 
 def venn(sheet: Sheet) -> None:
+    """Two or three sets that overlap."""
     random, hand, letter = sheet.random, sheet.hand, sheet.letter
     sheet.page.pack = "euler"
     count, radius = random.choice((2, 2, 3, 3)), letter * random.uniform(1.8, 5.5)

@@ -24,6 +24,8 @@ _LIST = re.compile(r"\s*[,;]\s*|(?<!\w\w)\s+(?!\w\w)|(?<=\d)\s+(?=\d)")  # what 
 
 
 class Member(NamedTuple):
+    """A named thing in a zone. One line of writing may list several."""
+
     name: str
     zone: Zone
     item: Item
@@ -37,6 +39,8 @@ def _name_in(text: Item) -> str:
 
 @dataclass(frozen=True)
 class Figure:
+    """One diagram: sets that belong together, and their universe if they have one."""
+
     diagram: EulerDiagram
     sets: list[Item]
     universe: Item | None
@@ -82,6 +86,7 @@ class Figure:
 
     @cached_property
     def members(self) -> list[Member]:
+        """The dots, and all writing inside the diagram that is neither a set's name nor a remark."""
         diagram, found = self.diagram, []
         for item in self._around:
             zone = zone_at(self.areas, centre := diagram.box(item).centre)

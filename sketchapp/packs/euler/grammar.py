@@ -27,6 +27,11 @@ _LARGE = 130.0  # pixels across
 _FEWEST_HATCHES = 4
 _LARGEST_DOT = 14.0  # pixels
 _BY_RULE = 0.9  # the confidence of what these rules find
+_MOST_STROKES, _LONGEST_LIST = 4, 14  # in a curve; in a line of members
+_ON_EDGE, _MOST_COATS = 0.95, 3.2  # the share of a curve's ink that is at its edge; how often it may be gone round
+_SAME_CURVE, _WITHIN = 0.6, 0.9  # the share of area that a second coat has in common; and that a subset has inside
+_SCRIBBLE = 3.5  # the length of a scribble, over its size
+_SMALLEST_HATCH, _ABREAST = 32.0, 0.3  # pixels; the share of the shorter of two lines that lies beside the other
 
 
 def _ink(drawing: Drawing, item: Item) -> tuple[Stroke, ...]:
@@ -47,7 +52,7 @@ def _is_simple_curve(ink: tuple[Stroke, ...]) -> bool:
         return False
     probes = shapely.points(as_xy(np.concatenate([resample(stroke.points, length / 80) for stroke in ink])))
     on_edge = shapely.dwithin(area.exterior, probes, _RIM * box.diagonal).mean()
-    return bool(on_edge > 0.95 and length < 3.2 * area.length)
+    return bool(on_edge > _ON_EDGE and length < _MOST_COATS * area.length)
 
 
 def _is_box(drawing: Drawing, item: Item) -> bool:
@@ -60,9 +65,9 @@ def _is_box(drawing: Drawing, item: Item) -> bool:
 def _part_curves(drawing: Drawing, item: Item) -> None:
     """Two closed curves in one item are two sets, unless the second only goes over the first."""
     closed = [stroke for stroke in _ink(drawing, item) if _is_simple_curve((stroke,))]
-    for stroke in closed[1:] if len(closed) < 5 else ():
+    for stroke in closed[1:] if len(closed) <= _MOST_STROKES else ():
         own, first = area_of((stroke,)), area_of((closed[0],))
-        if own.intersection(first).area < 0.6 * own.union(first).area:
+        if own.intersection(first).area < _SAME_CURVE * own.union(first).area:
             _make(drawing, [stroke.id], SET)
             if len(item.strokes) == len(closed) == 2:
                 _make(drawing, [closed[0].id], SET)
@@ -70,7 +75,7 @@ def _part_curves(drawing: Drawing, item: Item) -> None:
 
 def _adopt_curves(drawing: Drawing) -> None:
     """A closed curve of any shape is a set if it meets or holds one, or is unknown and large or written in."""
-    candidates = [item for item in drawing.shapes(*_MAY_BE_CURVES) if len(item.strokes) < 5]
+    candidates = [item for item in drawing.shapes(*_MAY_BE_CURVES) if len(item.strokes) <= _MOST_STROKES]
     candidates = [item for item in candidates if _is_simple_curve(_ink(drawing, item))]
     areas = {item: area_of(_ink(drawing, item)) for item in (*drawing.shapes(*_CURVES), *candidates)}
     for item in candidates:
@@ -90,7 +95,7 @@ def _name_curves(drawing: Drawing) -> None:
     areas = {item: area_of(_ink(drawing, item)) for item in curves}
     for item, area in areas.items():
         others = [other for each, other in areas.items() if each != item]
-        holds_one = any(area.intersection(other).area > 0.9 * other.area for other in others)
+        holds_one = any(area.intersection(other).area > _WITHIN * other.area for other in others)
         if not _is_box(drawing, item):
             label = SET
         elif holds_one and not any(other.contains(area) for other in others):
@@ -107,8 +112,8 @@ def _name_curves(drawing: Drawing) -> None:
 
 
 def _is_scribble(stroke: Stroke) -> bool:
-    is_long = path_length(stroke.points) > 3.5 * stroke.box.diagonal > 3.5 * _SMALLEST_SET * stroke.pixel
-    return is_long and bool(hatch_way(stroke))
+    is_large = stroke.box.diagonal > _SMALLEST_SET * stroke.pixel
+    return is_large and path_length(stroke.points) > _SCRIBBLE * stroke.box.diagonal and bool(hatch_way(stroke))
 
 
 def _is_a_character(drawing: Drawing, item: Item) -> bool:
@@ -132,7 +137,7 @@ def _gather_shading(drawing: Drawing, ground: shapely.Geometry) -> None:
     for group in components(sorted(lines, key=lambda stroke: -stroke.box.diagonal), beside):
         owners = drawing.reading.items_of(stroke.id for stroke in group)
         shadings = [item for item in owners if item.label == SHADING]
-        is_large = max(stroke.box.diagonal for stroke in group) > 0.7 * _SMALLEST_SET * drawing.pixel
+        is_large = max(stroke.box.diagonal for stroke in group) > _SMALLEST_HATCH * drawing.pixel
         is_hatching = is_large and (len(group) >= _FEWEST_HATCHES or any(map(_is_scribble, group)))
         if (shadings or is_hatching) and owners != shadings[:1]:
             strokes = {*(stroke.id for stroke in group), *(stroke for item in shadings for stroke in item.strokes)}
@@ -144,7 +149,7 @@ def _lie_abreast(one: Stroke, other: Stroke) -> bool:
     along = hatch_way(one) ** 0.5
     first, second = ((stroke.points / along).real for stroke in (one, other))
     return bool(
-        min(first.max(), second.max()) - max(first.min(), second.min()) > 0.3 * min(np.ptp(first), np.ptp(second))
+        min(first.max(), second.max()) - max(first.min(), second.min()) > _ABREAST * min(np.ptp(first), np.ptp(second))
     )
 
 
@@ -154,7 +159,7 @@ def _part_members(drawing: Drawing, sets: Sequence[Item]) -> None:
     edges = as_lines([path for item in sets for path in drawing.paths(item)])
     for text in drawing.texts():
         ink = _ink(drawing, text)
-        if not 1 < len(ink) <= 14 or not edges.intersects(shapely.box(*drawing.box(text))):
+        if not 1 < len(ink) <= _LONGEST_LIST or not edges.intersects(shapely.box(*drawing.box(text))):
             continue
         height = drawing.box(text).height
 
@@ -172,8 +177,9 @@ def _part_members(drawing: Drawing, sets: Sequence[Item]) -> None:
 
 
 def mend(drawing: Drawing) -> None:
+    """Curves come first, since shading and members are found by where they lie among them."""
     for item in drawing.shapes(*_CURVES, OTHER, "double-ellipse"):
-        if 1 < len(item.strokes) < 5:
+        if 1 < len(item.strokes) <= _MOST_STROKES:
             _part_curves(drawing, item)
     _adopt_curves(drawing)
     _name_curves(drawing)

@@ -45,6 +45,8 @@ def filled(ground: shapely.Geometry, colour: str) -> list[Mark]:
 
 
 class EulerDiagram(Diagram):
+    """A page of sets."""
+
     own_looks = (SET, MEMBER, SHADING)
 
     @remembered
@@ -148,6 +150,7 @@ class EulerDiagram(Diagram):
         return tuple(filled(ground, _SHADE)) or None
 
     def own_marks(self, item: Item) -> tuple[Mark, ...] | None:
+        """A tinted curve for a set, a dot for a member, and for shading the zones that it covers."""
         if item.label == MEMBER:
             return (self.line(item, curves.disc(self.box(item).centre, 2.5 * self.pixel(item)), SOLID),)
         if item.label == SHADING:

@@ -85,6 +85,7 @@ def _relations(figure: Figure, empty: Iterable[Zone]) -> Iterator[str]:
 
 
 def statements(figure: Figure) -> list[str]:
+    """The diagram's relations, members, shading and counts, a sentence each."""
     is_emptied = shading_means(figure.diagram) == EMPTY
     lines = list(_relations(figure, figure.shaded * is_emptied))
     if figure.universe:
@@ -105,7 +106,9 @@ def statements(figure: Figure) -> list[str]:
 
 def as_markdown(diagram: EulerDiagram) -> str:
     lists = ["".join(f"- {for_markdown(line)}\n" for line in statements(figure)) for figure in figures_of(diagram)]
-    return "\n".join(f"## Diagram {at}\n\n" * (len(lists) > 1) + each for at, each in enumerate(lists, 1))
+    if len(lists) == 1:
+        return lists[0]
+    return "\n".join(f"## Diagram {at}\n\n{each}" for at, each in enumerate(lists, 1))
 
 
 def doubts(diagram: EulerDiagram) -> list[Doubt]:
@@ -132,10 +135,9 @@ def _written(diagram: EulerDiagram, algebras: list[_Algebra]) -> dict[int, str]:
         for at, algebra in enumerate(algebras):
             with contextlib.suppress(ExpressionError):
                 algebra.zones_in(expression)
-                fitting += [at] * (
-                    flattened(expression).casefold()
-                    not in map(str.casefold, (*algebra.sets, algebra.figure.universe_name, "∅"))
-                )
+                lone_names = map(str.casefold, (*algebra.sets, algebra.figure.universe_name, "∅"))
+                if flattened(expression).casefold() not in lone_names:
+                    fitting.append(at)
         if fitting:
             place = shapely.box(*diagram.box(text))
             latest[min(fitting, key=lambda at: shapely.box(*algebras[at].figure.box).distance(place))] = expression
@@ -173,6 +175,7 @@ def _explained(algebra: _Algebra, expression: str | None, title: str) -> Insight
 
 
 def explain(diagram: EulerDiagram, inputs: Inputs) -> Insight:
+    """A section for each diagram. The region in the panel's field outranks any written on the page."""
     if not (algebras := list(map(_Algebra, figures_of(diagram)))):
         return Insight()
     written = _written(diagram, algebras)

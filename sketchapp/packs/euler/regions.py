@@ -16,6 +16,8 @@ _ALIASES = {"n": "∩", "Π": "∩", "u": "∪", "U": "∪", "v": "∪", "inters
 
 
 class Term(NamedTuple):
+    """An expression, as it is written."""
+
     text: str
     sign: str = ""  # its outermost, if it has two sides
 
@@ -69,7 +71,7 @@ def _union_of_meets(region: int, sets: Mapping[str, int], everything: int) -> st
     terms, left = [], region
     while left:
         zone = left & -left
-        sides = {name + "′" * (not own & zone): own if own & zone else everything ^ own for name, own in sets.items()}
+        sides = dict((name, own) if own & zone else (f"{name}′", everything ^ own) for name, own in sets.items())
 
         def meet(parts: Mapping[str, int]) -> int:
             return list(itertools.accumulate(parts.values(), operator.and_, initial=everything))[-1]

@@ -23,9 +23,12 @@ _FILLED = 0.42  # of a zone: shading over this much of it shades it
 _CHIEFLY = 0.5  # of a patch of shading: a zone that has this much of it need not be filled,
 _PATCH, _PATCH_OUTSIDE = 0.04, 0.15  # but only covered this far; more, if it is the ground outside all the sets
 _SPACINGS = (3.0, 45.0)  # pixels between the lines of shading
+_ONE_WAY, _SHORTEST_HATCH = 0.75, 8.0  # how well a stroke's legs agree in direction, from 0 to 1; pixels
+_CRUMB = 0.1  # of all the shading: a smaller patch does not count by itself
 
 
 def zones_of(areas: Areas, sliver: float = _SLIVER) -> dict[Zone, shapely.Geometry]:
+    """The ground of each zone that is in some set, less any slivers."""
     zones: dict[Zone, shapely.Geometry] = {}
     for key, area in areas.items():
         rest = area
@@ -84,7 +87,7 @@ def hatch_way(stroke: Stroke) -> complex:
     legs = np.diff(simplify(stroke.points, 3 * stroke.pixel + 0.05 * stroke.box.diagonal))
     length = float(np.abs(legs).sum())
     way = complex((legs**2 / (np.abs(legs) + 1e-9)).sum()) / (length + 1e-9)
-    return heading(way) if abs(way) > 0.75 and length > 8 * stroke.pixel else 0j
+    return heading(way) if abs(way) > _ONE_WAY and length > _SHORTEST_HATCH * stroke.pixel else 0j
 
 
 def are_parallel(ink: Sequence[Stroke]) -> bool:
@@ -124,7 +127,7 @@ def _covered(ink: Sequence[Stroke]) -> shapely.Geometry:
 
 def shading_weights(cover: shapely.Geometry, zones: Mapping[Zone, shapely.Geometry]) -> dict[Zone, float]:
     """How much each zone is shaded, where one is just enough. What only spills over an edge counts for little."""
-    patches = [patch for patch in shapely.get_parts(cover) if patch.area > 0.1 * cover.area]
+    patches = [patch for patch in shapely.get_parts(cover) if patch.area > _CRUMB * cover.area]
     weights = {}
     for zone, ground in zones.items():
         shares = (patch.intersection(ground).area / patch.area for patch in patches)

@@ -29,6 +29,7 @@ def fit(diagram: LogicDiagram) -> float:
 
 
 def demo(pen: DemoPen) -> None:
+    """Draws three gates."""
     for name, y in (("A", 190), ("B", 260), ("C", 450)):
         pen.write(name, complex(150, y), 34)
     pen.lines(360 + 170j, 360 + 280j)

@@ -35,6 +35,8 @@ _MISREAD = (
     "triangle",
     "line",
 )
+_SECOND_COAT = 0.75  # of a box's width and height: writing that fills this much of both is not in it, but under it
+_ALONG_RIM, _NEARLY_CLOSED = 0.4, 0.85  # the share of a stroke that hugs a tag's rim; and of that rim that is inked
 
 
 def _put(drawing: Drawing, strokes: Iterable[int], label: str) -> None:
@@ -157,7 +159,7 @@ def _sort_out_tag(drawing: Drawing, tag: Item, near: float) -> None:
     ink, box = ink_of(drawing.strokes, tag), drawing.box(tag)
     for text in (item for item in drawing.near(box) if item.is_text and box.holds(drawing.box(item).centre)):
         own = drawing.box(text)
-        if own.width > 0.75 * box.width and own.height > 0.75 * box.height:  # a letter that was gone over again
+        if own.width > _SECOND_COAT * box.width and own.height > _SECOND_COAT * box.height:
             drawing.put(drawing.read_as((*tag.strokes, *text.strokes), TEXT))
             return
     if not _is_closed(ink) or drawing.box(tag).diagonal > _LARGEST_TAG * near:
@@ -179,11 +181,11 @@ def _sort_out_tag(drawing: Drawing, tag: Item, near: float) -> None:
 
 
 def _hugs(stroke: Stroke, body: shapely.Geometry, slack: float) -> bool:
-    return bool(line_of(stroke).intersection(body.exterior.buffer(slack)).length > 0.4 * line_of(stroke).length)
+    return bool(line_of(stroke).intersection(body.exterior.buffer(slack)).length > _ALONG_RIM * line_of(stroke).length)
 
 
 def _is_closed(ink: tuple[Stroke, ...]) -> bool:
-    return body_of(ink).area > 0 and inked_share(ink) > 0.85
+    return body_of(ink).area > 0 and inked_share(ink) > _NEARLY_CLOSED
 
 
 def _part_pin_names(drawing: Drawing, block: Item) -> None:
@@ -206,6 +208,7 @@ def _part_pin_names(drawing: Drawing, block: Item) -> None:
 
 
 def mend_blocks(drawing: Drawing, near: float) -> None:
+    """Finds the blocks, gives back the wires that were taken for them, and sorts out their writing."""
     found = _find_blocks(drawing, near)
     _join_pieces(drawing, near, found)
     adopt_wires(drawing, near, found)

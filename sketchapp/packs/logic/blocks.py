@@ -30,9 +30,13 @@ _ROLES = {
 }  # fmt: skip
 _INSET = 1.6  # of a name's height: how far from its pin it may be written, inside the block
 _OFF_ROW = 1.0  # and how far to one side
+_PAST_MIDDLE = 0.05  # of a block's size: how far into its other half a pin's name may lie
+_AT_WEDGE = 0.9  # of a wedge's base: how far from the middle of that its wire may arrive
 
 
 class BlockPin(NamedTuple):
+    """A wire at a block, with the name that is written for it."""
+
     pin: Pin
     side: complex
     name: Name | None
@@ -67,7 +71,7 @@ def _naming_cost(graph: Graph, block: Item, place: complex, side: complex, text:
     local = Box.around((box.places([0, 1 + 1j]) - place) / side)
     aside = max(local.top, -local.bottom, 0) + 0.25 * abs(local.centre.imag)
     if own.holds(box.centre):
-        is_this_half = ((box.centre - own.centre) / side).real > -0.05 * own.diagonal
+        is_this_half = ((box.centre - own.centre) / side).real > -_PAST_MIDDLE * own.diagonal
         depth = -local.right / max(_INSET * height, 0.2 * min(own.width, own.height))
         return max(depth, aside / (_OFF_ROW * height)) if is_this_half else np.inf
     return 0.5 + max(local.left, aside) / (2 * height) if local.centre.real > 0 else np.inf
@@ -91,6 +95,7 @@ def _stored_names(graph: Graph, block: Item, pins: list[Pin]) -> dict[int, Item]
 
 @remembered
 def face_of(graph: Graph, block: Item) -> Face:
+    """Each pin takes the nearest name that no other pin is nearer to; the rest is the title."""
     box, pins, wedge = graph.box(block), pins_of(graph, block), wedge_of(graph, block)
     around = [item for item in graph.near(box.grown(0.3 * box.diagonal)) if item.text and not item.accepted]
     texts = [*around, *(item for item in graph.reading.texts_of(block) if item.text and item not in around)]
@@ -98,7 +103,7 @@ def face_of(graph: Graph, block: Item) -> Face:
     places = [_pin_place(graph, block, pin) for pin in pins]
     sides = [side_of(graph, block, place) for place in places]
     gaps = [abs(place - (wedge[0][0] + wedge[0][2]) / 2) / abs(wedge[0][0] - wedge[0][2]) for place in places if wedge]
-    clock = int(np.argmin(gaps)) if gaps and min(gaps) < 0.9 else None
+    clock = int(np.argmin(gaps)) if gaps and min(gaps) < _AT_WEDGE else None
     options = sorted(
         (cost, at, text.key)
         for at in range(len(pins))

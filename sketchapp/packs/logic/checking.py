@@ -22,12 +22,16 @@ _ROW_GAP = 2.5  # of a line's height: a row further than this below the last is 
 
 
 class Verdict(NamedTuple):
+    """What came of checking something written."""
+
     message: str
     place: Box
     agrees: bool | None  # None if it could not be checked
 
 
 class Cell(NamedTuple):
+    """A word that may be part of a table."""
+
     text: str
     box: Box
 
@@ -70,7 +74,7 @@ def _expressions(diagram: Diagram, circuit: Circuit, truth: _Truth, texts: Seque
             claims += [(text, output, side, name.inverted) for side in rest if side.strip()]
     for text, output, written, inverted in claims:
         message, agrees = _check_expression(truth, output, written, inverted)
-        caution = ". It may have been misread" * (agrees is False and is_unsure(diagram, text))
+        caution = ". It may have been misread" if agrees is False and is_unsure(diagram, text) else ""
         yield Verdict(message + caution, diagram.box(text), agrees)
 
 

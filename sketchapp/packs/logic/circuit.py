@@ -13,6 +13,8 @@ from sketchapp.recognition.reading import Item
 
 
 class Gate(NamedTuple):
+    """Drives one signal from some others, with no delay."""
+
     operation: str  # "and", "or" or "xor"; with one input they all pass it on
     inverts: bool
     inputs: tuple[int, ...]
@@ -44,6 +46,8 @@ class Block(NamedTuple):
 
 @dataclass
 class Circuit:
+    """One circuit, and where on the page each of its parts came from."""
+
     gates: dict[int, Gate] = field(default_factory=dict)  # by the signal that each drives
     registers: dict[int, Register] = field(default_factory=dict)  # likewise
     blocks: list[Block] = field(default_factory=list)

@@ -15,9 +15,12 @@ from sketchapp.recognition.reading import Item
 _NEAR_SHARE, _NEAR_RANGE = 0.2, (5.0, 14.0)  # of the usual gate's size; and the limits of that, in pixels
 _USUAL_GATE = 50.0  # pixels
 _AIMED_AT = 2.4  # times `near`: how far short of a part a wire that points at it may stop
+_PASSING = 0.7  # likewise, for a wire that points elsewhere
 
 
 class Contact(NamedTuple):
+    """A part that a wire's end stops at, and how far short."""
+
     gap: float
     part: Item
 
@@ -36,6 +39,7 @@ def nearness(strokes: Mapping[int, Stroke], parts: Iterable[Item], pixel: float)
 def contacts_of(
     ends: Iterable[End], parts: Sequence[Item], strokes: Mapping[int, Stroke], near: float
 ) -> dict[End, Contact]:
+    """The one part that each end stops at, for the ends that stop at any."""
     inks = [ink_of(strokes, part) for part in parts]
     bodies = [body_of(ink) for ink in inks]
     tree, found = shapely.STRtree(bodies), {}
@@ -45,7 +49,7 @@ def contacts_of(
             gap = bodies[at].distance(end.point)
             ray = shapely.LineString([end.point, as_point(end.place + end.heading * _AIMED_AT * near)])
             is_aimed = bodies[at].dwithin(ray, 0.2 * near)
-            if gap > near * (_AIMED_AT if is_aimed else 0.7):
+            if gap > near * (_AIMED_AT if is_aimed else _PASSING):
                 continue
             # A bubble may lie within the hollow of a gate's back, and is then what the wire stops at.
             to_ink = lines_of(inks[at]).distance(end.point)

@@ -34,6 +34,7 @@ _TOUCHING, _JOINED = 4.0, 18.0  # pixels: nearer is meant to meet, and further i
 _NAME_REACH = 2.0  # of a name's height: how far from a wire's end it may be written
 _SMALL_ONLY = set("abdefghnqrt")  # letters that look unlike their capitals
 _PLAIN_NAME = re.compile(r"[^\W\d]\w*(\[\d+\])?|[01]")
+_SHORT_OF = 0.2  # of a part's size: how much further from it than that a wire may stop
 
 
 def _gap(diagram: LogicDiagram, one: Item, other: Item) -> float:
@@ -118,7 +119,7 @@ def _wire_troubles(diagram: LogicDiagram, net: Item) -> Iterator[str]:
     if _is_in_pieces(diagram, net):
         yield "the wire has a gap, and may be two"
     for other in linked:
-        if not other.is_text and _gap(diagram, net, other) > _JOINED + 0.2 * diagram.box(other).diagonal / pixel:
+        if not other.is_text and _gap(diagram, net, other) > _JOINED + _SHORT_OF * diagram.box(other).diagonal / pixel:
             yield f"the wire stops short of {named(other)}"
     for other in _neighbours(diagram, net, _TOUCHING):
         touches = other.label in (*PARTS, WIRE) and ends.dwithin(ink_lines(diagram, other), _TOUCHING * pixel)

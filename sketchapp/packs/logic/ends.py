@@ -17,6 +17,8 @@ _LAST_LEG, _LONGEST_HOOK = 12, 12  # pixels: over which an end's direction is ta
 
 
 class End(NamedTuple):
+    """Where a stroke of wire stops."""
+
     stroke: int
     place: complex
     heading: complex  # outwards

@@ -77,10 +77,8 @@ def _sequential(diagram: LogicDiagram, circuit: Circuit, inputs: Inputs) -> Insi
         return {control: json.dumps([*steps, step])}
 
     back, reset = ({control: json.dumps(steps[:-1])}, {control: None}) if steps else (None, None)
-    buttons = [Button("Step clock", then(clocks, clocks))] * bool(clocks) + [
-        Button("Back", back),
-        Button("Reset", reset),
-    ]
+    buttons = [Button("Step clock", then(clocks, clocks))] if clocks else []
+    buttons += [Button("Back", back), Button("Reset", reset)]
     blocks = [
         f"{block.name} takes {', '.join(block.inputs) or 'nothing'} and gives {', '.join(block.outputs) or 'nothing'}"
         for block in circuit.blocks
@@ -90,12 +88,13 @@ def _sequential(diagram: LogicDiagram, circuit: Circuit, inputs: Inputs) -> Insi
         blocks + _levels_now(simulation),
         switches=[Switch(name, place, bool(levels[name]), then([name])) for name, place in circuit.switches],
         overlay=_high_wires(diagram, simulation),
-        controls=[Buttons(tuple(buttons))] * circuit.has_memory,
-        pictures=[timing_diagram(traces, len(circuit.outputs))] * circuit.has_memory,
+        controls=[Buttons(tuple(buttons))] if circuit.has_memory else [],
+        pictures=[timing_diagram(traces, len(circuit.outputs))] if circuit.has_memory else [],
     )
 
 
 def explain(diagram: LogicDiagram, inputs: Inputs) -> Insight:
+    """A section for each circuit. One with problems shows only those."""
     circuits, parts = circuits_of(diagram), []
     for number, circuit in enumerate(circuits, 1):
         if circuit.problems:

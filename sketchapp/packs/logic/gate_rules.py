@@ -27,10 +27,18 @@ _GATE_SIZES = (2.5, 24.0)  # times `near`
 _STRAIGHT = 0.8  # the span of a straight stroke, over its length
 _ONCE_ROUND = 3.0  # the length of a ring's stroke, over its size; a dot's is more
 _SHIELD_GAP, _DOUBLED = 0.11, 0.06  # of a gate's length: two backs are this far apart; one gone over twice, less
-_NECK = 0.3  # of a gate's length: a bubble that is drawn in one with the body begins within this of the nose
+_NECK = 0.48  # of a gate's length: a bubble that is drawn in one with the body begins within this of the nose
 _FITS, _KNOWN_FITS = 0.17, 0.2  # the misfits below which ink is like a standard gate: unknown ink, and a known gate
 # The confidence of a label that the network did not give. A guess is enough to show, but too little to export.
 _PLAIN_TO_SEE, _GUESSED = 0.92, 0.8
+_PLUMP, _GOES_ROUND = 0.45, 1.2  # a ring's shorter side, over its longer; its length, over the two together
+_FROM_NOSE, _OFF_AXIS = (-0.25, 2.0), 0.55  # where a bubble is: in its own sizes ahead; in half breadths aside
+_CURLED = 1.5  # the length of a stroke that may be a bubble, over its size
+_MOST_STROKES = 8  # in a gate
+_BODY_SIZES = (1.3, 6.0)  # of its bubble's size
+_TWO_INPUTS = 0.4  # half breadths between them
+_OUTSIDE = 0.2  # of a bubble's size: how far its middle is from the part that it sits on, at least
+_WHOLE_BODY, _STICKS_OUT = 0.15, 0.7  # a body's area, over its size squared; the share of a stub that leads away
 
 
 def relabel(drawing: Drawing, parts: list[Item], label: str, confidence: float = _GUESSED) -> None:
@@ -43,8 +51,8 @@ def relabel(drawing: Drawing, parts: list[Item], label: str, confidence: float =
 @lru_cache(maxsize=4096)
 def is_ring(stroke: Stroke) -> bool:
     box = stroke.box
-    is_plump = min(box.width, box.height) > 0.45 * max(box.width, box.height) > 0
-    goes_round = path_length(stroke.points) > 1.2 * (box.width + box.height)
+    is_plump = min(box.width, box.height) > _PLUMP * max(box.width, box.height)
+    goes_round = path_length(stroke.points) > _GOES_ROUND * (box.width + box.height)
     return is_plump and goes_round and body_of((stroke,)).area > _ROUND * box.width * box.height
 
 
@@ -52,7 +60,8 @@ def _is_nose_bubble(stroke: Stroke, body: Pose) -> bool:
     size, place = (stroke.box.width + stroke.box.height) / 2, body.reach(stroke.box.centre)
     beyond = (place.real - 1) * body.length / 2
     is_sized = _BUBBLE_SIZES[0] < size / body.breadth < _BUBBLE_SIZES[1]
-    return is_ring(stroke) and is_sized and -0.25 * size < beyond < 2 * size and abs(place.imag) < 0.55
+    is_at_nose = _FROM_NOSE[0] * size < beyond < _FROM_NOSE[1] * size and abs(place.imag) < _OFF_AXIS
+    return is_ring(stroke) and is_sized and is_at_nose
 
 
 def _body_ink(ink: tuple[Stroke, ...], facing: complex) -> tuple[Stroke, ...]:
@@ -83,8 +92,8 @@ def anatomy(ink: tuple[Stroke, ...], facing: complex) -> tuple[bool | None, bool
     shield = True if has_shield else False if all(len(each) == 1 for each in gaps) else None
     if body != ink:
         return True, shield
-    has_neck = any(((ray > 1 - 1.6 * _NECK).sum() > 1) for ray in rays)
-    curled = (stroke for stroke in ink if path_length(stroke.points) > 1.5 * stroke.box.diagonal)
+    has_neck = any(((ray > 1 - _NECK).sum() > 1) for ray in rays)
+    curled = (stroke for stroke in ink if path_length(stroke.points) > _CURLED * stroke.box.diagonal)
     is_small = any(stroke.box.diagonal < _BUBBLE_SIZES[1] * pose.breadth for stroke in curled)
     return (None if has_neck or is_small or shield is None else False), shield
 
@@ -103,13 +112,13 @@ def _adopt(drawing: Drawing, item: Item, ends: Mapping[End, Item], near: float) 
     ink = ink_of(drawing.strokes, item)
     reach = max(2 * near, 0.2 * drawing.box(item).diagonal)
     places = [end.place for end in _wire_ends_at(drawing, item, ends, reach)]
-    if len(places) < 2 or len(ink) > 8 or min(drawing.box(item).width, drawing.box(item).height) < near:
+    if len(places) < 2 or len(ink) > _MOST_STROKES or min(drawing.box(item).width, drawing.box(item).height) < near:
         return
     facing = pose_of("and", ink, places).facing
     ahead = sum(Pose.filling(drawing.box(item), facing).reach(place).real > 0.5 for place in places)
     body = _body_ink(ink, facing)
     if len(places) - ahead == 1:
-        labels: tuple[str, ...] = ("not",) * (body != ink)
+        labels: tuple[str, ...] = ("not",) if body != ink else ()
     else:
         labels = tuple(label for label in GATES if label != "not" and (label in INVERTING) == (body != ink))
     if ahead == 1 and labels:
@@ -123,7 +132,7 @@ def _take_stray_outline(drawing: Drawing, gate: Item, near: float) -> None:
     ring = drawing.strokes[gate.key]
     for wire in drawing.near(ring.box.grown(near)):
         for stroke in ink_of(drawing.strokes, wire) if wire.label == WIRE else ():
-            is_body = 1.3 * ring.box.diagonal < stroke.box.diagonal < 6 * ring.box.diagonal and is_ring(stroke)
+            is_body = _BODY_SIZES[0] < stroke.box.diagonal / ring.box.diagonal < _BODY_SIZES[1] and is_ring(stroke)
             if is_body and stroke.box.grown(near).meets(ring.box):
                 relabel(drawing, [gate, replace(gate, strokes=(stroke.id,))], gate.label or "not")
                 return
@@ -144,7 +153,7 @@ def _mend_gate(drawing: Drawing, gate: Item, ends: Mapping[End, Item], near: flo
     if has_shield is not None:
         label = (_WITH_SHIELD if has_shield else _WITHOUT_SHIELD).get(label, label)
     across = {ends[end].key: place.imag for end in met if (place := pose.reach(end.place)).real < 0}
-    if label == "not" and len(across) > 1 and np.ptp(list(across.values())) > 0.4:
+    if label == "not" and len(across) > 1 and np.ptp(list(across.values())) > _TWO_INPUTS:
         relabel(drawing, parts, _likeliest(drawing, gate.strokes, ("nand", "nor")))
     elif label != gate.label or len(parts) > 1:
         relabel(drawing, parts, label, _PLAIN_TO_SEE)
@@ -169,7 +178,7 @@ def _adopt_bubble(drawing: Drawing, item: Item, ends: Mapping[End, Item], near: 
     size, centre = max(ring.box.width, ring.box.height), as_point(ring.box.centre)
     for host in (other for other in drawing.near(ring.box.grown(near)) if other.label in (*GATES, *BLOCKS)):
         body, box = body_of(ink_of(drawing.strokes, host)), drawing.box(host)
-        sits_on_it = 0.2 * size < body.distance(centre) < 0.5 * size + near / 2
+        sits_on_it = _OUTSIDE * size < body.distance(centre) < (size + near) / 2
         beyond = (end for end in _wire_ends_at(drawing, item, ends, near / 2) if not body.dwithin(end.point, size / 2))
         if sits_on_it and size < _BUBBLE_SIZES[1] / 2 * min(box.width, box.height) and any(beyond):
             relabel(drawing, [item], BUBBLE, _PLAIN_TO_SEE)
@@ -202,14 +211,15 @@ def _shed_stubs(drawing: Drawing, gate: Item) -> None:
         rest, span = tuple(other for other in ink if other is not stroke), stroke.points[-1] - stroke.points[0]
         if is_dot(stroke) or abs(span) < _STRAIGHT * path_length(stroke.points):
             continue
-        is_plump = body_of(rest).area > 0.15 * box_around(rest).diagonal ** 2
+        is_plump = body_of(rest).area > _WHOLE_BODY * box_around(rest).diagonal ** 2
         gaps = sorted(body_of(rest).distance(as_point(complex(end))) for end in stroke.points[[0, -1]])
-        if gaps[1] - gaps[0] > 0.7 * abs(span) and is_plump and inked_share(rest) > CLOSED:
+        if gaps[1] - gaps[0] > _STICKS_OUT * abs(span) and is_plump and inked_share(rest) > CLOSED:
             drawing.put(drawing.read_as([stroke.id], WIRE))
             return
 
 
 def mend_gates(drawing: Drawing, near: float) -> None:
+    """Recovers the gates and bubbles that were missed, then checks each gate's label."""
     _free_outlines(drawing, near)
     for gate in drawing.shapes(*GATES):
         _shed_stubs(drawing, gate)

@@ -15,6 +15,7 @@ from sketchapp.render import curves
 FACINGS = (1 + 0j, 1j, -1j, -1 + 0j)
 # In shares of a gate's size, as misfits are: the cost of a contact in the wrong place, and of not facing right.
 _OUT_OF_PLACE, _UNUSUAL = 0.04, 0.025
+_AHEAD, _BESIDE = 0.2, 0.15  # shares of a gate's size that put a contact at its nose, or at its side
 
 
 def symbol_curves(label: str, length: float, breadth: float) -> list[Points]:
@@ -41,6 +42,8 @@ def symbol_curves(label: str, length: float, breadth: float) -> list[Points]:
 
 
 class Pose(NamedTuple):
+    """Where a gate is, which way it points, and how large it is."""
+
     centre: complex
     facing: complex
     length: float
@@ -86,7 +89,7 @@ def pose_of(label: str, ink: tuple[Stroke, ...], contacts: Sequence[complex]) ->
 
     def misfit(facing: complex) -> float:
         places = centred / facing
-        ahead, beside = (places.real > 0.2).sum(), (np.abs(places.imag) > np.abs(places.real) + 0.15).sum()
+        ahead, beside = (places.real > _AHEAD).sum(), (np.abs(places.imag) > np.abs(places.real) + _BESIDE).sum()
         out_of_place = (abs(ahead - 1) + beside) * bool(contacts)
         return _misfits(label, ink)[facing] + _OUT_OF_PLACE * out_of_place + _UNUSUAL * (facing != 1)
 

@@ -18,6 +18,7 @@ from sketchapp.recognition.reading import Item
 _FRAME = 1.3  # times the size of a part that it holds
 _NAME_ROOM = 3.0  # times `near`
 _NOSE = 0.55  # how far forward on a gate, from its middle, an output leaves
+_AT_NOSE = 1.5  # times `near`: how far from it an output may begin
 
 
 def parts_of(drawing: Drawing) -> list[Item]:
@@ -46,6 +47,7 @@ def _named_inputs(drawing: Drawing, wire: Item, flow: complex, near: float) -> d
 
 
 def regroup_wires(drawing: Drawing, parts: list[Item], near: float) -> None:
+    """Makes one item of each net."""
     wires = [wire for wire in drawing.shapes(WIRE) if not drawing.is_fixed(wire)]
     ink = [stroke for wire in wires for stroke in ink_of(drawing.strokes, wire)]
     contacts = contacts_of((end for stroke in ink for end in ends_of(stroke)), parts, drawing.strokes, near)
@@ -58,7 +60,7 @@ def regroup_wires(drawing: Drawing, parts: list[Item], near: float) -> None:
         pose = pose_of(gate.label or "", ink_of(drawing.strokes, gate), [end.place for end in ends])
         flow += pose.facing
         nearest = min(ends, key=lambda end: abs(pose.reach(end.place) - 1))
-        if pose.reach(nearest.place).real > _NOSE and contacts[nearest].gap < 1.5 * near:
+        if pose.reach(nearest.place).real > _NOSE and contacts[nearest].gap < _AT_NOSE * near:
             drivers[nearest.stroke] = gate.key
     for wire in wires if flow else ():
         drivers |= _named_inputs(drawing, wire, nearest_axis(flow), near)
@@ -74,6 +76,7 @@ def regroup_wires(drawing: Drawing, parts: list[Item], near: float) -> None:
 
 
 def mend(drawing: Drawing) -> None:
+    """Parts are settled first, since they say where the wires end."""
     near = nearness(drawing.strokes, drawing.shapes(*GATES), drawing.pixel)
     mend_blocks(drawing, near)
     mend_gates(drawing, near)

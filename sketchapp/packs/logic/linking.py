@@ -20,6 +20,8 @@ _OFF_AXIS = 1.0  # what lying aside of a wire's line adds to a name's distance
 _STILL_MET = 5.0  # times `near`: a link of the network's that is stretched further than this is dropped
 _AT_NOSE = 0.6  # the cost, at most, of a name that stands at a gate's nose with no wire between
 _WIRED_UP = 0.97  # the confidence of a net that joins a part to something else, as few stray marks do
+_END_TO_END = 1.5  # times `near`: between an arrow and the wire that it carries on
+_FRONT_HALF = 0.1  # how far forward of a gate's middle its output is, at least
 
 
 def _name_cost(drawing: Drawing, end: End, text: Item, agreed: bool) -> float:
@@ -68,7 +70,9 @@ class _Linker:
         """One that meets a part, or the end of a wire, is a length of wire."""
         ends = arrow_ends(ink_of(self.drawing.strokes, arrow))
         contacts = contacts_of(ends, self.parts, self.drawing.strokes, self.near)
-        wires = {end: each for end in ends for each in self.loose if abs(each[0].place - end.place) < 1.5 * self.near}
+        wires = {
+            end: each for end in ends for each in self.loose if abs(each[0].place - end.place) < _END_TO_END * self.near
+        }
         for end, (_, other) in (contacts | wires).items():
             self._join(arrow, other, end.place)
         if contacts or wires:
@@ -96,7 +100,7 @@ class _Linker:
     def _bare_nose(self, gate: Item) -> End | None:
         places = self.places[gate.key]
         pose = pose_of(gate.label or "", ink_of(self.drawing.strokes, gate), places)
-        if not places or any(pose.reach(place).real > 0.1 for place in places):
+        if not places or any(pose.reach(place).real > _FRONT_HALF for place in places):
             return None
         return End(gate.key, pose.centre + pose.facing * pose.length / 2, pose.facing)
 

@@ -22,9 +22,12 @@ _GATE_NAMES = {"and": ("AND", "NAND"), "or": ("OR", "NOR"), "xor": ("XOR", "XNOR
 _FLIP_FLOPS = {"D": "D", "T": "T", "JK": "J-K", "SR": "S-R"}
 
 Signal = int | str  # an input of the page goes by its name
+_UNDERSIDE = 30  # how far below a flip-flop's output its bottom pins are
 
 
 class Component(NamedTuple):
+    """A part, in Logisim's terms."""
+
     library: str
     name: str
     attributes: dict[str, str]
@@ -116,7 +119,9 @@ def _laid_out(components: Sequence[Component]) -> tuple[list[complex], list[tupl
         y = place.imag + max(reach, 20)
         for signal, offset in component.inputs:
             pin = place + offset
-            if offset.imag == 30 and component.library == _MEMORY:  # underneath, so it is reached from a row below
+            if (
+                offset.imag == _UNDERSIDE and component.library == _MEMORY
+            ):  # underneath, so it is reached from a row below
                 wires.append((pin, pin := complex(pin.real, y)))
                 y += _GRID
             wires.append((complex(lanes[signal], pin.imag), pin))
@@ -142,6 +147,7 @@ def has_no_logisim_form(circuit: Circuit) -> str | None:
 
 
 def as_logisim(graph: Graph) -> str:
+    """Raises SketchError if no circuit can be written; a comment names any that are left out."""
     circuits, left_out = exportable(graph, has_no_logisim_form)
     components = list(_components(circuits))
     places, wires = _laid_out(components)

@@ -26,12 +26,16 @@ _CLEARANCE = 3.5  # pixels: a corner, end or dot nearer than this to another net
 _END_SHIFT = 1.5  # times a wire's slack: an end that moved further might seem to have its neighbour's name
 _DOT = 2.2  # pixels: the radius of a junction's dot, inside its outline
 _TAG = np.array([0, 0.7, 1 + 0.5j, 0.7 + 1j, 1j]) - 0.5 - 0.5j  # pointing right
+_ALONGSIDE = 14.0  # pixels: two wires that are together for longer than this do more than cross
 
 
 class LogicDiagram(Diagram):
+    """A page of circuits."""
+
     own_looks = (*GATES, BUBBLE, BOX, FLIP_FLOP, WIRE)
 
     def own_contacts(self, item: Item) -> tuple[Contact, ...]:
+        """Where each wire meets a part, and which pin each of a block's names belongs to."""
         met = pins.pins_of(self, item) if item.label in PARTS else []
         if item.label in BLOCKS and not is_tag(self, item):
             met = [*met, *(pins.Pin(each.text, each.pin.place) for each in face_of(self, item).pins if each.text)]
@@ -44,6 +48,7 @@ class LogicDiagram(Diagram):
     # Parts
 
     def own_form(self, item: Item) -> Form | None:
+        """A part's outline; None for a wire, and for ink with no area."""
         box, pixel = self.box(item), self.pixel(item)
         if item.label == BUBBLE:
             size = max((box.width + box.height) / 2, 5 * pixel)
@@ -202,10 +207,9 @@ class LogicDiagram(Diagram):
             if not (self.wants_clean(other) and self._is_clear(other)):
                 theirs, reach = nodes.ink_lines(self, other), _CLEARANCE * self.pixel(net) / 2
                 alongside = claims.as_lines(own.lines).intersection(theirs.buffer(reach))
-                if (
-                    theirs.dwithin(stops, reach)
-                    or max(shapely.length(shapely.get_parts(alongside)), default=0) > 8 * reach
-                ):
+                if theirs.dwithin(stops, reach) or max(
+                    shapely.length(shapely.get_parts(alongside)), default=0
+                ) > _ALONGSIDE * self.pixel(net):
                     return self._as_drawn(net)
         return own
 
@@ -215,6 +219,7 @@ class LogicDiagram(Diagram):
         return wires.lines if wires else [] if net.is_text else self.paths(net)
 
     def own_marks(self, item: Item) -> tuple[Mark, ...] | None:
+        """A gate's standard symbol, or a net's lines and junction dots."""
         if pose := self.pose(item):
             return tuple(self.line(item, curve) for curve in self._gate_curves(item, pose))
         if item.label != WIRE:

@@ -16,6 +16,8 @@ _OPERATORS = set("+·•*∧∨⊕()")
 
 
 class Name(NamedTuple):
+    """A signal's name, without the bar or prime that inverts it."""
+
     text: str
     inverted: bool = False
 
@@ -50,7 +52,7 @@ def is_tag(graph: Graph, box: Item) -> bool:
 def names_at(graph: Graph, net: Item) -> list[Item]:
     """The texts at a wire's ends or in tags there, the surest first. A name at a gate's nose is its own wire."""
     if net.is_text:
-        return [net] * bool(net.text)
+        return [net] if net.text else []
     met = graph.reading.linked(net)
     tagged = [
         text for tag in met if is_tag(graph, tag) for text in graph.reading.linked(tag) + graph.reading.texts_of(tag)

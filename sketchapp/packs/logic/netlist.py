@@ -22,6 +22,8 @@ _OUTPUT = re.compile(r"(?i).*out.*|sum|[YQ]\d*")
 
 
 class Netlist:
+    """Builds a circuit from its parts, and flags their faults. Its ends are named afterwards."""
+
     def __init__(self, graph: Graph, items: Sequence[Item], numbers: Iterator[int]) -> None:
         """`numbers` gives signals that no other circuit has."""
         self.graph, self.circuit, self._numbers = graph, Circuit(items=list(items)), numbers
@@ -111,7 +113,8 @@ class Netlist:
         gate = Gate("and", True, (self._read(bubble, source),))
         for pin in (pin for pin in pins if signals[pin] != signals[source]):
             signal = self._drive(bubble, pin, gate)
-            self.optional.update([signal] * (signals[source] in self.optional))
+            if signals[source] in self.optional:
+                self.optional.add(signal)
 
     # Blocks
 
@@ -205,7 +208,8 @@ class Netlist:
         found = Block(face.title or "block", {}, {})
         for number, pin in enumerate(sorted(face.pins, key=lambda pin: (pin.side.real, pin.pin.place.imag)), 1):
             name = pin.name.written if pin.name else f"p{number}"
-            name += f"_{number}" * (name in found.inputs or name in found.outputs)
+            if name in found.inputs or name in found.outputs:
+                name += f"_{number}"
             if pin.side == 1 or (pin.side != -1 and _OUTPUT.fullmatch(name)):
                 found.outputs[name] = self.new_signal()
                 self.optional.add(self._drive(block, pin.pin, Gate("and", False, (found.outputs[name],))))

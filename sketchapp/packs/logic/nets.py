@@ -20,11 +20,14 @@ _SIDE_BY_SIDE, _RUN_ON = 4.0, 1.2  # what the gap counts for then; and if the pe
 _AIMED = 0.6  # and if it stopped short, heading straight for it
 _OVERRULING = 0.3  # added to the cost of a join that the network did not see, so that those it saw are made first
 _TOUCHING = 0.55  # the cost of a join that is beyond question
-_LAST_RESORT = 1.6
+_LAST_RESORT = 1.6  # across which a wire that would otherwise come from nowhere is joined
 _DOT_SLACK = 0.25
+_BLOB = 1.5  # pixels: the radius of a dot that was meant, and is no mere touch of the pen
 
 
 class Join(NamedTuple):
+    """Two strokes that may be of one net. The lower the cost, the surer."""
+
     cost: float
     one: int
     other: int
@@ -80,7 +83,7 @@ def _joins(wiring: Wiring) -> Iterator[Join]:
         met = [runs[at] for at in tree.query(centre, "dwithin", radius + wiring.near).tolist()]
         gaps = sorted((line_of(run).distance(centre), run.id) for run in met)
         for place, (gap, run) in enumerate(gaps):
-            is_blob = radius > 1.5 * dot.pixel or wiring.read_as[run] == wiring.read_as[dot.id]
+            is_blob = radius > _BLOB * dot.pixel or wiring.read_as[run] == wiring.read_as[dot.id]
             if place == 0 or (is_blob and gap < radius + _DOT_SLACK * wiring.near):
                 yield Join(_OVERRULING + gap / wiring.near if place else 0, dot.id, run)
     for end in (end for run in runs for end in ends_of(run)):

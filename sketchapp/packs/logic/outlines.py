@@ -18,6 +18,11 @@ _FILLS, _UPRIGHT = 0.86, 0.72  # the share that a box fills of its tightest rect
 _TAPERS = (0.25, 0.85)  # a multiplexer's short side, over its long one
 _WEDGE_BOW = 0.1  # of a wedge's size: how far its sides may bow, as a letter's do further
 _WEDGE_SIZES = (0.07, 1.05)  # of the side that it stands on
+_ONCE_ROUND = (1.45, 2.7)  # an outline's length, over its width and height together
+_STRAY = 1.5  # times the usual slack: how far from the rim an outline's ink may be
+_STRAIGHT_SIDES, _CORNERS_KEEP = 0.07, 0.88  # how far a trapezium's sides bow; the share of it within its corners
+_WEDGE_DEPTHS = (0.3, 2.5)  # of its base
+_WEDGE_FOOT, _WEDGE_SKEW = 0.45, 0.2  # of its depth, a foot off the wall; of its base, the tip in from either end
 
 
 def outline_slack(ink: tuple[Stroke, ...]) -> float:
@@ -40,13 +45,14 @@ def outline_kind(ink: tuple[Stroke, ...]) -> str | None:
     rim = box.width + box.height
     if min(box.width, box.height) < _SHORTEST_SIDE * ink[0].pixel:
         return None
-    if not 1.45 * rim < sum(path_length(stroke.points) for stroke in ink) < 2.7 * rim or inked_share(ink) < CLOSED:
+    laps = sum(path_length(stroke.points) for stroke in ink) / rim
+    if not _ONCE_ROUND[0] < laps < _ONCE_ROUND[1] or inked_share(ink) < CLOSED:
         return None
     body, slack = body_of(ink), outline_slack(ink)
     is_upright = body.area > _UPRIGHT * box.width * box.height
     for stroke in ink:
         probes = shapely.points(as_xy(resample(stroke.points, 1, least=20, most=20)))
-        if shapely.dwithin(body.exterior, probes, 1.5 * slack).mean() < _ON_OUTLINE:
+        if shapely.dwithin(body.exterior, probes, _STRAY * slack).mean() < _ON_OUTLINE:
             return None
     if body.area > _FILLS * shapely.oriented_envelope(body).area and is_upright and not taper_of(body):
         return BOX
@@ -60,7 +66,7 @@ def taper_of(body: shapely.Geometry) -> complex:
         cuts = (box.places([share * way, share * way + 1 + 1j - way]) for share in (0.12, 0.5, 0.88))
         first, middle, last = (body.intersection(shapely.LineString(as_xy(cut))).length for cut in cuts)
         wide, narrow = max(first, last), min(first, last)
-        is_straight = abs(middle - (first + last) / 2) < 0.07 * wide
+        is_straight = abs(middle - (first + last) / 2) < _STRAIGHT_SIDES * wide
         if is_straight and _TAPERS[0] * wide < narrow < _TAPERS[1] * wide and _has_sharp_corners(body):
             return way if first > last else -way
     return 0j
@@ -68,7 +74,7 @@ def taper_of(body: shapely.Geometry) -> complex:
 
 def _has_sharp_corners(body: shapely.Geometry) -> bool:
     corners = shapely.simplify(body, 0.03 * body.length, preserve_topology=False)
-    return bool(len(shapely.get_coordinates(corners)) in (5, 6) and corners.area > 0.88 * body.area)
+    return bool(len(shapely.get_coordinates(corners)) in (5, 6) and corners.area > _CORNERS_KEEP * body.area)
 
 
 def wedge_in(ink: tuple[Stroke, ...], outline: tuple[Stroke, ...]) -> Points | None:
@@ -84,9 +90,11 @@ def wedge_in(ink: tuple[Stroke, ...], outline: tuple[Stroke, ...]) -> Points | N
         local = points / inward - (wall if np.isfinite(wall) else 0)
         low, high, tip = (local[at] for at in (local.imag.argmin(), local.imag.argmax(), local.real.argmax()))
         base, side = (high - low).imag, box.height if inward.real else box.width
-        stands = max(abs(low.real), abs(high.real)) < min(slack, 0.45 * tip.real + pixel)
-        is_sized = _WEDGE_SIZES[0] * side < base < _WEDGE_SIZES[1] * side and 0.3 * base < tip.real < 2.5 * base
-        if stands and is_sized and low.imag + 0.2 * base < tip.imag < high.imag - 0.2 * base:
+        stands = max(abs(low.real), abs(high.real)) < min(slack, _WEDGE_FOOT * tip.real + pixel)
+        is_sized = _WEDGE_SIZES[0] * side < base < _WEDGE_SIZES[1] * side
+        is_deep = _WEDGE_DEPTHS[0] * base < tip.real < _WEDGE_DEPTHS[1] * base
+        is_even = low.imag + _WEDGE_SKEW * base < tip.imag < high.imag - _WEDGE_SKEW * base
+        if stands and is_sized and is_deep and is_even:
             corners = (np.array([low, tip, high]) + wall) * inward
             gaps = shapely.distance(shapely.LinearRing(as_xy(corners)), shapely.points(as_xy(points)))
             if gaps.max() < _WEDGE_BOW * max(base, tip.real) + pixel:

@@ -16,9 +16,12 @@ from sketchapp.recognition.reading import Item
 
 _APART = 0.14  # of a part's shorter side: two ends of one net that are further apart than this are two pins
 _NOSE, _ONLY_NOSE = 0.7, 0.1  # how far forward of a gate's middle an output is; and the foremost contact
+_SHORT_WIRE = 2.5  # times `near`
 
 
 class Pin(NamedTuple):
+    """Something that meets a part."""
+
     other: Item  # a wire, a part that touches this one, or a name at a gate's nose
     place: complex  # on the other's ink
 
@@ -63,7 +66,7 @@ def places_met(graph: Graph, net: Item) -> dict[int, list[complex]]:
 def _is_another_pin(end: End, place: complex, apart: float, near: float) -> bool:
     """Rather than the far end of a very short wire."""
     offset = (place - end.place) / end.heading
-    return abs(offset.imag) > apart or abs(offset.real) > 2.5 * near
+    return abs(offset.imag) > apart or abs(offset.real) > _SHORT_WIRE * near
 
 
 def _nearest(ink: tuple[Stroke, ...], outline: shapely.Geometry, near: float) -> complex:
@@ -76,16 +79,19 @@ def _nearest(ink: tuple[Stroke, ...], outline: shapely.Geometry, near: float) ->
 
 @remembered
 def pins_of(graph: Graph, part: Item) -> list[Pin]:
+    """One for each place where something linked to the part meets it."""
     pins = []
     for other in graph.reading.linked(part):
-        if stored := stored_places(graph, part, other) * (not other.is_text or part.label in GATES):
+        if other.is_text and part.label not in GATES:
+            continue  # it is written in the part, and is no pin of it
+        if stored := stored_places(graph, part, other):
             pins += [Pin(other, place) for place in stored]
         elif other.label in CONDUCTORS:
             pins += [Pin(other, place) for place in places_met(graph, other)[part.key]]
         elif other.label in GATES and part.label in (*GATES, *BLOCKS):
             between = shapely.shortest_line(*(body_of(tuple(graph.ink(each))) for each in (other, part)))
             pins.append(Pin(other, complex(*between.coords[0])))
-        elif other.label in PARTS or (other.is_text and part.label in GATES):
+        elif other.label in PARTS or other.is_text:
             pins.append(Pin(other, graph.box(other).centre))
     return pins
 

@@ -47,6 +47,7 @@ def ports_of(circuits: Sequence[Circuit]) -> tuple[list[str], dict[str, tuple[Ci
 
 
 def truth_table(circuits: Sequence[Circuit]) -> list[list[str]]:
+    """A header, then a row for each case, counting up in binary."""
     inputs, outputs = ports_of(circuits)
     given, ones = columns_of(inputs)
     worked = {id(circuit): output_columns(circuit, given, ones) for circuit in circuits}
@@ -56,10 +57,11 @@ def truth_table(circuits: Sequence[Circuit]) -> list[list[str]]:
 
 
 def incomplete(circuit: Circuit) -> str | None:
+    """The circuit's first problem, as a reason for not exporting it."""
     if not circuit.problems:
         return None
     message, place = circuit.problems[0]
-    more = f", and {len(circuit.problems) - 1} more problems" * (len(circuit.problems) > 1)
+    more = f", and {len(circuit.problems) - 1} more problems" if len(circuit.problems) > 1 else ""
     return f"the circuit is incomplete: {message} near x {place.centre.real:.0f}, y {place.centre.imag:.0f}{more}"
 
 

@@ -16,6 +16,8 @@ _MOST_POINTS = 6000
 
 
 class Skeleton(NamedTuple):
+    """A net as a tree."""
+
     points: Points  # the first are the places that it was asked to reach
     runs: list[list[int]]  # between ends, junctions and those places
 
@@ -35,7 +37,8 @@ def _runs(joined: dict[int, set[int]], stops: set[int]) -> list[list[int]]:
             run = [start, step]
             while run[-1] not in stops:
                 run.append(next(iter(joined[run[-1]] - {run[-2]})))
-            runs += [run] * (start < run[-1])
+            if start < run[-1]:  # each is found from both of its ends
+                runs.append(run)
     return runs
 
 

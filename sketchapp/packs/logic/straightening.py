@@ -19,6 +19,7 @@ _HOP = 4.5  # the span of a bridge over another wire
 _ROUNDED = 2.4  # the length of the cut across a rounded corner
 _STEP = 0.7  # a leg that is shorter than this is no leg
 _IN_LINE = 0.93  # the cosine of the angle between two legs
+_NO_JOG = 0.15  # a leg that is off its pin by less than this slants to it
 
 
 class Terminal(NamedTuple):
@@ -41,6 +42,8 @@ class Terminal(NamedTuple):
 
 
 class Wires(NamedTuple):
+    """A clean net."""
+
     lines: list[Points]
     junctions: list[complex]
 
@@ -123,7 +126,7 @@ def _landed(line: list[complex], terminal: Terminal, is_end: bool, near: float) 
         return [landing, *line]
     if not is_along and abs(first.real - second.real) < 1e-6 and first.real > 0:  # it arrives sideways
         return [landing, landing + first.real * way, *line[1:]]
-    if is_along and abs(first.imag) > 0.15 * near and second.real > near:
+    if is_along and abs(first.imag) > _NO_JOG * near and second.real > near:
         turn = min(second.real / 2, 1.5 * near)
         return [landing, landing + turn * way, landing + complex(turn, first.imag) * way, *line[1:]]
     return [landing, *line[1:]]

@@ -50,7 +50,8 @@ def _register(state: str, register: Register, names: Mapping[int, str]) -> Itera
         conditions += [names[register.clock]] if register.clock is not None else []
     steps = [f"if ({name}) {state} <= 1'b{bit};" for name, bit in controls]
     following = _NEXT_STATE[register.kind].format(*(names[each] for each in register.data), q=state)
-    steps.append(f"if ({' && '.join(conditions)}) " * bool(conditions) + f"{state} <= {following};")
+    guard = f"if ({' && '.join(conditions)}) " if conditions else ""
+    steps.append(f"{guard}{state} <= {following};")
     yield f"  always @({edges})"
     yield from (f"    {'else ' * bool(at)}{step}" for at, step in enumerate(steps))
 
@@ -75,6 +76,7 @@ def _signal_names(circuit: Circuit, inputs: Mapping[str, str], taken: set[str]) 
 
 
 def as_verilog(graph: Graph) -> str:
+    """Raises SketchError if no circuit is complete; a comment names any that are left out."""
     circuits, left_out = exportable(graph, incomplete)
     input_names, output_names = ports_of(circuits)
     taken, modules = set[str](), {"circuit"}

@@ -26,6 +26,8 @@ _MOST_LINES, _MOST_MARKED = 500, 200  # lines in a section; problems marked on t
 
 
 class Row(NamedTuple):
+    """A strip of the panel."""
+
     height: float
     paint: Callable[[Widgets, Box], None] = lambda ui, box: None
 
@@ -83,6 +85,7 @@ class Meaning:
                 painter.paint_marks(canvas, section.overlay, self.app.board.stage.palette, 0.85)
 
     def paint_marks(self, ui: Widgets) -> None:
+        """The warnings and switches that stand on the canvas."""
         view, sections = self.app.board.view, self.insight.sections()
         for problem in [problem for section in sections for problem in section.problems][:_MOST_MARKED]:
             box = view.logical(problem.place)
@@ -95,6 +98,7 @@ class Meaning:
             ui.add(Region(box.grown(10), f"Switch {name}", flip, tip=True))
 
     def paint(self, ui: Widgets, left: float) -> None:
+        """The panel itself, which scrolls if it is too tall."""
         rows = [row for section in self.insight.sections() for row in self._rows(section)]
         rows = rows or [_text_row("Nothing to explain yet")]
         height = sum(row.height for row in rows)

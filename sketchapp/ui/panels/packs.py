@@ -38,6 +38,8 @@ def _example(name: str) -> list[Stroke]:
 
 
 class Packs(Panel):
+    """The packs in their groups, beside the card of the one in use."""
+
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self._own = user_pack_names()
@@ -67,6 +69,7 @@ class Packs(Panel):
                 y += _HEADING + pitch * math.ceil(len(packs) / 2)
 
     def paint(self, ui: Widgets) -> None:
+        """The list, and the card's picture and symbols."""
         app, pack = self.app, self.app.board.session.pack
         room = self.sheet(ui, "Packs", 1100, 640)
         self._paint_list(ui, room._replace(right=room.left + _LIST_WIDTH))
