@@ -19,6 +19,7 @@ _NAME_HEIGHTS = (14.0, 40.0)  # pixels: the limits of that yardstick
 _OFF_AXIS = 1.0  # what lying aside of a wire's line adds to a name's distance
 _STILL_MET = 5.0  # times `near`: a link of the network's that is stretched further than this is dropped
 _AT_NOSE = 0.6  # the cost, at most, of a name that stands at a gate's nose with no wire between
+_IN_A_TAG = 0.9  # the confidence that the only writing in a tag is one whole name
 _WIRED_UP = 0.97  # the confidence of a net that joins a part to something else, as few stray marks do
 _END_TO_END = 1.5  # times `near`: between an arrow and the wire that it carries on
 _FRONT_HALF = 0.1  # how far forward of a gate's middle its output is, at least
@@ -159,6 +160,9 @@ def link(drawing: Drawing, parts: Sequence[Item], near: float) -> None:
         changed = replace(
             item, links=tuple(sorted(links)), of=holder.key if holder and holder.label in BLOCKS else item.of
         )
+        is_tags_name = holder and linker.links[holder.key] == {item.key}
+        if is_tags_name and item.text is None:  # the tag says which strokes make the name
+            changed = replace(changed, confidence=max(item.confidence, _IN_A_TAG))
         joins_parts = len(links) > 1 and not links.isdisjoint(linker.bodies)
         if item.label == WIRE and joins_parts and (item.key not in unfinished or len(item.strokes) > 1):
             changed = replace(
