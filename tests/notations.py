@@ -9,11 +9,15 @@ from xml.etree import ElementTree
 import numpy as np
 
 import sketchapp
+from sketchapp.editing import moving
+from sketchapp.editing.drafts import Elements
+from sketchapp.editing.editor import Editor
 from sketchapp.engine.meaning import meaning_of
+from sketchapp.ink.stroke import Placement
 from sketchapp.recognition.grammar import Drawing
 from sketchapp.recognition.recogniser import Recogniser
 from tests.conftest import missing
-from tests.drawing import AWKWARD, read
+from tests.drawing import AWKWARD, diagram_of, read
 from tests.pages import Given
 
 # Words that mean something to one of the programs that take these exports.
@@ -134,3 +138,10 @@ def parsed_by_mermaid(program, folder, texts):
 def case(shared, name, pack):
     (page,) = sketchapp.read_pages(shared / "cases" / f"{name}.jsonl")
     return read(page.sketch.in_order(), pack)
+
+
+def moved(sketch, node, shift):
+    moving.move(editor := Editor(Elements.of(diagram_of(sketch), sketch.pack)), node.strokes, Placement(1, shift))
+    moving.settle(editor)
+    sketch.apply(editor.edit("Move"))
+    return sketch

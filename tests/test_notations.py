@@ -5,22 +5,12 @@ from random import Random
 
 import pytest
 
-from sketchapp.editing import moving
-from sketchapp.editing.editor import Editor, Elements
 from sketchapp.engine.loading import best_pack
-from sketchapp.ink.stroke import Placement
 from sketchapp.recognition.vocabulary import Role
 from tests.drawing import demo_ink, diagram_of, read, tidied
-from tests.notations import export
+from tests.notations import export, moved
 
 MEANINGS = {"uml": ".puml", "use-case": ".puml", "states": ".csv", "er": ".mmd", "sequence": ".puml"}
-
-
-def moved(sketch, node, shift):
-    moving.move(editor := Editor(Elements.of(diagram_of(sketch), sketch.pack)), node.strokes, Placement(1, shift))
-    moving.settle(editor)
-    sketch.apply(editor.edit("Move"))
-    return sketch
 
 
 @pytest.mark.parametrize("pack", MEANINGS)

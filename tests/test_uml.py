@@ -11,6 +11,7 @@ from tests.notations import (
     ends,
     export,
     mended,
+    moved,
     output,
     parsed_by_mermaid,
     said,
@@ -170,3 +171,14 @@ def test_the_corpus_case(shared):
         ("directed-association", "", "0..1"),
         ("generalization", "", ""),
     ]
+
+
+def test_a_relation_keeps_its_name_and_multiplicities_when_a_class_is_moved():
+    page = Page("uml")
+    first, last = page.node("class", 200 + 200j, "Cook"), page.node("class", 900 + 200j, "Meal")
+    line = page.shape("association", lambda pen: pen.lines(278 + 200j, 822 + 200j), source=first, target=last)
+    for text, x in (("1", 320), (".", 400), ("makes", 520), ("*", 780)):
+        page.text(text, complex(x, 176), of=line)
+    sketch = page.sketch()
+    assert f'c{first} "1" -- "*" c{last} : makes' in (before := export(sketch, ".puml"))
+    assert export(moved(sketch, sketch.reading.items[first], 60 + 300j), ".puml") == before

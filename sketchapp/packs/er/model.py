@@ -4,18 +4,16 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import numpy as np
-
-from sketchapp.ink.geometry import Box, distances_along, distances_to
+from sketchapp.ink.geometry import Box, distances_to
 from sketchapp.packs.doubts import DOUBT_MARK, unmarked
 from sketchapp.packs.er.cardinality import UNSTATED, Count, count_in, pair_in
 from sketchapp.packs.er.feet import FEET
 from sketchapp.packs.er.grammar import MULTIVALUED, SPECIALISATION
 from sketchapp.packs.er.looks import ErDiagram
 from sketchapp.packs.graph import Edge, edges_of
-from sketchapp.packs.mending.lists import list_rows
 from sketchapp.packs.mending.outlines import fits_snugly
 from sketchapp.packs.mending.walls import has_double_walls, rules_of
+from sketchapp.packs.mending.writing import list_rows, row_text, says_something, share_along
 from sketchapp.recognition.reading import Item
 
 _KEY_MARK = re.compile(r"[(<\[{ ,]*\b(PK|FK)\b[)>\]} ,]*", re.IGNORECASE)
@@ -99,7 +97,7 @@ def _entity(diagram: ErDiagram, boxes: list[Item]) -> Entity:
     """`boxes` are its outline, and for a weak entity the one inside that."""
     box = diagram.box(boxes[0])
     rows = list_rows(diagram, (text for item in boxes for text in diagram.reading.texts_of(item)))
-    written = [(" ".join(map(diagram.caption, row)), Box.union(map(diagram.box, row))) for row in rows]
+    written = [(row_text(row), Box.union(map(diagram.box, row))) for row in rows]
     over = [text for text, line in written if line.centre.imag < box.top]
     # A list may run on past the foot of its box.
     said = [(text, line) for text, line in written if line.centre.imag >= box.top and line.width < _WIDEST * box.width]
@@ -203,7 +201,9 @@ class _Reader:
         """The count among these texts, and the rest."""
         counted = [(text, count) for text in texts if (count := count_in(self.diagram.caption(text)))][:1]
         relationship.counted_by += [text for text, _ in counted]
-        rest = self.diagram.rows(text for text in texts if not counted or text != counted[0][0])
+        rest = self.diagram.rows(
+            text for text in texts if says_something(self.diagram, text) and not (counted and text == counted[0][0])
+        )
         return counted[0][1] if counted else UNSTATED, " ".join(rest)
 
     def direct(self, edge: Edge) -> Relationship | None:
@@ -217,9 +217,9 @@ class _Reader:
         shaft = diagram.traced(edge.item).shaft
         if edge.source != diagram.ends(edge.item)[0]:
             shaft = shaft[::-1]
-        along, halves = distances_along(shaft), (list[Item](), list[Item]())
+        halves = (list[Item](), list[Item]())
         for text in diagram.reading.texts_of(edge.item):
-            halves[int(along[np.abs(shaft - diagram.box(text).centre).argmin()] > along[-1] / 2)].append(text)
+            halves[share_along(diagram, shaft, text) > 1 / 2].append(text)
         own = Relationship("", diagram.box(edge.item), [])
         counts, words = zip(*(self._said(half, own) for half in halves), strict=True)
         own.name = " ".join(filter(None, words))

@@ -5,7 +5,9 @@ import math
 import re
 import unicodedata
 
-from sketchapp.ink.geometry import Box, heading
+import numpy as np
+
+from sketchapp.ink.geometry import Box, heading, points_at
 from sketchapp.packs.states.looks import StatesDiagram
 from sketchapp.packs.states.machine import State, Transition, whole_machine
 
@@ -68,7 +70,7 @@ def _node(state: State, origin: complex, scale: float) -> list[str]:
 
 def _edge(diagram: StatesDiagram, way: Transition) -> str:
     shaft = diagram.traced(way.item).shaft
-    middle, start, end = complex(shaft[len(shaft) // 2]), way.source.box.centre, way.target.box.centre
+    middle, start, end = complex(points_at(shaft, np.array([0.5]))[0]), way.source.box.centre, way.target.box.centre
     if way.source is way.target:
         style = f"loop {_SIDES[round(cmath.phase(middle - start) / (math.pi / 2)) % 4]}"
     else:

@@ -1,6 +1,7 @@
 """Classes, notes and packages: finding their compartments in the ink, and setting them clean."""
 
 from dataclasses import replace
+from itertools import pairwise
 from statistics import median
 
 import numpy as np
@@ -12,10 +13,10 @@ from sketchapp.beautify.tracing import Trace
 from sketchapp.beautify.typesetting import stepped
 from sketchapp.ink.geometry import Box, Points, distances_to, from_xy
 from sketchapp.packs.doubts import unmarked
-from sketchapp.packs.mending.lists import list_rows
 from sketchapp.packs.mending.measures import extent
 from sketchapp.packs.mending.tips import OPEN, path_of
 from sketchapp.packs.mending.walls import rules_of
+from sketchapp.packs.mending.writing import list_rows
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
 from sketchapp.render.fonts import CAP_HEIGHT, LINE_HEIGHT, text_width
@@ -98,10 +99,9 @@ class UmlDiagram(Diagram):
             return Layout(form)
         parts, box = self.compartments(item), form.box
         lines = {text.key: line for part in parts for text in part if (line := self.writing(text))}
-        if not lines or len(lines) < sum(map(len, parts)):  # some stays ink, so all stays where it was written
-            drawn = (self.fitted(item) or form).box
-            rules = box.places(drawn.shares(1j * np.array(self.rules(item)))).imag.tolist()
-            return self._outlined(item, form, {}, rules)
+        texts_in = [text for part in parts for text in part]
+        if not lines or len(lines) < len(texts_in) or any(map(self.is_typed, texts_in)):  # all stays where it is
+            return self._outlined(item, form, {}, self._rules_between(item, box, parts))
         rows = [[[text.key for text in row] for row in list_rows(self, part)] for part in parts]
         spelt = [[" ".join(lines[key].text for key in row) for row in part] for part in rows]
         widest = max(text_width(text, 1, bold=True) for part in spelt for text in part) + 1
@@ -130,6 +130,17 @@ class UmlDiagram(Diagram):
             y += pitch * (len(part) * LINE_HEIGHT + 0.5)
             rules.append(y)
         return self._outlined(item, replace(form, box=box, turn=1), texts, rules[:-1])
+
+    def _rules_between(self, item: Item, box: Box, parts: list[list[Item]]) -> list[float]:
+        """Where the rules were drawn, or as near that as keeps them off the type that has been set in each part."""
+        drawn = (self.fitted(item) or Form("rectangle", box)).box
+        levels = box.places(drawn.shares(1j * np.array(self.rules(item)))).imag.tolist()
+        set_in = [[piece.box for text in part for piece in self.stored_type(text)] for part in parts]
+        for at, (above, below) in enumerate(pairwise(set_in)):
+            highest = max((line.bottom for line in above), default=-np.inf)
+            lowest = min((line.top for line in below), default=np.inf)
+            levels[at] = min(max(levels[at], highest), lowest)
+        return [float(level) for level in levels]
 
     def _outlined(self, item: Item, form: Form, texts: dict[int, Text], rules: list[float]) -> Layout:
         box = form.box

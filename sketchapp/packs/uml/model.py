@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchapp.ink.clusters import components, reachable
-from sketchapp.ink.geometry import Box, distances_along
+from sketchapp.ink.geometry import Box
 from sketchapp.packs.doubts import DOUBT_MARK, unmarked
 from sketchapp.packs.graph import Edge, edges_of
-from sketchapp.packs.mending.lists import list_lines
+from sketchapp.packs.mending.writing import list_lines, says_something, share_along
 from sketchapp.packs.uml.boxes import UmlDiagram, is_stereotype
 from sketchapp.packs.uml.grammar import LOLLIPOP, RELATIONS
 from sketchapp.packs.uml.members import Member, looks_like_member, member_of
@@ -148,10 +148,9 @@ def _relation(diagram: UmlDiagram, edge: Edge) -> Relation:
         shaft[[0, -1]] - diagram.box(edge.target).centre
     )
     shaft = shaft[::-1] if edge.source != diagram.ends(edge.item)[0] and gaps[0] > gaps[1] else shaft
-    along = distances_along(shaft)
     found: dict[tuple[str, bool], list[Item]] = {}
-    for text in diagram.reading.texts_of(edge.item):
-        share = along[np.abs(shaft - diagram.box(text).centre).argmin()] / (along[-1] + 1e-9)
+    for text in (text for text in diagram.reading.texts_of(edge.item) if says_something(diagram, text)):
+        share = share_along(diagram, shaft, text)
         counts = bool(re.fullmatch(MULTIPLICITY, unmarked(text.text or "").replace(" ", "")))
         place = "middle" if _NEAR_END < share < 1 - _NEAR_END and not counts else "source" if share < 0.5 else "target"
         found.setdefault((place, counts), []).append(text)
