@@ -11,7 +11,7 @@ from sketchapp.learning.residual import guard_set
 from sketchapp.recognition import mending
 from sketchapp.recognition.figures import with_general
 from sketchapp.recognition.grammar import Grammar
-from sketchapp.recognition.reading import Correction, Reading
+from sketchapp.recognition.reading import Correction, Item, Reading
 from sketchapp.recognition.recogniser import Recogniser
 from sketchapp.recognition.vocabulary import Role, Symbol, Vocabulary
 from tests.drawing import demo_ink, drawn, summary, two_boxes
@@ -131,3 +131,20 @@ def test_a_borrowed_guard_speaks_in_the_borrowers_labels():
     theirs, ours = (guard_set(each, len(each.labels)) for each in (lender, borrower))
     for column in (lambda cases: cases.truths, lambda cases: cases.scores.argmax(axis=1)):
         assert [borrower.labels[at] for at in column(ours)] == [lender.labels[at] for at in column(theirs)]
+
+
+def test_taking_away_what_joined_two_drawings_mends_each_again():
+    def draw(pen):
+        for left in (0, 110, 220):
+            pen.lines(left, left + 100)
+
+    def count(drawing):
+        for item in drawing.shapes():
+            drawing.change(item, confidence=len(drawing.strokes) / 10)
+
+    ink, vocabulary = drawn(draw), Vocabulary("general", SYMBOLS)
+    opinion = Recogniser(knowing(count))
+    mender = mending.Mender(Grammar(count), {each.id: each for each in ink}, vocabulary, opinion, lambda stroke: None)
+    whole = mender.take(mending.Regrouped([Item("shape", (at,), "line") for at in range(3)], {0, 1, 2}))
+    parted = mender.take(mending.Regrouped([], {1}))
+    assert [[item.confidence for item in each.items] for each in (whole, parted)] == [[0.3] * 3, [0.1] * 2]
