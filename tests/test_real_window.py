@@ -18,6 +18,7 @@ from tests.drawing import assert_boxes_joined, drawn, summary, two_boxes
 from tests.driver import Driver
 from tests.slides import has_colour, page_pixels, page_texts, slides
 from tests.test_learning import gate
+from tests.waiting import until
 from tests.writing import written
 
 
@@ -34,14 +35,6 @@ def tablet(shared_module, program, as_root):
         yield made
         manager.terminate()
         manager.wait()
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    return found
 
 
 def xdotool(tablet, *command):
@@ -199,6 +192,28 @@ def test_ink_lands_under_the_tip_in_a_moved_and_resized_window(tablet, tmp_path)
         tablet.stylus.draw([(900, 500, 0.5), (950, 500, 0.5)])
         by_mouse, by_pen = until(lambda: (ink := saved().in_order())[1:] and ink)
         assert np.allclose(by_pen.points, by_mouse.points, atol=0.1) and abs(by_pen.points[0] - (400 + 300j)) < 30
+
+
+def test_shortcuts_work_on_other_layouts_and_the_window_has_its_launcher_s_name(tablet, tmp_path, program):
+    def set_layout(name):
+        subprocess.run([program("setxkbmap"), name], env=os.environ | tablet.env, check=True)
+
+    control_and_z, control_and_q = "37+52", "37+24"  # the keys' codes
+    with running(tablet, tmp_path / "russian.sketch") as saved:
+        tablet.stylus.draw([(300, 300, 0.5), (400, 300, 0.5)])
+        until(lambda: saved().strokes)
+        xdotool(tablet, "key", "shift")  # a layout is set for the keyboard that was last used
+        try:
+            set_layout("ru")
+            xdotool(tablet, "sleep", 0.5, "key", control_and_z)
+            until(lambda: not saved().strokes)
+            for layout in ("dvorak", "gr"):  # both have punctuation there, but only Dvorak has a Q elsewhere
+                process = int(xdotool(tablet, "search", "--class", "^sketchapp$", "getwindowpid"))
+                set_layout(layout)
+                xdotool(tablet, "sleep", 0.5, "key", control_and_q, "sleep", 1)
+            until(lambda: os.waitid(os.P_PID, process, os.WEXITED | os.WNOHANG | os.WNOWAIT))
+        finally:
+            set_layout("us")
 
 
 def test_a_corrected_gate_is_right_after_a_restart(tablet, tmp_path):

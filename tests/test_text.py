@@ -16,7 +16,6 @@ from sketchapp.formats.picture import Picture
 from sketchapp.render import painter
 from sketchapp.render.fonts import text_width
 from sketchapp.render.scene import Text
-from tests.conftest import missing
 
 SIZE = 60
 
@@ -35,13 +34,7 @@ def gaps(dark):
     return int((np.diff(dark.any(axis=0).astype(int)) < 0).sum())
 
 
-def needs_font_for(letter):
-    if not skia.FontMgr().matchFamilyStyleCharacter("", skia.FontStyle(), [], ord(letter)):
-        missing(f"a font with {letter}")
-
-
 def test_hebrew_runs_from_right_to_left():
-    needs_font_for("ל")
     tall, short = "ל", "םםם"
     for text in (tall + short, f"{tall}{short}.."):
         dark = inked(text)
@@ -49,7 +42,6 @@ def test_hebrew_runs_from_right_to_left():
 
 
 def test_arabic_letters_are_joined():
-    needs_font_for("س")
     assert gaps(inked("سمسم")) == 0
 
 

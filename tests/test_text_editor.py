@@ -16,7 +16,6 @@ from sketchapp.ui.panels.prompt import Prompt
 from sketchapp.ui.text.field import TextField
 from sketchapp.ui.text.layout import Layout
 from sketchapp.ui.text.model import Caret, grapheme_edges
-from tests.test_text import needs_font_for
 
 FAMILY = "👩\u200d👩\u200d👧"
 PARTS = [
@@ -140,8 +139,6 @@ def test_arrows_go_the_way_they_point_through_mixed_directions():
 
 @pytest.mark.parametrize("text", ["ab שלום 12 עם", "שלום ab(x) עם", "سمسم ab لم", "AVATAR office"])
 def test_a_word_s_selection_box_is_where_skia_paints_the_word(text):
-    needs_font_for("ל")
-    needs_font_for("س")
     layout, surface = Layout(TextBlock(text, 10 + 10j, 60)), skia.Surface(900, 110)
     surface.getCanvas().clear(skia.ColorWHITE)
     painter.paint_text(surface.getCanvas(), layout.marks[0], "#000000")

@@ -21,9 +21,11 @@ if sys.platform != "win32" or not hasattr(ctypes.CDLL("ntdll"), "wine_get_versio
 import winreg
 from ctypes import wintypes
 
+import pypdfium2
 import skia
 from PIL import Image
 
+import sketchapp
 from sketchapp import launcher
 from sketchapp.document import library
 from sketchapp.document.sketch_file import parse_sketch
@@ -105,6 +107,13 @@ def running(path, source=None):
         assert (app[0].communicate(timeout=60)[1], app[0].returncode) == (b"", 0)
 
 
+def exported_texts(path):
+    """What each page says, once the sketch is a PDF."""
+    sketchapp.convert(path, out := path.with_name("out.pdf"))
+    with contextlib.closing(pypdfium2.PdfDocument(out)) as document:
+        return [page.get_textpage().get_text_range() for page in document]
+
+
 def png(colour):
     Image.new("RGBA", (40, 30), colour).save(file := io.BytesIO(), "PNG")
     return file.getvalue()
@@ -165,6 +174,7 @@ def test_pointer_messages_to_the_real_window_draw_and_erase_and_their_echo_does_
     for given, kept in zip(ink, saved.in_order(), strict=True):
         assert set(kept.points) == {complex(round(point.real), round(point.imag)) for point in given.points}
         assert set(kept.pressures) == {0.75}
+    assert exported_texts(path)[0].split() == ["start", "finish"]
 
 
 def test_mouse_keys_clipboard_and_leaving_full_screen(tmp_path):
@@ -195,12 +205,13 @@ def test_mouse_keys_clipboard_and_leaving_full_screen(tmp_path):
         until(lambda: frame_of(window).top > 0 and frame_of(window).left > 0, seconds=5)
 
 
-def test_a_pdf_is_shown_and_not_kept_open(tmp_path, home):
+def test_a_pdf_is_shown_and_exported_and_not_kept_open(tmp_path, home):
     (source := tmp_path / "доклад.pdf").write_bytes(slides(3))
-    with running(home / "sketches" / "доклад.sketch", source) as (window, saved):
+    with running(path := home / "sketches" / "доклад.sketch", source) as (window, saved):
         assert len(saved().pages) == 3
         source.unlink()
         until(lambda: any(darkest_near(window, x, y) < 100 for x in range(200, 900, 23) for y in range(100, 600, 25)))
+    assert "topic3x" in exported_texts(path)[2]
 
 
 def test_a_copied_picture_is_a_bitmap_on_white_too():
@@ -238,7 +249,8 @@ def test_skia_s_tables_are_found_where_a_user_install_puts_them(tmp_path, monkey
 
 
 def test_the_launcher_starts_the_app_and_opens_sketches_until_it_is_removed(tmp_path, driver):
-    suffix, user = r"Software\Classes\.sketch", winreg.HKEY_CURRENT_USER
+    suffix, program = r"Software\Classes\.sketch", r"Software\Classes\sketchapp.Sketch"
+    user = winreg.HKEY_CURRENT_USER
     winreg.SetValue(user, suffix, winreg.REG_SZ, "Other.Program")
     launcher.add()
     shortcut = launcher.add()
@@ -247,8 +259,9 @@ def test_the_launcher_starts_the_app_and_opens_sketches_until_it_is_removed(tmp_
     (path := tmp_path / "мой план & co.sketch").write_bytes(until((tmp_path / "test.sketch").read_bytes))
     (tmp_path / "json.py").write_text("raise SystemExit")
     # Wine looks up file types only among the machine's, where Windows looks among the user's first.
-    command = winreg.QueryValue(user, rf"Software\Classes\{winreg.QueryValue(user, suffix)}\shell\open\command")
-    with opened(path, lambda: subprocess.Popen(command.replace("%1", str(path)), cwd=tmp_path)):
+    for key in (suffix, program):
+        subprocess.run(["reg", "copy", rf"HKCU\{key}", rf"HKLM\{key}", "/s", "/f"], check=True, capture_output=True)
+    with opened(path, lambda: os.startfile(path, cwd=tmp_path)):
         pass
     until(lambda: Settings.load().last_sketch == str(path))
     time.sleep(2)
@@ -260,6 +273,6 @@ def test_the_launcher_starts_the_app_and_opens_sketches_until_it_is_removed(tmp_
     winreg.DeleteKey(user, suffix)
     launcher.add()
     launcher.remove()
-    for key in (suffix, r"Software\Classes\sketchapp.Sketch"):
+    for key in (suffix, program):
         with pytest.raises(FileNotFoundError):
             winreg.OpenKey(user, key)

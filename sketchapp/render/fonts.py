@@ -53,7 +53,9 @@ def _typeface_for(character: str, bold: bool) -> skia.Typeface:
         return own
     if unicodedata.category(character)[0] == "S" and _signs_typeface().unicharToGlyph(ord(character)):
         return _signs_typeface()
-    return skia.FontMgr().matchFamilyStyleCharacter("", skia.FontStyle(), [], ord(character)) or own
+    if found := skia.FontMgr().matchFamilyStyleCharacter("", skia.FontStyle(), [], ord(character)):
+        return found
+    return _signs_typeface() if _signs_typeface().unicharToGlyph(ord(character)) else own  # it has Hebrew and Arabic
 
 
 def font(face: skia.Typeface, size: float) -> skia.Font:

@@ -43,7 +43,7 @@ def open_display() -> str:
     os.environ.setdefault("SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS", "0")
     os.environ.setdefault("SDL_IME_SHOW_UI", "1")
     for system in ("X11", "WAYLAND"):  # by this name a desktop finds the window's launcher
-        os.environ.setdefault(f"SDL_VIDEO_{system}_WMCLASS", "sketchapp")
+        os.environ[f"SDL_VIDEO_{system}_WMCLASS"] = "sketchapp"
     asked = os.environ.get("SDL_VIDEODRIVER")
     if sys.platform == "linux" and not asked:
         if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):

@@ -9,6 +9,7 @@ import pygame
 
 from sketchapp.ui.input.events import Device, Emit, Event, Key, PenSource, Sample, Typed, Wheel
 
+_SCANCODES = 512
 _ON_US_LAYOUT = dict(enumerate(string.ascii_lowercase, pygame.KSCAN_A)) | {
     pygame.KSCAN_LEFTBRACKET: "[",
     pygame.KSCAN_RIGHTBRACKET: "]",
@@ -41,10 +42,19 @@ def _commanding(modifiers: int) -> bool:
     return bool(modifiers & (pygame.KMOD_CTRL | pygame.KMOD_GUI)) and not modifiers & pygame.KMOD_RALT
 
 
+def _has_key(letter: str) -> bool:
+    """Whether the present layout has this letter anywhere."""
+    # This table of flags is indexed through the layout, so filled with scancodes it gives a key's, or 0.
+    scancode_of = pygame.key.ScancodeWrapper(range(_SCANCODES))  # type: ignore[arg-type]
+    return bool(scancode_of[ord(letter)])
+
+
 def _key_name(event: pygame.Event) -> str:
     name, commanding = pygame.key.name(event.key), _commanding(event.mod)
     if not (name and name.isascii()):  # shortcuts stay where they are on a Cyrillic, Greek or Hebrew layout
         name = _ON_US_LAYOUT.get(event.scancode, name)
+    elif not name.isalpha() and (letter := _ON_US_LAYOUT.get(event.scancode, "")).isalpha() and not _has_key(letter):
+        name = letter  # Greek and Hebrew have punctuation where Q is
     if sys.platform == "darwin" and name in ("left", "right", "backspace", "delete"):
         if event.mod & pygame.KMOD_GUI:  # there Command goes to a line's end, and Option by words
             name = {"left": "home", "right": "end"}.get(name, name)
