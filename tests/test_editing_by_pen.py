@@ -1,9 +1,12 @@
 """The clean diagram, edited in the app as a user would."""
 
+import itertools
+
 import numpy as np
 import pytest
 
 from sketchapp.document.elements import CENTRED
+from sketchapp.document.sketch import Edit
 from sketchapp.editing.editor import Editor
 from sketchapp.editing.routes import shaft_of
 from sketchapp.editing.structure import middle_of
@@ -14,7 +17,7 @@ from sketchapp.render.scene import Text
 from sketchapp.ui import hits
 from sketchapp.ui.handles import handles_of
 from sketchapp.ui.input.events import Device
-from tests.drawing import drawn, two_boxes
+from tests.drawing import demo_ink, drawn, two_boxes
 from tests.driver import Driver
 
 LINE = "paint the door red"
@@ -399,3 +402,24 @@ def test_what_an_erased_container_held_is_in_the_one_outside(driver):
     driver.drag([driver.app.board.elements.get(inner.key).form.box.places([0.3])[0]])
     driver.key("delete")
     assert holder_of(driver, "start") == outer
+
+
+def test_a_member_is_typed_into_a_class_and_takes_a_row_of_its_own(driver):
+    driver.app.board.do(Edit("Pack", facts={"pack": "uml"}))
+    driver.draw(demo_ink("uml"))
+    now = diagram(driver)
+    owner = max(now.labelled("class"), key=lambda item: len(now.reading.texts_of(item)))
+    member = now.reading.texts_of(owner)[1]
+    driver.app.board.select(member.strokes)
+    for key in ("return", "end", "shift+return"):
+        driver.key(key)
+    driver.type(added := "kind: RatherLongEnumeration")
+    driver.key("return")
+    now = diagram(driver)
+    owner = now.reading.items[owner.key]
+    rows = [now.typed(text) for text in now.reading.texts_of(owner)]
+    assert all(now.layout(owner).form.box.encloses(row.box) for row in rows)
+    assert not any(one.box.grown(-1).meets(other.box) for one, other in itertools.combinations(rows, 2))
+    assert driver.app.board.session.pack.exports[".puml"](now).count("RatherLongEnumeration") == 1
+    (key,) = driver.sketch.notes
+    assert driver.stage.others_in(Box.at(next(row for row in rows if row.text == added).box.centre, 0, 0)) == [key]

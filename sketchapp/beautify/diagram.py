@@ -99,6 +99,15 @@ class Diagram(Graph):
                     changed.append(now)
         return self.take(Change([], changed)) if changed else set()
 
+    def note_as_set(self, key: int) -> tuple[Mark, ...] | None:
+        """The lines of typed text, if the pack has set them in other places than they were typed in."""
+        lines = [self.reading.items[line] for line in self._typed_text.keys(key)]
+        return (
+            tuple(mark for line in lines for mark in self.marks(line) or ())
+            if any(map(self._in_layout, lines))
+            else None
+        )
+
     def restricted_to(self, items: Iterable[Item], best_guess: bool = False) -> Self:
         """A diagram of only some of these items."""
         kept, part = list(items), copy.copy(self.sketch)
@@ -231,8 +240,9 @@ class Diagram(Graph):
 
     def _in_layout(self, item: Item) -> tuple[Text, ...]:
         """The text as the node that it names has set it, if that has."""
-        named = None if self.is_typed(item) else self.reading.item_of(item.of)
-        layout = self.layout(named) if named else None
+        named = self.reading.item_of(item.of)
+        is_free = self.is_typed(item) and not (named and named.label in self.own_looks)
+        layout = self.layout(named) if named and not is_free else None
         if not named or not layout or item.key not in layout.texts:
             return ()
         if named.label in self.own_looks and own_looks.fault(self, named):

@@ -196,6 +196,6 @@ class Graph:
         return [" ".join(plain(lines[at].text or "") for at in row) for row in rows]
 
     def caption(self, item: Item) -> str:
-        if item.key in self.sketch.notes:
+        if item.key in self.sketch.notes and item.of is None:  # all its lines are one thing
             return " ".join(self.sketch.notes[item.key].text.split())
         return plain(item.text or "") if item.is_text else " ".join(self.rows(self.reading.texts_of(item)))

@@ -53,13 +53,13 @@ class TypedText:
         different = [item for item in items if self._graph.reading.items.get(item.key) != item]
         return self._graph.take(Change([], different)) if different else set()
 
-    def _keys(self, key: int) -> list[int]:
+    def keys(self, key: int) -> list[int]:
         """A blank line is no item, unless it is the first, which stands for the whole text."""
         marks = self._notes[key].marks
         return [key + row * ROW_STEP for row, line in enumerate(marks) if line.text.strip() or not row]
 
     def _restate(self, changed: set[int]) -> set[int]:
-        old = [line for key in changed & self._notes.keys() for line in self._keys(key)]
+        old = [line for key in changed & self._notes.keys() for line in self.keys(key)]
         for line in old:
             del self._stand_ins[line]
         lines = []
@@ -67,7 +67,7 @@ class TypedText:
             self._notes.pop(key, None)
             if note := self._graph.sketch.notes.get(key):
                 self._notes[key] = note
-                for line in self._keys(key):
+                for line in self.keys(key):
                     text = note.marks[line // ROW_STEP]
                     outline = text.box.places([0, 1, 1 + 1j, 1j, 0])
                     self._stand_ins[line] = Stroke(
@@ -99,7 +99,7 @@ class TypedText:
 
     def _naming(self, key: int) -> list[Item]:
         graph = self._graph
-        lines = [graph.reading.items[line] for line in self._keys(key)]
+        lines = [graph.reading.items[line] for line in self.keys(key)]
         if (element := graph.sketch.element_of(key)) and element.item.accepted:
             held = [replace(line, of=element.item.of, links=element.item.links, accepted=True) for line in lines]
             node = None if graph.reading.item_of(element.item.of) else graph.node_drawn_round(held[0])

@@ -41,9 +41,9 @@ def run_versions(options: argparse.Namespace) -> None:
     elif not path:
         print(f"Earlier versions take {size} of at most {_megabytes(versions.MOST_BYTES)}, in {versions.folder()}")
     elif options.restore is not None:
-        _restore(path, versions.versions_in(journals), options)
+        _restore(path, versions.versions_in(journals, path), options)
     else:
-        found = versions.versions_in(journals)
+        found = versions.versions_in(journals, path)
         for number, version in enumerate(found, 1):
             print(f"{number:>4}  {time.strftime('%Y-%m-%d %H:%M:%S', time.localtime(version.time))}  {version.summary}")
         if not found:

@@ -37,6 +37,7 @@ class Version:
     notes: int
     pictures: int = 0
     erased_next: int = 0  # strokes and notes that were erased or retyped before anything new was added
+    is_of_another_file: bool = False  # a copy of the sketch, or the sketch under an earlier name
 
     def sketch(self) -> Sketch:
         with error_context("that version"), interpreting(), open(self.journal, "rb") as file:
@@ -46,7 +47,8 @@ class Version:
     def summary(self) -> str:
         counts = ((self.strokes, "stroke"), (self.notes, "typed text"), (self.pictures, "picture"))
         held = " and ".join(f"{count:,} {name}{'s' * (count > 1)}" for count, name in counts if count) or "pages"
-        return f"{held}, then {self.erased_next:,} erased" if self.erased_next else held
+        held = f"{held}, then {self.erased_next:,} erased" if self.erased_next else held
+        return f"{held} (under another name)" if self.is_of_another_file else held
 
 
 def folder() -> Path:
@@ -236,13 +238,19 @@ def _versions_in(journal: Path) -> list[Version]:
     return versions
 
 
-def versions_in(paths: Iterable[Path]) -> list[Version]:
-    """The versions in these journals, the latest first."""
+def versions_in(paths: Iterable[Path], of: Path | None = None) -> list[Version]:
+    """The versions in these journals, the latest first.
+
+    Copies of a sketch share its id. So those that were made of the file `of` come first, and the rest are marked.
+    """
     found = []
     for journal in paths:
         with error_context(journal), contextlib.suppress(FileNotFoundError), interpreting():
             found += _versions_in(journal)
-    return found[::-1]
+    for version in found:
+        version.is_of_another_file = of is not None and not version.journal.stem.endswith(_path_tag(of))
+    found.reverse()
+    return sorted(found, key=lambda version: version.is_of_another_file)
 
 
 def keep_file(path: Path) -> None:

@@ -110,6 +110,9 @@ def _draft_of(diagram: Diagram, item: Item, pack: str) -> Draft | None:
     else:
         layout = diagram.layout(item)
         plain = layout and Form(**{field.name: getattr(layout.form, field.name) for field in fields(Form)})
+        if plain and plain.turn == 1 and item.label in diagram.own_looks:  # so that another pack shows it the same
+            lines = (mark for mark in diagram.marks(item) or () if isinstance(mark, Line) and mark.width)
+            plain = replace(plain, drawing=tuple(plain.box.shares(line.curve) for line in lines) or None)
         figure = plain.figure if plain and plain.figure in diagram.symbol(item).figures else element.figure
         is_dashed = any(isinstance(mark, Line) and mark.dashed for mark in diagram.marks(item) or ())
         dashed = True if is_dashed and item.label not in diagram.own_looks else element.dashed

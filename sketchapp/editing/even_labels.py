@@ -110,6 +110,12 @@ def surroundings(editor: Editor, keys: list[int]) -> list[Element]:
     return [editor[key] for key in sorted({*keys, *(each.key for each in editor.before.near(region))})]
 
 
+def _lies_across(editor: Editor, named: Element, piece: list[int]) -> bool:
+    """Whether a name is written in a node that is too small for it. It would not be that node's name anywhere else."""
+    outline = editor.outline(named) if editor.is_node(named) else None
+    return bool(outline and outline.encloses and outline.holds(box_round(editor, piece).centre))
+
+
 def clear_labels(editor: Editor, keys: list[int], belonging: Belonging, keep_distances: bool) -> None:
     """A label that lies on a line, a node or another label moves to the nearest free place by what it names.
 
@@ -118,7 +124,7 @@ def clear_labels(editor: Editor, keys: list[int], belonging: Belonging, keep_dis
     if not keys:
         return
     elements, before = list(map(editor.__getitem__, keys)), Editor(editor.before)
-    beside = _labels_beside(editor, elements, belonging)
+    beside = [pair for pair in _labels_beside(editor, elements, belonging) if not _lies_across(editor, *pair)]
     elements = surroundings(editor, keys)
     movable = {key for _, piece in beside for key in piece}
     fixed = (each for each in elements if each.key not in movable and each.item.label not in ("underline", "strike"))

@@ -187,6 +187,8 @@ def _label_shift(box: Box, old: Points, new: Points, pixel: float) -> complex:
 
 def _follow(editor: Editor, join: Element, with_ink: bool) -> None:
     met = met_by(editor, join)
+    if join.connector and not editor.symbol(join).movable and not any(other.key in editor.changed for other in met):
+        return  # a lifeline does not follow the bars on it
     moves = {editor.carried.get(other.key) for other in met}
     if moves <= {editor.carried.get(join.key)} and join.key in editor.carried:
         return

@@ -10,6 +10,7 @@ from sketchapp.editing import correcting, labels, moving, structure
 from sketchapp.editing.drafts import Elements
 from sketchapp.editing.editor import Editor
 from sketchapp.ink.geometry import Box
+from sketchapp.ink.stroke import Placement
 from sketchapp.notation import plain
 from sketchapp.recognition.reading import Correction, Item
 from sketchapp.recognition.vocabulary import TEXT
@@ -85,17 +86,24 @@ def _new_label(editor: Editor, element: Element) -> Passage | None:
 
 
 def write(elements: Elements, passage: Passage, text: str) -> Edit:
-    """Handwriting keeps its ink if it keeps its number of lines. Otherwise typed text takes its place."""
+    """Handwriting keeps its ink, unless a centred label gains or loses lines. Then typed text takes its place."""
     editor, rows = Editor(elements), [" ".join(row.split()) for row in text.split("\n")]
     lines = [line for key in passage.lines if (line := editor.get(key))]
     notes = [key for key in passage.lines if key in editor.sketch.notes]
-    if lines and not notes and len(rows) == len(lines) and all(rows):
-        for line, row in zip(lines, rows, strict=True):
+    rows = [row for row in rows if row]
+    is_extended = len(lines) == 1 and len(rows) > 1 and passage.stands != CENTRED
+    if lines and not notes and (len(rows) == len(lines) or is_extended):
+        for line, row in zip(lines, rows, strict=False):
             _correct(editor, line, row)
+        if is_extended:
+            _add_under(editor, passage, editor[lines[0].key], "\n".join(rows[1:]))
     elif len(passage.lines) == 1 and notes and text.strip():
         old = editor.sketch.notes[notes[0]]
         editor.content[notes[0]] = replace(old, text=text)
         editor.accept(lines if passage.named is not None else ())
+        if lines and passage.stands == INSIDE and (node := editor.get(passage.named)):
+            grown = replace(old, text=text).box
+            _open_space(editor, node, grown, old.box.bottom - old.size / 2, grown.bottom - old.box.bottom, notes)
     else:
         editor.content |= dict.fromkeys([*notes, *(stroke for line in lines for stroke in line.strokes)])
         for line in lines:
@@ -114,6 +122,34 @@ def _correct(editor: Editor, line: Element, text: str) -> None:
         said = {editor.sketch.new_id(): Correction(line.strokes, TEXT, text=text)}
         editor.tables["corrections"] |= correcting.withdrawn(editor.sketch, line.strokes) | said
         correcting.reword(editor, editor[line.key], text)
+
+
+def _add_under(editor: Editor, passage: Passage, line: Element, text: str) -> None:
+    """Further lines after a handwritten one are typed text, for which its node makes room."""
+    ink, shown = editor.content_box(line), editor.box(line)
+    note = replace(passage.block, text=text, corner=complex(shown.left, max(ink.bottom, shown.bottom)))
+    node = editor.get(passage.named) if passage.stands == INSIDE else None
+    if node:
+        _open_space(
+            editor, node, note.box, ink.centre.imag + ink.height / 4, LINE_HEIGHT * note.size * len(note.marks), []
+        )
+    _add_note(editor, passage, note, [])
+
+
+def _open_space(editor: Editor, node: Element, wanted: Box, level: float, height: float, staying: list[int]) -> None:
+    """Pushes down all of a node that is below this level, its own rules too, and widens it to hold what is wanted."""
+    frame = editor.frame(node)
+    if height > 0:
+        below = [each for each in editor.children(node) if editor.content_box(each).centre.imag > level]
+        content = [stroke for each in below if each.key not in staying for stroke in each.strokes]
+        moving.move(editor, content, Placement(1, 1j * height))
+        editor.set_ink(
+            each.bent_to(each.points + 1j * height * (each.points.imag > level)) for each in editor.ink(node)
+        )
+        frame = frame._replace(bottom=frame.bottom + height)
+        editor.put(replace(editor[node.key], form=node.form and replace(node.form, box=frame)))
+    if (right := wanted.right + moving.PADDING * editor.pixel(node)) > frame.right:
+        moving.resize(editor, node.key, frame._replace(right=right))
 
 
 def _add_note(editor: Editor, passage: Passage, note: Note, replaced: list[Element]) -> None:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from sketchapp.document.records import Note
 from sketchapp.document.sketch import Edit
 from sketchapp.editing.drafts import Draft
 from sketchapp.errors import SketchError
@@ -38,11 +39,19 @@ class Piece(NamedTuple):
     box: Box
 
 
+class SetNote(NamedTuple):
+    """Typed text, and its lines if its node has set them elsewhere than where it was typed."""
+
+    note: Note
+    marks: tuple[Mark, ...] | None
+
+
 class Looks(NamedTuple):
     """How some items are now shown, and what each would be as an element."""
 
     pieces: list[Piece]
     drafts: list[Draft]
+    notes: dict[int, SetNote]
 
 
 class Suggestion(NamedTuple):

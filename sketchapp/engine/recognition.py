@@ -4,11 +4,12 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from sketchapp.beautify.graph import note_id
 from sketchapp.document.elements import Element
 from sketchapp.document.sketch import Edit, Sketch
 from sketchapp.editing.drafts import draft_of, needs_draft, standing
 from sketchapp.engine.loading import LoadedPack, load_pack
-from sketchapp.engine.messages import Looks, PackInUse, Piece, Report, Suggestion
+from sketchapp.engine.messages import Looks, PackInUse, Piece, Report, SetNote, Suggestion
 from sketchapp.errors import SketchError
 from sketchapp.log import explained
 from sketchapp.packs import DEFAULT
@@ -138,13 +139,15 @@ class Recognition:
 
     def make_pieces(self) -> None:
         """Works out and reports the clean looks of a few items that have changed, the latest first."""
-        diagram, looks = self.diagram, Looks([], [])
+        diagram, looks = self.diagram, Looks([], [], {})
         for key in list(itertools.islice(reversed(self._stale), _PIECES_AT_ONCE)):
             del self._stale[key]
             if item := diagram.reading.items.get(key):
                 marks = None
                 try:
                     marks = diagram.marks(item)
+                    if note := self._sketch.notes.get(note_id(key)):
+                        looks.notes[note_id(key)] = SetNote(note, diagram.note_as_set(note_id(key)))
                     if needs_draft(diagram, item, self.loaded.pack.name) and (
                         draft := draft_of(diagram, item, self.loaded.pack.name)
                     ):

@@ -17,7 +17,7 @@ from sketchapp.document.pages import SOURCE
 from sketchapp.document.sketch import Edit, History, Sketch
 from sketchapp.document.sketch_file import SUFFIX, facts_of
 from sketchapp.editing.drafts import Elements
-from sketchapp.engine.messages import Looks, PackInUse, Piece, Report, Suggestion, UseLanguage, UseLearnt
+from sketchapp.engine.messages import Looks, PackInUse, Piece, Report, SetNote, Suggestion, UseLanguage, UseLearnt
 from sketchapp.engine.requests import Request
 from sketchapp.engine.worker import Worker
 from sketchapp.errors import SketchError
@@ -84,6 +84,7 @@ class Session:
         self.loaded: LoadedPack | None = None  # the pack's models, once the recogniser thread has them
         self.reading_listeners: list[Callable[[list[Item]], None]] = []
         self.on_pieces: Callable[[list[Piece]], None] = lambda pieces: None
+        self.on_notes: Callable[[dict[int, SetNote]], None] = lambda notes: None
         self.on_error: Callable[[str], None] = lambda message: None
         self.on_suggestion: Callable[[str], None] = lambda pack: None
         self._owner, self._notify = threading.current_thread(), notify
@@ -242,6 +243,7 @@ class Session:
             self._take(Change(news.removed, current))
         elif isinstance(news, Looks):
             self.elements.take(news.drafts)
+            self.on_notes({key: each for key, each in news.notes.items() if self.sketch.notes.get(key) is each.note})
             self.on_pieces(
                 [each for each in news.pieces if all(strokes.get(stroke.id) is stroke for stroke in each.ink)]
             )

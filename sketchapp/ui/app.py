@@ -113,7 +113,7 @@ class App:
             self.view.show(self.spotlight)
         elif self.board.pages:
             turning.open_at_first_page(self.board)
-        elif (box := self.board.bounds()) and not self.view.box.encloses(box):
+        elif (box := self.board.bounds()) and not self.view.clear_box.encloses(box):
             self.view.show(box if box.height < 3 * box.width else box._replace(bottom=box.top + box.width))
 
     @property
@@ -184,6 +184,8 @@ class App:
     def _edited(self, edit: Edit, reverse: Edit) -> None:
         self._stale |= not edit.is_drawing  # the board knows where new ink is
         self.meaning.stale = True
+        if "pack" in edit.facts:
+            self.notices.withdraw_offers()
         if not self.settings.welcomed:
             self.change(welcomed=True)
 

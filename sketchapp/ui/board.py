@@ -52,6 +52,7 @@ class Board:
         session.history.listeners.append(self._edited)
         session.reading_listeners.append(self.stage.read)
         session.on_pieces = lambda pieces: self.stage.offer(pieces, self.now)
+        session.on_notes = self.stage.set_notes
         self.restyle()
 
     @property

@@ -216,7 +216,7 @@ class Help(Panel):
     """Every gesture and shortcut."""
 
     def paint(self, ui: Widgets) -> None:
-        room = self.sheet(ui, "Help", 980, 520)
+        room = self.sheet(ui, "Help", 1080, 820)
         shortcuts = [command for command in COMMANDS.values() if command.keys]
         rows = -(-len(shortcuts) // 2)
         with ui.scrolling("help", room, max(58 * len(_GESTURES), 27 * rows)) as top:

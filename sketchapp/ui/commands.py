@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from sketchapp.document.opening import new_sketch
 from sketchapp.document.sketch import Edit
+from sketchapp.editing.selection import box_of
 from sketchapp.engine import wording
 from sketchapp.engine.requests import Arrange, Request, Tidy
 from sketchapp.ink.stroke import box_around
@@ -82,10 +83,15 @@ def _from_diagram(app: Shell, request: Request[Edit], otherwise: str) -> None:
     last = history.undos[-1:]
 
     def apply(edit: Edit) -> None:
-        if len(history.undos[-1:]) == len(last) and all(
-            now is then for now, then in zip(history.undos[-1:], last, strict=True)
-        ):
-            history.do(edit) if edit else app.say(otherwise)
+        if list(map(id, history.undos[-1:])) != list(map(id, last)):
+            return
+        if not edit:
+            app.say(otherwise)
+            return
+        history.do(edit)
+        view = app.board.view
+        if edit.glides and edit.content and not view.clear_box.encloses(box := box_of(app.board.sketch, edit.content)):
+            view.show(box, view.zoom)
 
     app.board.session.ask(request, apply)
 

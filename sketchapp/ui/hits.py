@@ -149,8 +149,11 @@ def _hull(stage: Stage, piece: Piece) -> shapely.Geometry:
 
 
 def content_at(stage: Stage, place: complex, radius: float) -> Selection:
-    """Typed text, or else a whole item, or else a picture or a highlight."""
+    """A clean line that is hit squarely; or else typed text, or a whole item, or a picture or a highlight."""
     others = stage.others_in(Box.at(place, 0, 0))
+    outlines = [each for piece, each in clean_touched(stage, np.array([place]), radius / 3) if not piece.item.is_text]
+    if outlines:  # typed text may fill its node right up to the edge
+        return Selection(outlines[-1])
     if notes := [key for key in others if key in stage.sketch.notes]:
         return Selection(notes[:1])
     if item := item_at(stage, place, radius):

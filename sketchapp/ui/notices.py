@@ -49,7 +49,7 @@ class Notices:
         self.shown = [each for each in self.shown if each is not notice]
 
     def withdraw_offers(self) -> None:
-        """They were about a sketch that has been closed."""
+        """They were about a sketch that has been closed, or a pack that has been left."""
         self.shown, self._waiting = [each for each in self.shown if not each.offer], None
 
     def tick(self, now: float) -> bool:

@@ -9,7 +9,7 @@ from sketchapp.beautify.diagram import is_sure
 from sketchapp.document.elements import marks_of
 from sketchapp.document.records import Content
 from sketchapp.document.sketch import Edit, Sketch
-from sketchapp.engine.messages import Piece
+from sketchapp.engine.messages import Piece, SetNote
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.index import SpatialIndex
 from sketchapp.ink.stroke import Placement, Stroke
@@ -49,6 +49,8 @@ class Stage:
         self.easings: dict[int, tuple[Easing, Box]] = {}  # by a piece's key, or by -1 minus a stroke's id
         self._key_of: dict[int, int] = {}
         self._index = SpatialIndex()
+        self._set_notes: dict[int, tuple[Mark, ...]] = {}  # typed text that is shown where its node has set it
+        self._set_index = SpatialIndex()
         self._waiting: dict[int, tuple[Piece, float]] = {}
         self._fresh: set[int] = set()  # strokes just drawn, whose first clean look is worth easing into
         self._hurried: set[int] = set()
@@ -63,8 +65,28 @@ class Stage:
 
     def others_in(self, box: Box) -> list[int]:
         """The typed text and the pictures here, from the front."""
-        keys = (key for key in self.sketch.index.meeting(box) if key not in self.sketch.strokes)
+        keys = (key for key in self._content_in(box) if key not in self.sketch.strokes)
         return sorted(keys, key=self.sketch.depth, reverse=True)
+
+    def _content_in(self, box: Box) -> list[int]:
+        keys = self.sketch.index.meeting(box)
+        if self.view == "ink" or not self._set_notes:
+            return keys
+        return [*(key for key in keys if key not in self._set_notes), *self._set_index.meeting(box)]
+
+    def set_notes(self, notes: Mapping[int, SetNote]) -> None:
+        for key, (note, marks) in notes.items():
+            if marks != self._set_notes.get(key):
+                self._invalidate(extent((*note.marks, *(marks or ()))))
+                self._unset([key])
+                if marks:
+                    self._set_notes[key] = marks
+                    self._set_index.update({key: extent(marks)})
+
+    def _unset(self, notes: Collection[int]) -> None:
+        for key in self._set_notes.keys() & notes:
+            self._invalidate(extent(self._set_notes.pop(key)))
+            self._set_index.update({}, [key])
 
     def is_clean(self, stroke: int) -> bool:
         return self.view != "ink" and bool((piece := self.piece_of(stroke)) and piece.marks)
@@ -84,6 +106,7 @@ class Stage:
     def edited(self, edit: Edit, reverse: Edit, now: float) -> None:
         """Erased ink takes its clean look with it. Changed ink keeps its look until the new one comes."""
         self._hide({self._key_of[key] for key, stroke in edit.strokes.items() if not stroke and key in self._key_of})
+        self._unset(edit.notes)
         old, new = ([each for each in side.content.values() if each] for side in (reverse, edit))
         drawn = [stroke for stroke in edit.strokes.values() if stroke] if edit.is_drawing else []
         if drawn and not old and not drawn[0].style.highlighter:  # the board stamps it on the tiles
@@ -267,7 +290,7 @@ class Stage:
         def add(key: int, marks: tuple[Mark, ...]) -> None:
             layers.append(Layer(None, marks, sketch.depth(key), key in sketch.depths))
 
-        for count, key in enumerate(sorted(sketch.index.meeting(box)), 1):
+        for count, key in enumerate(sorted(self._content_in(box)), 1):
             is_shown = self.view == "both" or not self.is_clean(key)
             if (
                 is_shown
@@ -275,7 +298,7 @@ class Stage:
                 and -1 - key not in self.easings
                 and (content := sketch.content(key))
             ):
-                add(key, content.marks)
+                add(key, content.marks if self.view == "ink" else self._set_notes.get(key, content.marks))
             if count % 200 == 0:
                 yield
         for piece in [] if self.plain else self.pieces_in(box):

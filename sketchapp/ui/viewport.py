@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sketchapp.ink.geometry import Box
 
 MIN_ZOOM, MAX_ZOOM = 0.02, 16.0
+_BARS = 70.0  # pixels
 _FURTHEST = 2e6  # world units from the origin
 
 
@@ -30,6 +31,11 @@ class Viewport:
     @property
     def box(self) -> Box:
         return Box(0, 0, self.size.real, self.size.imag).moved(self.offset / self.scale, 1 / self.scale)
+
+    @property
+    def clear_box(self) -> Box:
+        """The part of the world that is in view, and not under the bars round the window's edge."""
+        return self.box.grown(-_BARS / self.zoom)
 
     def world(self, place: complex) -> complex:
         return (place + self.offset) / self.scale

@@ -31,7 +31,7 @@ class Versions(Panel):
             self._session.when_done(self._session.autosave.journals(), self._list)
 
     def _list(self, journals: list[Path]) -> None:
-        find = partial(versions.versions_in, journals)
+        find = partial(versions.versions_in, journals, self._session.path)
         self._session.run_in_background(find, partial(setattr, self, "_versions"), optional=True)
 
     def _restore(self, version: Version) -> None:
