@@ -2,9 +2,12 @@ from random import Random
 
 import pytest
 
+import sketchapp
+from sketchapp.editing import texts
+from sketchapp.editing.drafts import Elements
 from sketchapp.packs.uml.members import member_of
 from sketchapp.packs.uml.model import model_of
-from tests.drawing import diagram_of, drawn, read
+from tests.drawing import demo_ink, diagram_of, drawn, read
 from tests.notations import (
     Page,
     case,
@@ -182,3 +185,20 @@ def test_a_relation_keeps_its_name_and_multiplicities_when_a_class_is_moved():
     sketch = page.sketch()
     assert f'c{first} "1" -- "*" c{last} : makes' in (before := export(sketch, ".puml"))
     assert export(moved(sketch, sketch.reading.items[first], 60 + 300j), ".puml") == before
+
+
+def test_a_class_makes_room_for_a_member_that_is_typed_into_it():
+    sketch, added = read(demo_ink("uml"), "uml"), "keeper: SomebodyWithALongName"
+    elements = Elements.of(diagram_of(sketch), "uml")
+    line = next(item for item in sketch.reading if item.text == "age: int")
+    sketch.apply(texts.write(elements, texts.passage_of(elements, elements.get(line.key)), f"age: int\n{added}"))
+    sketch.reading = sketchapp.load_pack("uml").read_sketch(sketch)
+    assert f"  {{field}} age: int\n  {{field}} {added}\n  {{method}} feed()\n" in export(sketch, ".puml")
+    diagram = diagram_of(sketch)
+    own = diagram.labelled("class")[0]
+    layout = diagram.layout(own)
+    shown = sorted(
+        (diagram.stored_type(text)[0].box for text in diagram.reading.texts_of(own)), key=lambda box: box.top
+    )
+    assert all(map(layout.form.box.encloses, shown)) and shown[2].bottom <= layout.details[1][0].imag <= shown[3].top
+    assert shown[0].centre.real == pytest.approx(layout.form.box.centre.real, abs=3)

@@ -27,11 +27,11 @@ class Versions(Panel):
         self._session = app.board.session
         self._versions: list[Version] | None = None  # until they have been found
         self._images: dict[int, skia.Image | None] = {}
-        if self._session.autosave:
-            self._session.when_done(self._session.autosave.journals(), self._list)
+        if autosave := self._session.autosave:
+            self._session.when_done(autosave.journals(), partial(self._list, autosave.path))
 
-    def _list(self, journals: list[Path]) -> None:
-        find = partial(versions.versions_in, journals, self._session.path)
+    def _list(self, path: Path, journals: list[Path]) -> None:
+        find = partial(versions.versions_in, journals, path)
         self._session.run_in_background(find, partial(setattr, self, "_versions"), optional=True)
 
     def _restore(self, version: Version) -> None:
