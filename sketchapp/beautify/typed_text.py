@@ -123,7 +123,7 @@ class TypedText:
             (ink_lines(graph, item).distance(ground), item.key)
             for item in shapes
             if item not in around
-            and (not holder or graph.box(holder).holds(graph.box(item).centre))
+            and (not holder or drawn_area(graph, holder).contains(shapely.box(*graph.box(item)).centroid))
             and self._takes_label(item, first, note)
         ]
         gap, nearest = min(gaps, default=(np.inf, 0))

@@ -203,7 +203,8 @@ def _versions_in(journal: Path) -> list[Version]:
 
     def keep(length: int) -> None:
         if any(held.values()):
-            versions.append(Version(journal, length, when, *(len(held[table]) for table in _CONTENT[:3])))
+            strokes, notes, pictures = (len(held[table]) for table in _CONTENT[:3])
+            versions.append(Version(journal, length, when, strokes, notes, pictures))
 
     for step in _steps(data):
         changes = [
