@@ -13,7 +13,7 @@ from sketchapp.beautify import clearance
 from sketchapp.document.sketch import Sketch
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Stroke, Style
-from sketchapp.recognition.reading import Reading
+from sketchapp.recognition.reading import Change, Reading
 from sketchapp.render.scene import Text
 from tests.test_clean import Page, ring, word_box
 
@@ -127,3 +127,12 @@ def test_rewording_one_line_leaves_the_type_of_the_others():
     before = page.diagram().typed(last)
     page.items[1] = replace(reworded, text=LONG, words=(), pinned=True)
     assert page.diagram().typed(last) == before
+
+
+def test_a_new_line_renews_no_line_but_those_next_to_it():
+    page = Page()
+    lines = [page.text("green apples", 300 + 70j * row) for row in range(6)]
+    page.items.pop()
+    diagram = page.diagram()
+    assert all(map(diagram.marks, lines[:-1]))
+    assert {item.key for item in diagram.refresh(Change([], lines[-1:]))} <= {line.key for line in lines[-2:]}

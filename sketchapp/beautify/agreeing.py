@@ -71,8 +71,8 @@ def _as_written(diagram: "Diagram", text: Item) -> Writing:
 def _followed(diagram: "Diagram", text: Item) -> Item | None:
     line = _as_written(diagram, text)
     for reach in _REACHES:
-        near = diagram.near(line.box.grown(reach * line.written))
-        if earlier := [other for other in near if other.key < text.key and other.text]:
+        near = diagram.earlier_near(line.box.grown(reach * line.written), text)
+        if earlier := [other for other in near if other.text]:
             return min(earlier, key=lambda other: _apart(line.box, diagram.box(other)))
     return None
 

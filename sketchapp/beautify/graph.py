@@ -78,7 +78,8 @@ class Graph:
             for item, _ in changed
             for other in (*self.reading.items_of(item.anchors), *self.reading.referrers(item))
         )
-        return self.memory.forget((*keys, *related), [*places, *(box for _, box in changed)])
+        touched = [*((box, -1) for box in places), *((box, item.key) for item, box in changed)]
+        return self.memory.forget((*keys, *related), touched)
 
     def take_highlights(self, edit: Edit, reverse: Edit) -> set[int]:
         old, new = (
@@ -126,6 +127,11 @@ class Graph:
     def near(self, box: Box) -> list[Item]:
         self.memory.note_region(box)
         return [self._known[key][0] for key in sorted(self._index.meeting(box))]
+
+    def earlier_near(self, box: Box, item: Item) -> list[Item]:
+        """What lies in the box and was begun before the item. Later ink then leaves the asker's answer standing."""
+        self.memory.note_region(box, item.key)
+        return [self._known[key][0] for key in sorted(self._index.meeting(box)) if key < item.key]
 
     def symbol(self, item: Item) -> Symbol:
         self.memory.note_item(item.key)

@@ -1,5 +1,6 @@
 """A cache of answers about items that records what each answer was worked out from, and so knows when to forget it."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from itertools import count
@@ -23,6 +24,7 @@ class Memory:
         self._unindexed: dict[Fact, Box] = {}
         self._region_of: dict[Fact, int] = {}
         self._watcher_of: dict[int, Fact] = {}
+        self._minds_up_to: dict[Fact, float] = {}  # the key from which items in its region are nothing to an answer
         self._numbers = count()
 
     def recall(self, key: int, question: Hashable, work: Callable[[], Any]) -> Any:
@@ -44,18 +46,23 @@ class Memory:
         if self._working:
             self._readers[key, None].add(self._working[-1])
 
-    def note_region(self, box: Box) -> None:
-        """The answer being worked out has asked what lies in this box."""
+    def note_region(self, box: Box, before: float = math.inf) -> None:
+        """The answer being worked out has asked what lies in this box, among the items with keys before this."""
         if self._working:
             fact = self._working[-1]
             self._unindexed[fact] = Box.union((box, self._unindexed.get(fact, box)))
+            self._minds_up_to[fact] = max(before, self._minds_up_to.get(fact, before))
 
-    def forget(self, keys: Iterable[int], places: Iterable[Box]) -> set[int]:
-        """Drop all that rests on these items, or on what lay in these places. Returns the affected keys."""
+    def forget(self, keys: Iterable[int], places: Iterable[tuple[Box, int]]) -> set[int]:
+        """Drop all that rests on these items, or on what lay in these places. Returns the affected keys.
+
+        Each place comes with the key of the item that has changed there, or else with -1.
+        """
         self._index_regions()
         waiting: list[Fact] = [(key, None) for key in keys]
         if self._watcher_of:
-            waiting += [self._watcher_of[region] for place in places for region in self._regions.meeting(place)]
+            watchers = ((self._watcher_of[region], key) for box, key in places for region in self._regions.meeting(box))
+            waiting += [fact for fact, key in watchers if key < self._minds_up_to[fact]]
         dropped: set[Fact] = set()
         while waiting:
             if (fact := waiting.pop()) not in dropped:
@@ -64,7 +71,7 @@ class Memory:
                 waiting += self._readers.pop(fact, ())
         unwatched = [self._region_of.pop(fact) for fact in dropped if fact in self._region_of]
         for region in unwatched:
-            del self._watcher_of[region]
+            del self._minds_up_to[self._watcher_of.pop(region)]
         self._regions.update({}, unwatched)
         return {key for key, _ in dropped}
 

@@ -75,13 +75,13 @@ def arrow_ends(scores: Scores, group: GroupScores, outside: Outside) -> Ends:
     source, target = (_strongest(outside, each, _FAINTEST_END) for each in odds.T)
     if source is None or target is None:
         return source, target
-    gaps = scores.gaps_to_ends(group.rows, outside.rows)
-    met, nearer_end = odds.argmax(axis=0), gaps.argmin(axis=1)
-    if nearer_end[met[0]] != nearer_end[met[1]] or gaps[met].max(axis=1).min() <= _OPEN_END:
+    gaps = scores.gaps_to_ends(group.rows, outside.rows[odds.argmax(axis=0)])
+    if (shared_end := gaps[0].argmin()) != gaps[1].argmin() or gaps.max(axis=1).min() <= _OPEN_END:
         return source, target
     # Both lie at one end, and the other end is far from them. That is no loop, so the weaker is sought at the other
     # end. With two heads, the network cannot say which way the arrow goes.
-    at_other_end = np.where(nearer_end != nearer_end[met[0]], odds.max(axis=1), IMPOSSIBLE)
+    nearer_end = scores.gaps_to_ends(group.rows, outside.rows).argmin(axis=1)
+    at_other_end = np.where(nearer_end != shared_end, odds.max(axis=1), IMPOSSIBLE)
     other = _strongest(outside, at_other_end, _FAINTEST_OTHER_END)
     leaving, arriving = odds.max(axis=0)
     if other is None and min(leaving, arriving) > _SURE_END:

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from sketchapp.ink.geometry import Floats, Ints
-from sketchapp.ink.stroke import Stroke
+from sketchapp.ink.geometry import Floats
 from sketchapp.recognition import attaching
 from sketchapp.recognition.confidence import confidence, evidence
 from sketchapp.recognition.look_alikes import LOOK_ALIKES
@@ -45,11 +44,10 @@ def _mended(scores: Scores, group: GroupScores, chances: Floats) -> Floats:
     if not is_kin or kin not in labels:
         return chances
 
-    def strokes(rows: Ints) -> list[Stroke]:
-        return [scores.network.strokes[stroke] for stroke in scores.network.graph.ids[rows].tolist()]
-
-    around = np.array(sorted({*group.neighbours.ravel().tolist()} - {*group.rows.tolist()}), int)
-    if not is_kin(strokes(group.rows), strokes(around[scores.likeliest[around] == 0])):
+    strokes, ids = scores.network.strokes, scores.network.graph.ids
+    own, around = ids[group.rows].tolist(), ids[group.neighbours[scores.likeliest[group.neighbours] == 0]].tolist()
+    writing = (strokes[stroke] for stroke in around if stroke not in own)
+    if not is_kin([strokes[stroke] for stroke in own], writing):
         return chances
     swapped, pair = chances.copy(), [labels.index(best), labels.index(kin)]
     swapped[pair] = chances[pair[::-1]]

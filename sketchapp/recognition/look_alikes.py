@@ -1,6 +1,6 @@
 """Pairs of general symbols that the network confuses, and that plain geometry tells apart."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -15,12 +15,12 @@ _LEAST_EACH_SIDE = 0.25  # the share of a struck letter's ink that lies above th
 _MOSTLY_STRUCK = 0.45  # the share of a strike's length that lies on struck letters
 
 
-def is_turned_box(ink: Ink, writing: Ink) -> bool:
+def is_turned_box(ink: Ink, writing: Iterable[Stroke]) -> bool:
     """People draw diamonds so loosely that the network takes a turned rectangle for one. Its sides tell them apart."""
     return is_oblong(np.concatenate([stroke.points for stroke in ink]))
 
 
-def is_headless(ink: Ink, writing: Ink) -> bool:
+def is_headless(ink: Ink, writing: Iterable[Stroke]) -> bool:
     """One stroke that never turns sharply has no head, however much its place among other things says arrow."""
     if len(ink) > 1:
         return False
@@ -28,11 +28,11 @@ def is_headless(ink: Ink, writing: Ink) -> bool:
     return bool((np.abs(np.angle(runs[1:] * runs[:-1].conj())) < _HEAD_TURN).all())
 
 
-def runs_through_writing(ink: Ink, writing: Ink) -> bool:
+def runs_through_writing(ink: Ink, writing: Iterable[Stroke]) -> bool:
     """An underline may cross the tails of letters, but not their middles."""
     line = np.sort(np.concatenate([resample(stroke.points, 1, 24, 24) for stroke in ink]))
     is_on_letter = np.zeros(len(line), bool)
-    for stroke in writing:
+    for stroke in dict.fromkeys(writing):
         points = resample(stroke.points, 1, 24, 24)
         below = (points.imag > np.interp(points.real, line.real, line.imag)).mean()
         if _LEAST_EACH_SIDE < below < 1 - _LEAST_EACH_SIDE:
@@ -41,7 +41,7 @@ def runs_through_writing(ink: Ink, writing: Ink) -> bool:
 
 
 # A label; the one that is mistaken for it; and a test, given the ink and the writing by it, that it is that one.
-LOOK_ALIKES: dict[str, tuple[str, Callable[[Ink, Ink], bool]]] = {
+LOOK_ALIKES: dict[str, tuple[str, Callable[[Ink, Iterable[Stroke]], bool]]] = {
     "diamond": ("rectangle", is_turned_box),
     "arrow": ("line", is_headless),
     "underline": ("strike", runs_through_writing),
