@@ -65,10 +65,10 @@ def result_of(page: Json, reading: Reading) -> Json:
     return {"id": page["id"], **reading_record(reading, {stroke.id: stroke for stroke in as_strokes(page["strokes"])})}
 
 
-def timed(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
+def timed(work: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
+    started = clock()
     work()
-    return time.perf_counter() - started
+    return clock() - started
 
 
 def row(*cells: object) -> None:

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import median
+from time import thread_time
 
 import numpy as np
 
@@ -41,7 +42,7 @@ def updates(corpus: Corpus) -> None:
         recogniser.update(ink)
         below = Placement(1, 1j * (box_around(ink).bottom + 60))
         times = sorted(
-            1000 * timed(partial(recogniser.update, [replace(stroke, id=count + stroke.id).moved(below)]))
+            1000 * timed(partial(recogniser.update, [replace(stroke, id=count + stroke.id).moved(below)]), thread_time)
             for stroke in extra
         )
         row(count, median(times), times[-4])
@@ -54,7 +55,7 @@ def hatching(corpus: Corpus) -> None:
     for count in range(1, 3001):
         start = complex(random.uniform(300, 360), random.uniform(300, 360))
         stroke = Stroke(count, np.linspace(start, start + random.uniform(40, 70) * (1 - 1j), 20))
-        times.append(1000 * timed(partial(recogniser.update, [stroke])))
+        times.append(1000 * timed(partial(recogniser.update, [stroke]), thread_time))
         if count in (100, 300, 3000):
             row(count, median(times[-100:]), max(times[1:]))
 
@@ -64,7 +65,7 @@ def whole_pages(corpus: Corpus) -> None:
     row("strokes", "ms a stroke, with handwriting", "kB a stroke")
     for count in (500, 5000, 50_000):
         work = partial(loaded.recognize, corpus.tiled(count))
-        row(count, 1000 * timed(work) / count, 1024 * _peak_megabytes(work) / count)
+        row(count, 1000 * timed(work, thread_time) / count, 1024 * _peak_megabytes(work) / count)
 
 
 def features(corpus: Corpus) -> None:
