@@ -29,12 +29,12 @@ class Outside(NamedTuple):
     relations: Floats
 
 
-def outside_of(scores: Scores, group: GroupScores, inside: np.ndarray) -> Outside:
+def outside_of(scores: Scores, group: GroupScores) -> Outside:
     """In order of id, so that ties fall the same way whatever the rows."""
-    rows = group.neighbours[~inside]
+    rows = group.neighbours[~group.inside]
     ids = scores.network.graph.ids[rows]
     order = ids.argsort(kind="stable")
-    return Outside(rows[order], ids[order], scores.likeliest[rows[order]], group.relations[~inside][order])
+    return Outside(rows[order], ids[order], scores.likeliest[rows[order]], group.relations[~group.inside][order])
 
 
 def links_of(outside: Outside, label: int, is_node: bool) -> tuple[int, ...]:

@@ -23,12 +23,12 @@ def _log_odds(chance: float) -> float:
     return _bounded(math.log((chance + 1e-9) / (1 - min(chance, 1) + 1e-9)))
 
 
-def evidence(group: GroupScores, inside: np.ndarray, label: int) -> Floats:
-    """What speaks for these strokes being one item with this label. `inside` marks the neighbours that are in it.
+def evidence(group: GroupScores, label: int) -> Floats:
+    """What speaks for these strokes being one item with this label.
 
     It is the label's log-odds; those of the most doubtful choice to take a stroke in or leave one out; and the size.
     """
-    same, chances = group.relations[..., 0], np.exp(group.labels[:, label])
+    inside, same, chances = group.inside, group.relations[..., 0], np.exp(group.labels[:, label])
     weakest = np.where(inside, same, -_SUREST).max(axis=1).min() if len(same) > 1 else _SUREST
     rival = np.where(inside, -_SUREST, same).max()
     return np.array([_log_odds(chances.sum() / len(same)), _bounded(min(weakest, -rival)), math.log(len(same))])

@@ -12,12 +12,12 @@ _TEXT_BIAS = -1.4  # log-odds added to a pair of text strokes: for new writers t
 _AGREED = -0.5  # log probability: strokes that are each this sure of one label do not disagree
 
 
-def is_plainly_whole(cluster: GroupScores, inside: np.ndarray) -> bool:
+def is_plainly_whole(cluster: GroupScores) -> bool:
     """A quick look that settles most clusters: all of `pair_evidence` would be in favour."""
     best = cluster.labels[0].argmax()
     if cluster.labels[:, best].min() < _AGREED:
         return False
-    bonds = cluster.relations[..., 0][inside & (cluster.neighbours != cluster.rows[:, None])]
+    bonds = cluster.relations[..., 0][cluster.inside & (cluster.neighbours != cluster.rows[:, None])]
     return bool(bonds.min(initial=np.inf) > -_TEXT_BIAS)
 
 

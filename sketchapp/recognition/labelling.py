@@ -12,7 +12,6 @@ from sketchapp.recognition.vocabulary import CONNECTORS, SHAPE, TEXT, Role
 
 _FAINTEST_VOTE = -9.0  # log probability: one stroke cannot rule a label out
 _ALTERNATIVES = 4
-_FEW_STROKES = 64  # below this, comparing all is quicker than sorting
 
 
 def label_chances(group: GroupScores) -> Floats:
@@ -28,13 +27,6 @@ def _allowed(scores: Scores, correction: Correction) -> list[int]:
         return [vocabulary.labels.index(correction.label)]
     alike = [at for at, symbol in enumerate(vocabulary.symbols.values(), 1) if correction.figure in symbol.figures]
     return alike or list(range(correction.kind == SHAPE, len(vocabulary.labels)))
-
-
-def members(group: GroupScores) -> np.ndarray:
-    """Which of each stroke's neighbours are in the group."""
-    if len(group.rows) < _FEW_STROKES:
-        return (group.neighbours[..., None] == group.rows).any(axis=2)
-    return np.isin(group.neighbours, group.rows)
 
 
 def _mended(scores: Scores, group: GroupScores, chances: Floats) -> Floats:
@@ -62,14 +54,14 @@ def describe(scores: Scores, group: GroupScores, chances: Floats, correction: Co
     if allowed != [0]:
         chances = _mended(scores, group, chances)
         ranked = np.lexsort((-group.labels.sum(axis=0), -chances)).tolist()  # the faintest chances are all equal
-    best, inside = next(at for at in ranked if at in allowed), members(group)
+    best = next(at for at in ranked if at in allowed)
     role = vocabulary.role(vocabulary.labels[best]) if best else None
-    sureness = 1.0 if correction else confidence(SHAPE if best else TEXT, evidence(group, inside, best))
+    sureness = 1.0 if correction else confidence(SHAPE if best else TEXT, evidence(group, best))
 
     source = target = None
     links: tuple[int, ...] = ()
     if scores.net_columns or role in CONNECTORS:
-        outside = attaching.outside_of(scores, group, inside)
+        outside = attaching.outside_of(scores, group)
         if scores.net_columns:
             links = attaching.links_of(outside, best, role is Role.NODE)
         if role in CONNECTORS:

@@ -11,7 +11,7 @@ from sketchapp.ink.geometry import Floats, Ints
 from sketchapp.ink.stroke import Stroke
 from sketchapp.recognition.grouping import is_plainly_whole, pair_evidence, partition
 from sketchapp.recognition.handwriting.interface import Reader
-from sketchapp.recognition.labelling import describe, label_chances, members
+from sketchapp.recognition.labelling import describe, label_chances
 from sketchapp.recognition.mending import Mender, Regrouped
 from sketchapp.recognition.network import LiveNetwork
 from sketchapp.recognition.reading import Change, Correction, Item, Reading
@@ -216,7 +216,9 @@ class Recogniser:
                 joined.update(graph.row_of[other] for other in fixed.strokes if other in graph.row_of)
             return joined
 
-        return tuple(sorted(graph.ids[reachable(graph.row_of[stroke], joined_to)].tolist()))
+        has_more_than_bonds = spotter or self._accepted or self._inherited or self._corrections
+        rows = reachable(graph.row_of[stroke], joined_to if has_more_than_bonds else self._scores.bonded)
+        return tuple(sorted(graph.ids[rows].tolist()))
 
     def _fixed(self, stroke: int) -> Correction | Item | None:
         return self._accepted.get(stroke) or self._inherited.get(stroke) or self._corrections.get(stroke)
@@ -252,8 +254,10 @@ class Recogniser:
         elif free:
             scores, nets = self.scores_of(free), self._scores.net_columns
             is_bonded_throughout = len(free) == len(cluster) and not spotter
-            whole = is_bonded_throughout and is_plainly_whole(scores, members(scores))
-            for group in [list(range(len(free)))] if whole else partition(len(free), pair_evidence(scores, nets)):
+            if is_bonded_throughout and is_plainly_whole(scores):
+                yield describe(self._scores, scores, label_chances(scores))
+                return
+            for group in partition(len(free), pair_evidence(scores, nets)):
                 yield self._item([free[at] for at in group])
 
     def scores_of(self, strokes: Iterable[int]) -> GroupScores:

@@ -35,6 +35,7 @@ class GroupScores(NamedTuple):
     labels: Floats  # log probabilities
     neighbours: Ints
     relations: Floats
+    inside: np.ndarray  # which of each stroke's neighbours are among these strokes
 
 
 def log_softmax(scores: Floats) -> Floats:
@@ -54,6 +55,7 @@ class Scores:
         self.labels = np.zeros((0, len(vocabulary.labels)), np.float32)
         self.relations = np.zeros((0, NEIGHBOURS, len(RELATIONS)), np.float32)
         self.likeliest = np.zeros(0, int)  # each stroke's best label
+        self._is_chosen = np.zeros(0, bool)  # all false, but while `of` runs
         roles = [None, *(symbol.role for symbol in vocabulary.symbols.values())]
         self.net_columns = [at for at, role in enumerate(roles) if role is Role.NET]
         self.is_connector = np.array([role in CONNECTORS for role in roles])
@@ -67,6 +69,7 @@ class Scores:
         self.labels, self.relations, self.likeliest = (
             with_rows(table, len(graph.watchers)) for table in (self.labels, self.relations, self.likeliest)
         )
+        self._is_chosen = with_rows(self._is_chosen, len(graph.watchers))
         for chunk in in_chunks(rows):
             known, relations, _ = self.network.scores(self.vocabulary.head, chunk)
             labels = np.full((len(chunk), self.labels.shape[1]), IMPOSSIBLE, np.float32)
@@ -86,7 +89,12 @@ class Scores:
         return {*bonds[row], *(watcher for watcher in self.network.graph.watchers[row] if row in bonds[watcher])}
 
     def of(self, rows: Ints) -> GroupScores:
-        return GroupScores(rows, self.labels[rows], self.network.graph.neighbours[rows], self.relations[rows])
+        """The scores of the strokes in these rows."""
+        neighbours = self.network.graph.neighbours[rows]
+        self._is_chosen[rows] = True
+        inside = self._is_chosen[neighbours]
+        self._is_chosen[rows] = False
+        return GroupScores(rows, self.labels[rows], neighbours, self.relations[rows], inside)
 
     def gaps_to_ends(self, rows: Ints, others: Ints) -> Floats:
         """How far each of `others` is from the two ends of the line that `rows` make, earlier-drawn end first, as a

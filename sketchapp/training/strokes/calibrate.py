@@ -17,7 +17,6 @@ import sketchapp
 from sketchapp.formats.page import Page
 from sketchapp.ink.geometry import Floats
 from sketchapp.recognition.confidence import CALIBRATION, evidence
-from sketchapp.recognition.labelling import members
 from sketchapp.recognition.recogniser import Recogniser
 from sketchapp.recognition.vocabulary import OTHER, SHAPE, TEXT
 
@@ -44,7 +43,7 @@ def cases_in(pages: Iterable[Page]) -> list[Case]:
         for item in recogniser.reading:
             if item.label != OTHER and (strokes := frozenset(labelled.intersection(item.strokes))):
                 group = recogniser.scores_of(item.strokes)
-                found = evidence(group, members(group), knowledge.vocabulary.labels.index(item.label or TEXT))
+                found = evidence(group, knowledge.vocabulary.labels.index(item.label or TEXT))
                 cases.append(
                     Case(page.id, page.writer or "", item.key, item.kind, found, (_figure(item.label), strokes) in true)
                 )
