@@ -66,6 +66,16 @@ def test_an_arrow_may_run_between_typed_words():
     assert describe_edges(sketchapp.load_pack().diagram(sketch)) == ["egg → hen"]
 
 
+def test_a_name_typed_in_a_diamond_is_not_taken_by_a_short_line_at_its_side():
+    sketch = Sketch(drawn(lambda pen: (pen.diamond(400 + 300j, 300, 160), pen.lines(452 + 355j, 510 + 385j))))
+    *outline, spur = sketch.strokes
+    sketch.reading.apply(
+        Change([], [Item("shape", tuple(outline), "diamond"), Item("shape", (spur,), "line", source=outline[0])])
+    )
+    sketch.apply(Edit("Type", notes={(key := sketch.new_id()): Note("Belongs to", 335 + 288j, 32)}))
+    assert sketchapp.load_pack().diagram(sketch).reading.items[key].of == outline[0]
+
+
 def test_typed_names_count_in_a_circuit():
     sketch, pack = read(demo_ink("logic"), "logic"), sketchapp.load_pack("logic")
     table, names = pack.pack.exports[".csv"](pack.diagram(sketch)), [item for item in sketch.reading if item.is_text]

@@ -53,6 +53,21 @@ def session():
     session.close()
 
 
+def test_chores_wait_while_the_pen_draws_but_edits_are_followed(session, monkeypatch):
+    monkeypatch.setattr("sketchapp.engine.worker._GIVE_WAY_SECONDS", 3600)
+    session.settle()
+    worker, gate = session.worker, threading.Event()
+    worker.submit(gate.wait)
+    worker.post(Edit("Draw", {stroke.id: stroke for stroke in drawn(two_boxes)}))
+    worker.submit(worker.give_way)
+    gate.set()
+    for _ in range(20):  # between these, it would get on with its chores
+        assert worker.submit(lambda: worker._recognition.has_stale_looks).result(30)
+    assert worker._recognition.recogniser.reading.items
+    worker.post(Edit("Erase", {0: None}))
+    assert worker.idle.wait(30) and not worker._recognition.has_stale_looks
+
+
 def test_callbacks_run_only_on_the_session_s_own_thread_even_as_it_closes(session):
     threads = []
     session.run_in_background(lambda: None, lambda _: threads.append(threading.current_thread()))

@@ -20,6 +20,7 @@ if TYPE_CHECKING:  # this brings in onnxruntime, which the window must not wait 
 T = TypeVar("T")
 PAUSE_SECONDS = 0.3  # without an edit, before handwriting is read
 _LONG_PAUSE_SECONDS = 2.0  # before other packs are considered, which takes too long to do between strokes
+_GIVE_WAY_SECONDS = 0.1  # longer than the window goes between frames while the pen is down
 
 
 def _can_merge(order: Order) -> bool:
@@ -39,7 +40,7 @@ class Worker(Service[Order]):
         self._sketch, self._language, self._report = sketch.copy(), language, report
         self._recognition: Recognition | None = None
         self._has_failed = False
-        self._edited_at = -math.inf
+        self._edited_at = self._gave_way_at = -math.inf
         super().__init__("recognition", notify)
 
     def ask(self, request: Request[T]) -> Future[T]:
@@ -48,6 +49,10 @@ class Worker(Service[Order]):
     def hurry(self) -> None:
         """No more ink is coming, so handwriting need not wait for a pause."""
         self.submit(lambda: setattr(self, "_edited_at", -math.inf))
+
+    def give_way(self) -> None:
+        """The pen is drawing. Chores share Python's lock with it, so they wait a moment; edits and requests do not."""
+        self._gave_way_at = time.monotonic()
 
     # Everything below runs on the thread.
 
@@ -79,7 +84,7 @@ class Worker(Service[Order]):
             with self._surviving():  # before the edit, so that the saved reading is that of the ink that it is given
                 self._started()
             reverse = self._sketch.apply(order)
-            self._edited_at = time.monotonic()
+            self._edited_at, self._gave_way_at = time.monotonic(), -math.inf
             if self._recognition:
                 self._recognition.follow(order, reverse)
 
@@ -91,10 +96,12 @@ class Worker(Service[Order]):
         if self._has_failed and not self._recognition:
             return None
         recognition = self._started()
+        if not (recognition.has_stale_looks or recognition.has_work_for_a_pause):
+            return None
+        if (wait := self._gave_way_at + _GIVE_WAY_SECONDS - time.monotonic()) > 0:
+            return wait
         if recognition.has_stale_looks:
             recognition.make_pieces()
-        elif not recognition.has_work_for_a_pause:
-            return None
         elif (wait := self._edited_at + self._pause_needed(recognition) - time.monotonic()) > 0:
             return wait
         else:

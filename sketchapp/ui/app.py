@@ -254,6 +254,8 @@ class App:
         if self.documents.holds_input:
             return _STEP_SECONDS
         seconds = _INKING_SECONDS if self.router.is_inking else _WORK_SECONDS
+        if self.router.is_inking:
+            self.board.session.worker.give_way()
         with self._surviving():
             if self.board.session.poll(seconds / 2):
                 self._stale |= self.panel is not None or self.showing_meaning or bool(self.board.selection)

@@ -25,7 +25,8 @@ from sketchapp.ui.easing import Easing
 SETTLE_SECONDS = 0.5  # that a reading must stand before it shows
 REST_SECONDS = 1.6  # after which a lifted, still pen counts as having moved on
 _NEAR = 70.0  # pixels from the pen within which nothing changes
-_MOST_EASINGS, _MOST_A_FRAME = 80, 60
+_MOST_EASINGS = 80
+_MOST_A_FRAME, _MOST_WHILE_PEN_IS_DOWN = 60, 6  # new looks
 _MOST_GLIDING = 400  # strokes
 _MOST_REGIONS = 40  # that are repainted one by one, rather than as the one region round them
 _FAINT = 0.28
@@ -204,7 +205,8 @@ class Stage:
             piece for piece, when in self._waiting.values()
             if not self._hurried.isdisjoint(piece.item.strokes) or (now >= when and not self._under_pen(piece, now))
         )  # fmt: skip
-        for piece in list(itertools.islice(due, _MOST_A_FRAME)):
+        most = _MOST_WHILE_PEN_IS_DOWN if self._pen and self._pen[2] else _MOST_A_FRAME
+        for piece in list(itertools.islice(due, most)):
             del self._waiting[piece.item.key]
             if self._is_current(piece) and not self._keeps_its_look(piece):
                 self._replace(piece, now, visible)

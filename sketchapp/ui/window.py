@@ -27,7 +27,7 @@ Script = Callable[[App, float], list[Event] | None]  # makes events as time pass
 def tune_interpreter() -> None:
     sys.setswitchinterval(0.0005)  # other threads must hand back to drawing quickly
     gc.freeze()
-    gc.set_threshold(5000, 10, 1000)  # a full collection would stall a frame
+    gc.set_threshold(2000, 4, 6000)  # young collections stay small, and a full one, which would stall a frame, is rare
 
 
 def _log_thread_fault(fault: threading.ExceptHookArgs) -> None:
