@@ -44,3 +44,20 @@ def test_a_long_shaft_may_be_gone_over_loosely_but_a_stroke_beside_it_is_stray()
     shaft, head = [0, 300], [280 - 10j, 300, 280 + 10j]
     assert not traced(shaft, [130 + 2j, 160 + 7j], head).stray
     assert traced(shaft, [130 + 2j, 160 + 16j], head).stray
+
+
+def spiral(centre, radius):
+    turns = np.linspace(0, 1, 90)
+    return centre + radius * (1 - 0.8 * turns) * np.exp(30j * turns)
+
+
+def test_a_dot_at_the_end_of_a_line_does_not_vanish():
+    line = resample(np.array([0, 200], complex), 1)
+    assert trace([line, spiral(200, 4)], 1.0, headed=False).stray and not trace([line], 1.0, headed=False).stray
+
+
+def test_a_dot_on_an_open_head_is_not_its_filling():
+    shaft, rim = [0, 200], 198 + 4.5 * np.exp(1j * np.linspace(0, 2 * np.pi, 30))
+    assert traced(shaft, [186 - 7j, 200, 186 + 7j], rim, spiral(198, 3.5)).stray
+    filled = traced([0, 186], [186 - 7j, 200, 186 + 7j, 186 - 7j], spiral(191, 3.5))
+    assert not filled.stray and "filled triangle" in filled.heads

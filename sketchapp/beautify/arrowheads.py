@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
+import shapely
 
-from sketchapp.ink.geometry import Box, Points, heading, path_length, points_at
+from sketchapp.ink.geometry import Box, Points, heading, hull_of, path_length, points_at
 
 APPROACH = 35.0  # pixels of a shaft that give its direction at a head
 LARGEST_DOT = 18.0  # pixels across
 _DOT_WINDING = 2.3  # how many times its size a dot's stroke runs, at the least
+_RIM, _ROUND = 2.5, 0.72  # a dot's own outline is within these pixels of it, and fills this share of its box
 _SLIGHTEST_HEAD = 2.0  # pixels that a head stands out from its shaft, at the least
 _SHORTEST_BARB = 6.0  # pixels: anything shorter is a hook of the pen
 _SMALLEST_DIAMOND = 10.0  # pixels
@@ -36,6 +38,13 @@ def dots_among(paths: Sequence[Points], pixel: float) -> list[int]:
         for at, (path, size) in enumerate(zip(paths, sizes, strict=True))
         if 2 * pixel < size < LARGEST_DOT * pixel and path_length(path) > _DOT_WINDING * size
     ]
+
+
+def is_filling(blob: Box, others: Sequence[Points], pixel: float) -> bool:
+    """Whether a blob fills the head that the other strokes outline, rather than being a dot beside it or on its tip."""
+    close = (path for path in others if blob.grown(_RIM * pixel).encloses(Box.around(path)))
+    has_round_rim = any(hull_of(path).area > _ROUND * np.ptp(path.real) * np.ptp(path.imag) for path in close)
+    return not has_round_rim and bool(shapely.contains_xy(hull_of(*others), blob.centre.real, blob.centre.imag))
 
 
 def head_at(ink: Points, length: float, shaft: Points, pixel: float) -> tuple[str | None, Points]:

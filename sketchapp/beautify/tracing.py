@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchapp.beautify.arrowheads import APPROACH, LARGEST_DOT, dots_among, end_heading, head_at
+from sketchapp.beautify.arrowheads import APPROACH, LARGEST_DOT, dots_among, end_heading, head_at, is_filling
 from sketchapp.beautify.solid_heads import solid_diamond
 from sketchapp.ink.geometry import Box, Points, distances_along, distances_to, heading, path_length, resample
 
@@ -13,6 +13,7 @@ HEAD_REACH = 80.0  # pixels: the largest that a head is expected to be
 _SLIGHTER_HEAD = 0.35  # of the other head's ink: less at the far end is a hook
 _HOOK = 10.0  # pixels: the most that a flick of the pen at an end may stand out
 _DOUBLED = 3.0  # pixels between two shafts, at the least; nearer, it is one gone over again
+_SMALLEST_BLOB = 5.0  # pixels across: a smaller dot is a jab of the pen
 _SHORTEST_DASH = 4.0  # pixels
 _LOOP_LENGTH = 1.7  # times the length of its head's strokes, at the least
 _LOOP_BEND = 1.0  # radians: the most that a loop turns in a thirteenth of its length
@@ -112,14 +113,19 @@ def trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
     """A dot counts as a head at an end that has no other; at the other end it is that head's filling."""
     if headed and (found := _to_solid_diamond(paths, pixel)):
         return found
-    dots = dots_among(paths, pixel) if headed else []
+    dots = dots_among(paths, pixel)
     if dots and len(dots) < len(paths):
         found = _trace([path for at, path in enumerate(paths) if at not in dots], pixel, headed)
         middle = Box.around(np.concatenate([paths[at] for at in dots]))
+        if not headed:  # a plain line has no look for a dot at its end
+            return found._replace(stray=found.stray or middle.diagonal > _SMALLEST_BLOB * pixel)
         for turned in (found, found.reversed()):
             at_tail = abs(turned.shaft[0] - middle.centre) + middle.diagonal / 2 < LARGEST_DOT * pixel
             if at_tail and not turned.heads[0] and turned.heads[1] and "barb" not in turned.heads[1]:
                 return turned._replace(shaft=np.append(middle.centre, turned.shaft), heads=("dot", turned.heads[1]))
+        rest = [path for at, path in enumerate(paths) if at not in dots]
+        if any(found.heads) and middle.diagonal > _SMALLEST_BLOB * pixel and not is_filling(middle, rest, pixel):
+            return found._replace(stray=True)
     return _trace(paths, pixel, headed)
 
 
