@@ -75,3 +75,12 @@ def test_a_speck_of_a_label_or_one_cramped_line_does_not_set_the_size_of_what_fo
     assert {text.size for text in typed(general, [("x", 0j, 17), *body])[1:]} == {usual}
     cramped, *after = typed(general, [*body[:3], ("no more room", 240j, 19), body[4]])[3:]
     assert cramped.size <= usual and {text.size for text in after} == {usual}
+
+
+def test_digits_under_a_large_heading_share_a_size_of_their_own(general):
+    digits = [
+        (digit, complex(0, 90 + 50 * row), height)
+        for row, (digit, height) in enumerate(zip("45145", (22, 27, 24, 30, 21), strict=True))
+    ]
+    heading, *column = typed(general, [("Shopping list", 0j, 64), *digits])
+    assert len({text.size for text in column}) == 1 and column[0].size < heading.size

@@ -15,7 +15,10 @@ from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Stroke, Style
 from sketchapp.recognition.reading import Change, Reading
 from sketchapp.render.scene import Text
+from sketchapp.ui.input.events import Device
+from tests.drawing import drawn
 from tests.test_clean import Page, ring, word_box
+from tests.test_editing_by_pen import pull, typed_words, wide_line
 
 WORDS = ["green", "apples", "water", "plants", "return", "each", "book", "no", "room"]
 
@@ -136,3 +139,12 @@ def test_a_new_line_renews_no_line_but_those_next_to_it():
     diagram = page.diagram()
     assert all(map(diagram.marks, lines[:-1]))
     assert {item.key for item in diagram.refresh(Change([], lines[-1:]))} <= {line.key for line in lines[-2:]}
+
+
+def test_erasing_a_word_leaves_the_type_of_later_lines(driver):
+    wide_line(driver)
+    driver.draw(drawn(lambda pen: pen.write("green apples", 200 + 370j, 24, centred=False)))
+    before = typed_words(driver)
+    pull(driver, before["door"].centre - 20j, before["door"].centre + 20j, device=Device.ERASER)
+    after = typed_words(driver)
+    assert "door" not in after and np.allclose(after["apples"], before["apples"])

@@ -23,6 +23,8 @@ _LIKE_LABEL, _LIKE_LINE = 2.1, 1.5
 _TYPE_SHARE = 0.94  # of the size that the writing suggests, so that its more cramped lines have room too
 _TOO_SMALL, _TOO_LARGE = 0.75, 1.22  # of that
 _GUESSED_SMALL, _OUTWEIGHED = 0.82, 3  # a size gives way sooner to a line that says this many times as much
+_USE_COUNTS = 0.15  # how much being used more makes up for being further off, as a ratio of logarithms
+_MOST_ENLARGED = 1.6  # even for those: digits under a heading are not of its size
 _WHOLE_LINE = 12  # characters
 _LONGEST_CHAIN = 40  # lines that are followed back, so that a line's cost does not grow with the page
 _SAME_MARGIN = 0.65  # type sizes by which left edges may differ and still be meant as one
@@ -37,20 +39,30 @@ class _TypeSize:
     size: float = 0.0
     weight: float = 0.0
     log_sum: float = 0.0
+    lines: int = 0
+
+    @property
+    def usual(self) -> float:
+        return math.exp(self.log_sum / self.weight)
 
     def take(self, line: Writing) -> None:
         """The size holds until the writing has shown it to be plainly too large or too small."""
         was_a_guess = _OUTWEIGHED * self.weight < _weight(line)
+        self.lines += 1
         self.weight += _weight(line)
         self.log_sum += _weight(line) * math.log(line.written)
-        ideal = _TYPE_SHARE * math.exp(self.log_sum / self.weight)
+        ideal = _TYPE_SHARE * self.usual
         if not (_GUESSED_SMALL if was_a_guess else _TOO_SMALL) * ideal < self.size < _TOO_LARGE * ideal:
             self.size = typesetting.stepped(ideal, line.pixel)
 
     def suits(self, line: Writing) -> bool:
         sureness = min(_weight(line), self.weight)
         ratio = _LIKE_LABEL + (_LIKE_LINE - _LIKE_LABEL) * sureness
-        return abs(math.log(line.written) - self.log_sum / self.weight) < math.log(ratio)
+        return self.usual / min(ratio, _MOST_ENLARGED) < line.written < self.usual * ratio
+
+    def appeal(self, line: Writing) -> float:
+        """Greater for a size that is much used, and for one near the line's own."""
+        return _USE_COUNTS * math.log(self.lines) - abs(math.log(line.written / self.usual))
 
 
 def _weight(line: Writing) -> float:
@@ -62,8 +74,9 @@ def _weight(line: Writing) -> float:
 @remembered
 def _as_written(diagram: "Diagram", text: Item) -> Writing:
     line = typesetting.writing_of(text.text or "", diagram.ink(text))._replace(is_rewritten=text.pinned)
-    if (stored := diagram.stored_type(text)) and (text.pinned or diagram.is_typed(text)):
-        return line._replace(written=stored[0].size / _TYPE_SHARE, is_rewritten=True)
+    if stored := diagram.stored_type(text):  # its ink may have been gathered or stretched since, but its type stands
+        size = stored[0].size
+        return line._replace(written=size / _TYPE_SHARE, pixel=size / typesetting.stepped(size, 1), is_rewritten=True)
     return line
 
 
@@ -105,9 +118,13 @@ def agreed(diagram: "Diagram", text: Item) -> Writing:
 
 def _shared_size(in_use: list[_TypeSize], line: Writing) -> float:
     """The most used size that suits the line, or else its own."""
-    shared = max((each for each in in_use if each.suits(line)), key=lambda each: each.weight, default=None)
+    shared = max((each for each in in_use if each.suits(line)), key=lambda each: each.appeal(line), default=None)
     if not shared:
-        in_use.append(shared := _TypeSize())
+        shared = _TypeSize()
+        if any(map(str.isalnum, line.text)):  # a speck sets no size
+            in_use.append(shared)
+        if line.is_rewritten:  # it stands for the lines that took its size before
+            shared.take(line._replace(is_rewritten=False))
     if not (line.is_rewritten and shared.weight):
         shared.take(line)
     return shared.size
