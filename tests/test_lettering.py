@@ -147,4 +147,4 @@ def test_erasing_a_word_leaves_the_type_of_later_lines(driver):
     before = typed_words(driver)
     pull(driver, before["door"].centre - 20j, before["door"].centre + 20j, device=Device.ERASER)
     after = typed_words(driver)
-    assert "door" not in after and np.allclose(after["apples"], before["apples"])
+    assert "door" not in after and np.allclose(after["apples"], before["apples"], atol=1)

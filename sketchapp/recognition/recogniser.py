@@ -15,9 +15,9 @@ from sketchapp.recognition.labelling import describe, label_chances
 from sketchapp.recognition.mending import Mender, Regrouped
 from sketchapp.recognition.network import LiveNetwork
 from sketchapp.recognition.reading import Change, Correction, Item, Reading
-from sketchapp.recognition.scores import Adapter, GroupScores, Scores
+from sketchapp.recognition.scores import BONDED, IMPOSSIBLE, Adapter, GroupScores, Scores
 from sketchapp.recognition.transcriber import Transcriber, as_corrected
-from sketchapp.recognition.vocabulary import Vocabulary
+from sketchapp.recognition.vocabulary import TEXT, Vocabulary
 
 _LIKELY_TEXT = -0.7  # log probability: about a half
 
@@ -277,8 +277,22 @@ class Recogniser:
         item = self._item(list(strokes), chances=chances)
         return replace(item, label=label) if label and not item.is_text else item
 
+    def _apart_from_accepted_text(self, group: GroupScores) -> GroupScores:
+        """Writing that goes on from an accepted line cannot join it, so its bonds to that line are no doubt."""
+        if not self._accepted:
+            return group
+        ids = self.network.graph.ids[group.neighbours].tolist()
+        is_accepted = np.array([[self._is_accepted_text(stroke) for stroke in row] for row in ids])
+        relations = group.relations.copy()
+        is_bonded = relations[..., 0] > BONDED  # and so in one cluster, which is read again when acceptance changes
+        relations[is_accepted & is_bonded & ~group.inside, 0] = IMPOSSIBLE
+        return group._replace(relations=relations)
+
+    def _is_accepted_text(self, stroke: int) -> bool:
+        return stroke in self._accepted and self._accepted[stroke].kind == TEXT
+
     def _item(self, strokes: list[int], correction: Correction | None = None, chances: Floats | None = None) -> Item:
-        group = self.scores_of(strokes)
+        group = self._apart_from_accepted_text(self.scores_of(strokes))
         chances = label_chances(group) if chances is None else chances
         item = describe(self._scores, group, chances, correction)
         if not correction or not item.is_text:

@@ -13,6 +13,7 @@ from sketchapp.recognition.network import RELATIONS, LiveNetwork
 from sketchapp.recognition.vocabulary import CONNECTORS, Role, Vocabulary
 
 IMPOSSIBLE = -30.0
+BONDED = -1.0  # log-odds past which two strokes may share an item, and so are grouped together or apart
 _TEXT_HANDICAP = 0.8  # log-odds: the network takes an unfamiliar drawing for writing far more often than the reverse
 
 
@@ -80,7 +81,7 @@ class Scores:
             relations[graph.orders[chunk] == 0] = IMPOSSIBLE
             self.labels[chunk], self.relations[chunk] = log_softmax(labels), relations
             self.likeliest[chunk] = labels.argmax(axis=1)
-            bonded = np.where(relations[..., 0] > -1, graph.neighbours[chunk], chunk[:, None])
+            bonded = np.where(relations[..., 0] > BONDED, graph.neighbours[chunk], chunk[:, None])
             self._bonds.update(zip(chunk.tolist(), bonded.tolist(), strict=True))
 
     def bonded(self, row: int) -> set[int]:
