@@ -117,7 +117,7 @@ def agreed(diagram: "Diagram", text: Item) -> Writing:
 
 
 def _shared_size(in_use: list[_TypeSize], line: Writing) -> float:
-    """The most used size that suits the line, or else its own."""
+    """The size in use that appeals most among those that suit the line, or else its own."""
     shared = max((each for each in in_use if each.suits(line)), key=lambda each: each.appeal(line), default=None)
     if not shared:
         shared = _TypeSize()
