@@ -76,6 +76,18 @@ def test_a_name_typed_in_a_diamond_is_not_taken_by_a_short_line_at_its_side():
     assert sketchapp.load_pack().diagram(sketch).reading.items[key].of == outline[0]
 
 
+def test_an_arrow_that_stays_ink_keeps_its_direction_when_it_is_stored():
+    desk = Desk(sketch_of(drawn(two_boxes), "flowchart"))
+    (arrow,) = desk.diagram.labelled("arrow")
+    backwards = replace(arrow, source=arrow.target, target=arrow.source)
+    desk.sketch.reading.apply(Change([], [backwards]))
+    desk.open(desk.sketch)
+    before = describe_edges(desk.diagram)
+    assert not desk.diagram.marks(desk.diagram.reading.items[arrow.key])
+    desk.arrange()
+    assert describe_edges(desk.diagram) == before == ["finish → start"]
+
+
 def test_typed_names_count_in_a_circuit():
     sketch, pack = read(demo_ink("logic"), "logic"), sketchapp.load_pack("logic")
     table, names = pack.pack.exports[".csv"](pack.diagram(sketch)), [item for item in sketch.reading if item.is_text]

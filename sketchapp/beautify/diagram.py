@@ -39,6 +39,7 @@ from sketchapp.render.scene import Line, Mark, Text
 
 __all__ = ["SURE_SHAPE", "SURE_TEXT", "SURE_WORD", "Diagram", "Layout", "doubtful_words", "is_sure", "remembered"]
 
+_MOST_INKED = 0.85  # of a dashed line's length
 _FEWEST_DASHES = 10  # in a dashed outline
 _SHAFT_STEP, _MOST_SHAFT_POINTS = 2.0, 600  # pixels between the points of a stored shaft, as of a traced one
 _SAME_PLACE = 0.5  # pixels by which a stored frame may differ from the one fitted to its ink, through rounding
@@ -272,7 +273,7 @@ class Diagram(Graph):
             return connector_marks(connector, pen.width, pen.colour, self.pixel(item))
         if layout := self.layout(item):
             inked = sum(map(path_length, self.paths(item))) / sum(map(path_length, layout.form.paths))
-            dashed = len(item.strokes) >= _FEWEST_DASHES and inked < 0.85
+            dashed = len(item.strokes) >= _FEWEST_DASHES and inked < _MOST_INKED
             outlines = (self.line(item, curve, dashed=dashed) for curve in layout.form.curves)
             return *outlines, *(self.line(item, detail) for detail in layout.details)
         if "shading" in self.symbol(item).figures:

@@ -25,6 +25,8 @@ _MOST_NAMING_WORDS = 3  # in text that names a node from outside it
 
 
 class TypedText:
+    """Keeps a graph's items for typed text in step with the sketch."""
+
     def __init__(self, graph: Graph, stand_ins: dict[int, Stroke]) -> None:
         self._graph, self._stand_ins = graph, stand_ins
         self._notes: dict[int, Note] = {}

@@ -141,7 +141,8 @@ def _as_connector(diagram: Diagram, element: Element) -> Element:
         course, tips = course_of(traced.shaft, diagram.pixel(item)), traced.shaft[[0, -1]]
         if distances_to(tips, traced.shaft).max() < _WOBBLE * abs(tips[1] - tips[0]):
             course = Course(STRAIGHT, tips)
-        connector = Connector(course, traced.heads, traced.dashed)
+        head = diagram.symbol(item).head  # a symbol that has one points as it was read, whatever its ink looks like
+        connector = Connector(course, (None, head) if head else traced.heads, traced.dashed)
     return replace(element.with_item(source=source, target=target), connector=connector)
 
 

@@ -14,6 +14,8 @@ from sketchapp.recognition.vocabulary import CONNECTORS, Role
 
 
 class Edge(NamedTuple):
+    """A connector, with the nodes that it joins."""
+
     item: Item
     source: Item
     target: Item
@@ -89,6 +91,8 @@ def _dot_edge(diagram: Diagram, edge: Edge, look: Appearance, label: str) -> str
 
 
 def as_dot(diagram: Diagram) -> str:
+    """The diagram for Graphviz."""
+
     def plain(node: Item) -> str:
         figure = look.dot if (look := _look(diagram, node)) else "shape=plaintext"
         attributes = ", ".join(graph_styles.dot_attributes(looks[node.key], figure))
@@ -120,6 +124,8 @@ def _mermaid_link(diagram: Diagram, edge: Edge) -> str:
 
 
 def as_mermaid(diagram: Diagram) -> str:
+    """The diagram as a Mermaid flowchart."""
+
     def named(node: Item, brackets: str) -> str:
         return f"n{node.key}" + brackets.format(f'"{for_mermaid(diagram.caption(node))}"')
 
@@ -140,6 +146,8 @@ def as_mermaid(diagram: Diagram) -> str:
 
 
 def describe_edges(diagram: Diagram) -> list[str]:
+    """A line for each edge, for the panel."""
+
     def name(node: Item) -> str:
         return diagram.caption(node) or f"({node.label})"
 

@@ -8,11 +8,15 @@ from sketchapp.recognition.vocabulary import TEXT
 
 
 class Word(NamedTuple):
+    """One word of a line, with its own ink."""
+
     text: str
     strokes: tuple[int, ...]
 
 
 class Alternative(NamedTuple):
+    """Something else that an item may be."""
+
     value: str  # a label for a shape, a transcription for text
     probability: float
 
@@ -95,11 +99,15 @@ class Correction:
 
 
 class Change(NamedTuple):
+    """How a reading differs: the items that have gone, and those that are new or altered."""
+
     removed: list[int]  # keys
     items: list[Item]
 
 
 class Reading:
+    """What a sketch is taken to hold: its items, found by key or by stroke."""
+
     def __init__(self, items: Iterable[Item] = ()) -> None:
         self.items: dict[int, Item] = {}
         self._key_of: dict[int, int] = {}

@@ -20,6 +20,7 @@ from sketchapp.recognition.transcriber import Transcriber, as_corrected
 from sketchapp.recognition.vocabulary import TEXT, Vocabulary
 
 _LIKELY_TEXT = -0.7  # log probability: about a half
+_FEWEST_OF_A_WORD = 3  # strokes: fewer, beside a line, may be dots and bars that were added to it
 
 
 class Spotter(Protocol):
@@ -249,6 +250,7 @@ class Recogniser:
                 item = self._item([free[at] for at in places], chances=by_label)
                 yield replace(item, confidence=round(float(by_label.max()), 3))
             free = [stroke for at, stroke in enumerate(free) if at not in taken]
+        lines = [stroke for stroke in cluster if isinstance(pin := self._accepted.get(stroke), Item) and pin.is_text]
         if len(free) == 1:
             yield self._item(free)
         elif free:
@@ -258,7 +260,17 @@ class Recogniser:
                 yield describe(self._scores, scores, label_chances(scores))
                 return
             for group in partition(len(free), pair_evidence(scores, nets)):
-                yield self._item([free[at] for at in group])
+                strokes = [free[at] for at in group]
+                item = self._item(strokes)
+                is_written_on = lines and item.is_text and len(strokes) >= _FEWEST_OF_A_WORD
+                yield self._apart_from(lines, strokes) if is_written_on else item
+
+    def _apart_from(self, lines: list[int], strokes: list[int]) -> Item:
+        """Words written on from an accepted line cannot join it, so seeming to belong to it casts no doubt on them."""
+        group = self.scores_of(strokes)
+        relations = group.relations.copy()
+        relations[np.isin(group.neighbours, self._rows(lines)), 0] = -np.inf
+        return describe(self._scores, group._replace(relations=relations), label_chances(group))
 
     def scores_of(self, strokes: Iterable[int]) -> GroupScores:
         """What the network makes of these strokes."""

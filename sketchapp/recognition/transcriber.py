@@ -96,6 +96,8 @@ def _is_one_formula(whole: Item, rows: list[Item]) -> bool:
 
 
 class Transcriber:
+    """Gives a sketch's lines of handwriting their text, and keeps track of those still to be read."""
+
     def __init__(
         self,
         strokes: Mapping[int, Stroke],

@@ -31,6 +31,8 @@ class Unit(NamedTuple):
 
 @dataclass
 class Dataset:
+    """Units to classify, with a row of features for each."""
+
     task: str
     units: list[Unit]
     table: Floats
@@ -50,6 +52,7 @@ def units_in(page: Page, task: str, source: str) -> list[Unit]:
 
 
 def measure(units: Sequence[Unit], task: str) -> Floats:
+    """A row of features for each unit."""
     if task != DIVIDER:
         return symbol_table([[unit.page.sketch.strokes[stroke] for stroke in unit.strokes] for unit in units])
     tables = []
@@ -66,6 +69,8 @@ def measure(units: Sequence[Unit], task: str) -> Floats:
 
 
 class Split(NamedTuple):
+    """The rows of a dataset to train on, and those to test."""
+
     source: str  # the set that it tests
     setting: str
     train: Ints
@@ -82,6 +87,7 @@ def _own_splits(data: Dataset, source: str, setting: str, splitter: object, by_w
 
 
 def splits(data: Dataset, manner: str, folds: int) -> list[Split]:
+    """The ways to test each source: on other sets, other writers, or folds."""
     found: list[Split] = []
     for source in dict.fromkeys(data.sources.tolist()):
         own = data.sources == source

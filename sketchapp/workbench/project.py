@@ -35,6 +35,8 @@ labels = ["text", "shape/node/rectangle", "shape/node/diamond", "shape/node/elli
 
 
 class Template(NamedTuple):
+    """What a participant is asked to draw, and the labels that its strokes may get."""
+
     name: str
     prompt: str
     labels: tuple[str, ...]
@@ -60,11 +62,15 @@ def leaf(path: str) -> str:
 
 
 class Group(NamedTuple):
+    """Strokes that were labelled as one thing."""
+
     label: str  # its whole path
     strokes: tuple[int, ...]
 
 
 class Drawing(NamedTuple):
+    """One participant's answer to one template."""
+
     participant: int
     template: Template
     path: Path
@@ -78,6 +84,7 @@ class Drawing(NamedTuple):
         return self.path.with_suffix(".labels.json")
 
     def finish(self, drawn: Path) -> None:
+        """Takes this file as the drawing, which is read-only from then on."""
         with error_context(drawn):
             if self.path.exists():
                 raise SketchError(f"{self.path.name} has been finished in another window, so this is left as it is")
@@ -96,6 +103,7 @@ class Drawing(NamedTuple):
             ]
 
     def save_groups(self, groups: list[Group]) -> None:
+        """Labels go in a file of their own, so that the drawing is never written to."""
         with error_context(self.labels_path):
             write_whole(
                 self.labels_path,
@@ -105,6 +113,7 @@ class Drawing(NamedTuple):
             )
 
     def page(self) -> Page:
+        """The drawing with its labels."""
         (page,) = read_pages(self.path)
         groups = [
             group for group in self.groups() or () if group.strokes and page.sketch.strokes.keys() >= set(group.strokes)
@@ -125,6 +134,8 @@ class Drawing(NamedTuple):
 
 
 class Project:
+    """A folder of templates, drawings and labels."""
+
     def __init__(self, folder: Path) -> None:
         self.folder, path = folder, folder / "project.toml"
         with error_context(path), interpreting():

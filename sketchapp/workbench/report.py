@@ -137,6 +137,7 @@ def _section(section: Section) -> str:
 
 
 def as_html(sections: Sequence[Section], curves: Json, published: Sequence[tuple[str, str]]) -> str:
+    """The comparison as one page that needs no other file."""
     body = "".join(map(_section, sections)) + (_curves(curves) if curves else "")
     body += (
         "<h2>Published figures, on other data</h2>" + _table(("Recogniser", "Accuracy, %"), published)

@@ -19,11 +19,15 @@ _WORST = 6
 
 
 class BadPage(NamedTuple):
+    """A page to show with its mistakes marked."""
+
     page: Page
     wrong: set[int]  # strokes
 
 
 class Section(NamedTuple):
+    """One part of the report."""
+
     figures: Json
     worst: list[BadPage]  # by the best recogniser
 

@@ -23,12 +23,15 @@ Outcome = dict[str, Any]
 
 
 class Job(NamedTuple):
+    """One recogniser, to be trained and tested on one split."""
+
     recogniser: str
     split: Split
     options: Mapping[str, Any]  # for `build`
 
 
 def run_job(at: int, job: Job, task: str, table: Floats, truths: Ints) -> tuple[int, Outcome]:
+    """Gives `at` back with the outcome, since jobs finish in any order."""
     model = build(job.recogniser, task, **job.options)
     started = time.perf_counter()
     with warnings.catch_warnings(action="ignore"):
@@ -73,6 +76,7 @@ def run_jobs(
     cluster: str | None,
     progress: Callable[[int], object],
 ) -> list[Outcome]:
+    """The outcome of each job. Those that were run before come from the cache."""
     cache.mkdir(parents=True, exist_ok=True)
     whole = hashlib.sha256(data.table.tobytes() + data.truths.tobytes() + __version__.encode()).digest()
     paths = [

@@ -25,6 +25,7 @@ PUBLISHED = (
 
 
 def study_units(corpus: Path, task: str, names: tuple[str, ...]) -> Iterator[Unit]:
+    """The train and dev units of these sets. A divider gets a sample of the train pages."""
     for name in names:
         pages, count = labelled_pages(corpus / f"{name}.train.jsonl.xz"), 0
         Random(0).shuffle(pages)
@@ -38,6 +39,7 @@ def study_units(corpus: Path, task: str, names: tuple[str, ...]) -> Iterator[Uni
 
 
 def study_splits(data: Dataset, names: tuple[str, ...]) -> Iterator[Split]:
+    """Each dev set, tested after training on its own train set, and on the others'."""
     for name in names:
         own, test = data.sources == f"{name} train", np.flatnonzero(data.sources == name)
         yield Split(name, "own-domain", np.flatnonzero(own), test)

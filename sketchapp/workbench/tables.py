@@ -14,6 +14,7 @@ _NAMING, _LABELS = ("participant", "drawing", "stroke"), ("path", "label", "kind
 
 
 def chosen_features(wanted: Sequence[str] | None) -> list[str]:
+    """The features with these names or in these categories; with none given, all."""
     if unknown := set(wanted or ()) - FEATURES.keys() - {feature.category for feature in FEATURES.values()}:
         raise SketchError(
             f"there is no feature or category called {', '.join(sorted(unknown))}; docs/features.md lists them"
@@ -22,6 +23,7 @@ def chosen_features(wanted: Sequence[str] | None) -> list[str]:
 
 
 def rows_of(pages: Iterable[Page], names: Sequence[str]) -> Iterator[Row]:
+    """For each stroke: what names it, its features, and its labels."""
     for page in pages:
         strokes = page.sketch.in_order()
         for place, (stroke, values) in enumerate(zip(strokes, stroke_table(strokes, names).tolist(), strict=True)):
@@ -36,6 +38,7 @@ def rows_of(pages: Iterable[Page], names: Sequence[str]) -> Iterator[Row]:
 
 
 def as_csv(rows: Iterable[Row], names: Sequence[str]) -> str:
+    """Users' names and labels stay text in a spreadsheet."""
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n")
     writer.writerow([*_NAMING, *names, *_LABELS])

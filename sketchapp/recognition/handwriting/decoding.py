@@ -33,6 +33,8 @@ _ACCENTS = [CLASS_OF[accent] for accent in ACCENTS]
 
 
 class Choice(NamedTuple):
+    """One way to read a stretch of a line."""
+
     spelling: str
     chance: float
 

@@ -25,6 +25,8 @@ _SPREAD_PER_HEIGHT = 0.42  # the most that a line's spread is, of the height of 
 _STEEP = 0.45  # radians
 _LEAST_TURNED = 7  # strokes: with fewer, something tall is more often a fraction than writing on its side
 _STROKE_POINTS, _HOP_POINTS = (5, 1500), (3, 6)  # the least and the most
+_NEARLY_WIDEST = 0.8  # of the widest stroke's width
+_ROOF_INSET, _ROOF_WIDER = 0.3, 1.2  # a bar or root may start this many spreads late, and is this many times as wide
 _LOCAL_POINTS = 40  # either side of a point, over which the middle of the writing is taken
 
 
@@ -38,6 +40,8 @@ class Levelled(NamedTuple):
 
 
 class Encoded(NamedTuple):
+    """A line as the network takes it."""
+
     features: Floats  # a row for each point
     strokes: Ints  # for each point, the position of the stroke that it is on or has just left
     boxes: Floats  # of each stroke, levelled and in spreads
@@ -45,6 +49,7 @@ class Encoded(NamedTuple):
 
 
 def levelled(paths: Sequence[Points]) -> Levelled:
+    """Turns a line to run from left to right, and measures its size."""
     frame = line_frame(paths)
     if abs(np.angle(frame.direction)) > _STEEP and 1 < len(paths) < _LEAST_TURNED and _has_flat_middle(paths):
         frame = line_frame(paths, turning=False)
@@ -61,7 +66,7 @@ def _has_flat_middle(paths: Sequence[Points]) -> bool:
     """Whether a flat stroke, neither the highest nor the lowest, is about the widest."""
     widths = [np.ptp(path.real) for path in paths]
     inner = np.argsort([path.imag.mean() for path in paths])[1:-1]
-    return any(widths[at] > 0.8 * max(widths) and widths[at] > 3 * np.ptp(paths[at].imag) for at in inner)
+    return any(widths[at] > _NEARLY_WIDEST * max(widths) and widths[at] > 3 * np.ptp(paths[at].imag) for at in inner)
 
 
 def encode(paths: Sequence[Points], nearby_spread: float | None = None) -> Encoded:
@@ -124,8 +129,10 @@ def _stroke_features(boxes: Floats, roles: Ints, depths: Ints) -> Floats:
     lefts, tops, rights, bottoms = boxes.T
     before = np.concatenate([boxes[:1], boxes[:-1]])
     middles, widths = (lefts + rights) / 2, rights - lefts
-    roofed = (lefts < lefts[:, None] + 0.3) & (rights > middles[:, None]) & (tops < tops[:, None]) & (roles != BAR)
-    roofed &= widths > np.maximum(1.2 * widths[:, None], 2)
+    roofed = (
+        (lefts < lefts[:, None] + _ROOF_INSET) & (rights > middles[:, None]) & (tops < tops[:, None]) & (roles != BAR)
+    )
+    roofed &= widths > np.maximum(_ROOF_WIDER * widths[:, None], 2)
     columns = [
         np.log(bottoms - tops + 0.5) - 1, np.log(widths + 0.5) - 1, np.arcsinh(tops - before[:, 1]) / 1.5,
         np.arcsinh(bottoms - before[:, 3]) / 1.5, np.arcsinh(lefts - np.maximum.accumulate(before[:, 2])) / 1.5,

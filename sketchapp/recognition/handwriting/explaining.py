@@ -14,6 +14,8 @@ _LEAST_SCORE = -25.0  # keeps every way possible, so that the sums never vanish
 
 
 class Explanation(NamedTuple):
+    """How well a spelling accounts for the network's scores."""
+
     cost: float  # the negative log probability of the spelling: the CTC loss
     shares: Floats  # (frames, classes): how likely each frame is to show each class, given the spelling
 

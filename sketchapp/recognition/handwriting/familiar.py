@@ -14,6 +14,8 @@ _MOST_LEAD = 60.0  # so that a notebook which changes language is soon followed
 
 
 class Familiar:
+    """Counts of the words and patterns in some text, which make the same ones likelier."""
+
     def __init__(self) -> None:
         self.words: Counter[str] = Counter()  # in lower case
         self.cased_words: Counter[str] = Counter()  # as they were written
@@ -42,6 +44,7 @@ class Familiar:
                     self.beginnings[word[:length]] += weight  # type: ignore[assignment]
 
     def note_language(self, spelling: str, weight: float = 1) -> None:
+        """Lets this line's words vote on the page's language."""
         for place, _ in outline.steps(spelling):
             if len(place.word) > 1:
                 chances = lexicon().by_language(place.word.lower())

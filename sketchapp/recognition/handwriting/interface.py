@@ -21,6 +21,8 @@ class Context(NamedTuple):
 
 
 class Transcription(NamedTuple):
+    """What a reader makes of one line."""
+
     text: str
     confidence: float  # that of its least sure word
     alternatives: tuple[Alternative, ...] = ()  # the best first; each differs from it in one word
@@ -31,5 +33,7 @@ class Transcription(NamedTuple):
 
 
 class Reader(Protocol):
+    """Anything that turns a line of ink into text."""
+
     def read(self, paths: Sequence[Points], context: Context) -> Transcription:
         """Read one line, given in the writer's screen pixels."""

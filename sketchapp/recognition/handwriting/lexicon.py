@@ -27,6 +27,8 @@ _UNDECIDED = (0.7, 0.07, 0.06, 0.06, 0.06, 0.05)  # the languages' shares before
 
 
 class Lexicon:
+    """How likely each word is in each language, and how unlisted words are spelt."""
+
     def __init__(self) -> None:
         with np.load(MODELS / "handwriting" / "words.npz") as stored:
             self.words: list[str] = stored["words"].tobytes().decode().split()

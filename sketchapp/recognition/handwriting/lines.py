@@ -9,6 +9,20 @@ import numpy as np
 
 from sketchapp.ink.geometry import Box, Floats, Ints, Points
 
+_ZIGZAG_ACROSS, _ZIGZAG_ALONG = 18, 2.6  # up-and-down travel, in the ink's spread each way, that shows a direction
+_SLIGHT_TILT = 0.45  # radians
+_GENTLE_SLOPE = 0.8  # the cosine of the steepest
+# These are in letter heights.
+_LEAST_BODY = 0.35  # a stroke that is less tall is a dot or a dash
+_ROW_GAP = 0.62  # between the middles of strokes in different rows
+_ROW_OVERLAP = 0.1  # by which a line may reach into the one above
+_LEAST_LINE = 0.6  # the height of a line, and the width that it shares with the one above
+_SHORT_WORD = (1.5, 6)  # the least and the most width
+# These are shares of the size of what is under a bar.
+_BAR_CLEARANCE, _BAR_LEAST_WIDTH = 0.06, 0.35
+_BAR_FLATNESS = 2.5  # its width over its own height
+_SAME_ROW = 0.45  # of the taller line's height, between their middles
+
 
 class Frame(NamedTuple):
     """Where a line lies. `spread` is the ink's standard deviation across it, about a third of an x-height."""
@@ -46,9 +60,9 @@ def line_frame(paths: Sequence[Points], turning: bool = True) -> Frame:
     # Only several letters' worth of up and down shows a direction: a lone "l" or "/" is long and thin too.
     zigzag = float(np.abs(steps.imag).sum())
     angle = 0.0
-    if turning and zigzag > 18 * across and zigzag > 2.6 * length:
+    if turning and zigzag > _ZIGZAG_ACROSS * across and zigzag > _ZIGZAG_ALONG * length:
         angle = cmath.phase(axis)
-        if abs(angle) < 0.45:  # ascenders tilt a short word's axis, so trust it by degrees
+        if abs(angle) < _SLIGHT_TILT:  # ascenders tilt a short word's axis, so trust it by degrees
             angle *= min(max((length / across - 3) / 4, 0), 1)
         elif length < 3 * across:
             angle = 0.0
@@ -72,13 +86,13 @@ def split_lines(paths: Sequence[Points]) -> list[list[int]]:
         return [[0]]
     frame = line_frame(paths)
     # A tall block's long axis runs across its lines, so only a gentle slope is taken out.
-    direction = frame.direction if frame.direction.real > 0.8 else 1
+    direction = frame.direction if frame.direction.real > _GENTLE_SLOPE else 1
     boxes = boxes_of(np.concatenate(paths) / direction, np.cumsum([0, *map(len, paths[:-1])]))
     heights, middles = boxes[:, 3] - boxes[:, 1], (boxes[:, 1] + boxes[:, 3]) / 2
     letter = float(np.sqrt((heights**3).sum() / (heights.sum() + 1e-9)))
-    bodies = np.flatnonzero(heights >= 0.35 * letter)
+    bodies = np.flatnonzero(heights >= _LEAST_BODY * letter)
     bodies = bodies[np.argsort(middles[bodies], kind="stable")]
-    rows = np.split(bodies, np.flatnonzero(np.diff(middles[bodies]) > 0.62 * letter) + 1)
+    rows = np.split(bodies, np.flatnonzero(np.diff(middles[bodies]) > _ROW_GAP * letter) + 1)
     lines = [rows[0]]
     for row in rows[1:]:
         if _stacked(boxes[lines[-1]], boxes[row], letter):
@@ -96,10 +110,11 @@ def _stacked(upper: Floats, lower: Floats, letter: float) -> bool:
     """Whether two rows of boxes are lines of their own, rather than one line with its raised or lowered marks."""
     shared = min(upper[:, 2].max(), lower[:, 2].max()) - max(upper[:, 0].min(), lower[:, 0].min())
     shorter = min((upper[:, 3] - upper[:, 1]).max(), (lower[:, 3] - lower[:, 1]).max())
-    apart = np.median(lower[:, 1]) > np.median(upper[:, 3]) - 0.1 * letter
+    apart = np.median(lower[:, 1]) > np.median(upper[:, 3]) - _ROW_OVERLAP * letter
     above = (np.minimum(upper[:, None, 2], lower[:, 2]) > np.maximum(upper[:, None, 0], lower[:, 0])).any()
-    one_character = len(upper) + len(lower) < 4 and not 1.5 * letter < shared < 6 * letter  # such as "=" or "8"
-    return bool(shared > 0.6 * letter and shorter > 0.6 * letter and apart and above and not one_character)
+    is_word_wide = _SHORT_WORD[0] * letter < shared < _SHORT_WORD[1] * letter
+    one_character = len(upper) + len(lower) < 4 and not is_word_wide  # such as "=" or "8"
+    return bool(min(shared, shorter) > _LEAST_LINE * letter and apart and above and not one_character)
 
 
 def overbar_in(paths: Sequence[Points]) -> int | None:
@@ -110,10 +125,9 @@ def overbar_in(paths: Sequence[Points]) -> int | None:
         return None
     bar, rest = boxes[top], Box.union(boxes[:top] + boxes[top + 1 :])
     shared = min(bar.right, rest.right) - max(bar.left, rest.left)
-    clear = bar.centre.imag < rest.top - 0.06 * rest.height
-    return (
-        top if clear and bar.width > max(2.5 * bar.height, 0.35 * rest.height) and shared >= 0.5 * rest.width else None
-    )
+    clear = bar.centre.imag < rest.top - _BAR_CLEARANCE * rest.height
+    is_flat = bar.width > max(_BAR_FLATNESS * bar.height, _BAR_LEAST_WIDTH * rest.height)
+    return top if clear and is_flat and shared >= rest.width / 2 else None
 
 
 def rows_of(boxes: Sequence[Box]) -> list[list[int]]:
@@ -121,7 +135,7 @@ def rows_of(boxes: Sequence[Box]) -> list[list[int]]:
     rows: list[list[int]] = []
     for at in sorted(range(len(boxes)), key=lambda at: boxes[at].centre.imag):
         box, last = boxes[at], boxes[rows[-1][0]] if rows else None
-        if last and box.centre.imag - last.centre.imag < 0.45 * max(box.height, last.height):
+        if last and box.centre.imag - last.centre.imag < _SAME_ROW * max(box.height, last.height):
             rows[-1].append(at)
         else:
             rows.append([at])

@@ -15,6 +15,8 @@ Weights = dict[str, Floats]  # by their names in training
 
 
 class Frames(NamedTuple):
+    """What the network gives for each step along a line."""
+
     scores: Floats  # the log probability of each class
     states: Floats  # what those were worked out from
 
@@ -24,6 +26,7 @@ def bundled_weights() -> Weights:
 
 
 def stored_weights(file_name: str) -> Weights:
+    """Bundled weights, in full precision."""
     try:
         with np.load(FOLDER / file_name) as stored:
             return {name: stored[name].astype(np.float32) for name in stored if name != "step"}
@@ -32,6 +35,8 @@ def stored_weights(file_name: str) -> Weights:
 
 
 class Network:
+    """The reader's network, with the bundled weights or a user's own."""
+
     def __init__(self, weights: Weights) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # the work is small, and the other cores belong to drawing

@@ -7,6 +7,7 @@ import numpy as np
 from sketchapp.ink.geometry import Floats
 
 # Lengths are in spreads (see `Frame`), of which a small letter is about three high.
+_ROOF_SPAN = 0.9  # of the width of what it lies over
 _LEAST_BODY = 0.9  # the height of anything but a dot, a dash or an accent
 _LEAST_BAR = 1.2  # the width of a fraction's bar
 _BAR_FLATNESS = 2.8  # its width over its height
@@ -24,6 +25,8 @@ ON_LINE, BAR, ABOVE, BELOW = range(4)
 
 
 class Placed(NamedTuple):
+    """A stroke's place in the reading order."""
+
     stroke: int  # its position among the boxes
     role: int  # in the innermost fraction
     depth: int  # how many fractions it is in
@@ -85,7 +88,9 @@ def _fraction_at(boxes: Floats, bar: int, free: np.ndarray) -> tuple[np.ndarray,
     overhanging &= (bottoms < top - _LEAST_BODY / 2) | (tops > bottom + _LEAST_BODY / 2)
     members = within | overhanging
     # The roof of a root may be drawn by itself. It lies over the whole numerator, and is no part of it.
-    roof = (rights - lefts > 0.9 * (right - left)) & (heights < _LEAST_BODY) & (bottoms < tops[bodies & over].min())
+    roof = (
+        (rights - lefts > _ROOF_SPAN * (right - left)) & (heights < _LEAST_BODY) & (bottoms < tops[bodies & over].min())
+    )
     members &= ~roof
     return members & over, members & under
 

@@ -35,6 +35,8 @@ def unit_rows(states: Floats) -> Floats:
 
 
 class PageMemory:
+    """What the lines read so far teach about this page and its writer."""
+
     def __init__(self) -> None:
         self.familiar = Familiar()
         self.lessons: dict[int, Lesson] = {}  # by the line's key, the latest last
@@ -46,6 +48,7 @@ class PageMemory:
         return (self._trust + 0.75 * 3) / (len(self.lessons) + 3)
 
     def learn(self, key: int, lesson: Lesson) -> None:
+        """Takes the place of any earlier lesson from the same line."""
         self.forget(key)
         self.lessons[key] = lesson
         self._trust += lesson.trust

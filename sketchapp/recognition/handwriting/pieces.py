@@ -16,6 +16,8 @@ _LEAST_BODY = 1.5  # spreads: the height of anything but a dot, a dash or an acc
 
 
 class Piece(NamedTuple):
+    """Some strokes of a line, and the characters that they make."""
+
     strokes: list[int]  # in reading order
     box: Box  # levelled, in spreads
     characters: slice  # of the spelling

@@ -43,6 +43,8 @@ class _Look(NamedTuple):
 
 
 class Deciphered(NamedTuple):
+    """A line that has been read, before its words are given confidences."""
+
     encoded: Encoded
     frames: Frames
     words: list[ReadWord]
@@ -51,6 +53,8 @@ class Deciphered(NamedTuple):
 
 @dataclass(frozen=True)
 class StrokeReader:
+    """The bundled reader, which follows the pen's path."""
+
     words: Set[str] = frozenset()  # that the user has taught it, as spellings in lower case
     network: Network | None = None  # trained further on the user's hand
     lines: tuple[str, ...] = ()  # the spellings of the latest that the user has corrected
@@ -64,6 +68,7 @@ class StrokeReader:
         return earlier if self.lines else None
 
     def decipher(self, paths: Sequence[Points], context: Context) -> Deciphered:
+        """Reads one line. A doubtful short label is also read from slanted copies."""
         page = context.page or PageMemory()
         prior = Prior(page.familiar, self.words | context.words if context.words else self.words, self._earlier)
         encoded, seen, frames, scores = self._look(paths, context.spread, page)
@@ -92,6 +97,7 @@ class StrokeReader:
 
     @staticmethod
     def transcribe(deciphered: Deciphered, context: Context) -> Transcription:
+        """Gives the words their text, ink and confidence."""
         encoded, frames, words, clues = deciphered
         confidences = calibration().sureness(words, clues)
         texts = [_text(word.spelling, context) for word in words]

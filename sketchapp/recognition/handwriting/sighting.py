@@ -16,6 +16,8 @@ _CHARACTERS = np.array([at for character, at in CLASS_OF.items() if character no
 
 
 class Sighted(NamedTuple):
+    """The characters that the network sees in a line, before any knowledge of language."""
+
     pieces: list[Piece]
     texts: list[str]  # of each piece, without accents
     starts: list[int]  # the frame at which each piece's first character shows
@@ -23,6 +25,7 @@ class Sighted(NamedTuple):
 
 
 def sighted(encoded: Encoded, scores: Floats) -> Sighted:
+    """Takes the likeliest class of each frame, and cuts the ink up to match."""
     is_inked = np.exp(scores[:, :2]).sum(axis=1) < 1 - _SEEN  # neither a blank nor a space
     classes = np.where(is_inked, scores[:, 2:].argmax(axis=1) + 2, 0)
     begun = np.flatnonzero(is_inked & (np.diff(classes, prepend=0) != 0))

@@ -67,6 +67,8 @@ def grouping_clue(confidence: float) -> float:
 
 
 class Calibration(NamedTuple):
+    """Turns a word's clues into the chance that it is right."""
+
     weights: Floats  # of the CLUES
     bias: float
     grouping: float  # the weight of `grouping_clue`

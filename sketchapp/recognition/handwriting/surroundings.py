@@ -31,6 +31,8 @@ class _Measured(NamedTuple):
 
 
 class Surroundings:
+    """The sketch's lines of writing, among which each finds its neighbours."""
+
     def __init__(self, strokes: Mapping[int, Stroke]) -> None:
         self._strokes = strokes
         self._lines: dict[int, tuple[int, ...]] = {}  # by key

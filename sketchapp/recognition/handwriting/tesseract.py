@@ -47,6 +47,8 @@ def picture_of(paths: Sequence[Points]) -> tuple[Image.Image, list[Points]]:
 
 
 class TesseractReader:
+    """Reads other scripts, from a picture of the line."""
+
     def __init__(self, language: str) -> None:
         """`language` is Tesseract's code, such as "deu", or several joined by "+"."""
         installed = installed_languages()
@@ -56,6 +58,7 @@ class TesseractReader:
         self.language = language
 
     def read(self, paths: Sequence[Points], context: Context) -> Transcription:
+        """Each stroke goes to the word that it is nearest to."""
         picture, placed = picture_of(paths)
         table = pytesseract.image_to_data(picture, self.language, "--psm 7", output_type=pytesseract.Output.DICT)
         found = [at for at, text in enumerate(table["text"]) if str(text).strip()]

@@ -58,6 +58,7 @@ def _agreement(choices: list[Choice]) -> float:
 
 
 def words_in(scores: Floats, stretches: list[Stretch]) -> list[ReadWord]:
+    """The words of a line's best reading, each with its place among the frames."""
     best = [_spaced(scores[stretch.frames], stretch.choices[0].spelling) for stretch in stretches]
     words = _words(best) or [notation.spelt([sign for sign in best[0] if sign not in notation.STRUCTURE]) or "."]
     line = " ".join(words)
