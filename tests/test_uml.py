@@ -3,11 +3,13 @@ from random import Random
 import pytest
 
 import sketchapp
-from sketchapp.editing import texts
+from sketchapp.editing import moving, texts
 from sketchapp.editing.drafts import Elements
+from sketchapp.ink.geometry import Box
 from sketchapp.packs.uml.members import member_of
 from sketchapp.packs.uml.model import model_of
 from tests.drawing import demo_ink, diagram_of, drawn, read
+from tests.editing import Desk
 from tests.notations import (
     Page,
     case,
@@ -185,6 +187,22 @@ def test_a_relation_keeps_its_name_and_multiplicities_when_a_class_is_moved():
     sketch = page.sketch()
     assert f'c{first} "1" -- "*" c{last} : makes' in (before := export(sketch, ".puml"))
     assert export(moved(sketch, sketch.reading.items[first], 60 + 300j), ".puml") == before
+
+
+@pytest.mark.parametrize("stretch", [(1, 5), (4, 1), (3, 8)])
+def test_a_class_keeps_its_compartments_however_it_is_stretched(stretch):
+    def overshooting(pen):
+        pen.lines(100 + 94j, 100 + 206j), pen.lines(260 + 94j, 260 + 206j)
+        pen.lines(100 + 100j, 260 + 100j), pen.lines(100 + 140j, 260 + 140j), pen.lines(100 + 200j, 260 + 200j)
+
+    page = Page("uml")
+    key = page.shape("class", overshooting)
+    page.words("Shelf", 180 + 120j, key), page.words("books", 180 + 170j, key)
+    desk = Desk(page.sketch())
+    before, frame = export(desk.sketch, ".puml"), Box(100, 100, 100 + 160 * stretch[0], 100 + 100 * stretch[1])
+    desk.edit(lambda editor: moving.resize(editor, key, frame))
+    assert len(desk.diagram.rules(desk.diagram.reading.items[key])) == 1
+    assert export(desk.sketch, ".puml") == before
 
 
 def test_a_class_makes_room_for_a_member_that_is_typed_into_it():

@@ -3,13 +3,15 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from sketchapp.document.elements import BESIDE, CENTRED, INSIDE, Element
 from sketchapp.document.records import CENTRE, LEFT, Note
 from sketchapp.document.sketch import Edit
 from sketchapp.editing import correcting, labels, moving, structure
 from sketchapp.editing.drafts import Elements
 from sketchapp.editing.editor import Editor
-from sketchapp.ink.geometry import Box
+from sketchapp.ink.geometry import Box, Points
 from sketchapp.ink.stroke import Placement
 from sketchapp.notation import plain
 from sketchapp.recognition.reading import Correction, Item
@@ -143,11 +145,16 @@ def _open_space(editor: Editor, node: Element, wanted: Box, level: float, height
         below = [each for each in editor.children(node) if editor.content_box(each).centre.imag > level]
         content = [stroke for each in below if each.key not in staying for stroke in each.strokes]
         moving.move(editor, content, Placement(1, 1j * height))
-        editor.set_ink(
-            each.bent_to(each.points + 1j * height * (each.points.imag > level)) for each in editor.ink(node)
-        )
+        old = editor.content_box(node)
+
+        def opened(points: Points) -> Points:
+            return np.asarray(points + 1j * height * (points.imag > level))
+
+        editor.set_ink(each.bent_to(opened(each.points)) for each in editor.ink(node))
+        shares = editor.content_box(node).shares(opened(old.places([each.share for each in node.contacts])))
+        contacts = tuple(each._replace(share=share) for each, share in zip(node.contacts, shares.tolist(), strict=True))
         frame = frame._replace(bottom=frame.bottom + height)
-        editor.put(replace(editor[node.key], form=node.form and replace(node.form, box=frame)))
+        editor.put(replace(editor[node.key], form=node.form and replace(node.form, box=frame), contacts=contacts))
     if (right := wanted.right + moving.PADDING * editor.pixel(node)) > frame.right:
         moving.resize(editor, node.key, frame._replace(right=right))
 

@@ -11,6 +11,7 @@ from sketchapp.beautify import claims, fitting
 from sketchapp.beautify.diagram import Diagram, Layout, remembered
 from sketchapp.beautify.tracing import Trace
 from sketchapp.beautify.typesetting import stepped
+from sketchapp.document.elements import Contact
 from sketchapp.ink.geometry import Box, Points, distances_to, from_xy
 from sketchapp.packs.doubts import unmarked
 from sketchapp.packs.mending.measures import extent
@@ -68,7 +69,20 @@ class UmlDiagram(Diagram):
         return Trace(path.shaft, (None, tip.head), (0, tip.size), found.dashed, bool(stray))
 
     def rules(self, item: Item) -> list[float]:
-        return rules_of(tuple(self.ink(item))) if item.label == "class" else []
+        """The height of each rule across a class. Once stored they are not sought again, as resizing bends the ink."""
+        if item.label != "class":
+            return []
+        if item.accepted and (element := self.element(item)) and element.contacts:
+            levels = self.box(item).places([contact.share for contact in element.contacts]).imag
+            return [float(level) for level in levels[1:-1]]
+        return rules_of(tuple(self.ink(item)))
+
+    def own_contacts(self, item: Item) -> tuple[Contact, ...]:
+        """Where a class's lids and rules meet its left wall, from the top down."""
+        if item.label != "class":
+            return ()
+        shares = self.box(item).shares(1j * np.array(self.rules(item))).imag
+        return tuple(Contact(item.key, 1j * share) for share in (0, *shares.tolist(), 1))
 
     def compartments(self, item: Item) -> list[list[Item]]:
         """The lines in each. Any that are written over or under the box are left out."""
