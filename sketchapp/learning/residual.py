@@ -20,6 +20,10 @@ FLOOR = -9.0  # log probabilities below this count as this
 _MARGIN = 12.0  # nats by which a label is made to win; so wide that labels which were already right teach it too
 ANY_SHAPE = -1  # the truth of a stroke that is known only not to be text
 _SHARPNESS = (2.0, 4.0, 8.0, 16.0, 64.0)  # tried in turn: a sharper kernel reaches less far
+_FEW_STROKES, _SHARP_FOR_FEW = (
+    8,
+    16.0,
+)  # a correction or two may be a slip, so it reaches only ink that is much the same
 _MOST_CENTRES = 1500  # of each kind: those that move the scores, and those that hold them
 _GUARD_LOSS, _GUARD_SURENESS = 0.002, 0.3
 
@@ -95,7 +99,8 @@ def _candidates(cases: Cases, anchors: Cases) -> Iterator[Arrays]:
     centres = np.concatenate([cases.vectors[needed], anchors.vectors[nearest]])
     targets = np.concatenate([wanted[needed], np.zeros((len(nearest), wanted.shape[1]))])
     trust = np.concatenate([np.ones(len(needed)), np.full(len(nearest), 0.1)])
-    for sharpness in _SHARPNESS:
+    least = _SHARP_FOR_FEW if len(cases.truths) < _FEW_STROKES else 0
+    for sharpness in (each for each in _SHARPNESS if each >= least):
         fitted = KernelRidge(alpha=0.02, kernel="rbf", gamma=sharpness).fit(centres.astype(float), targets, trust)
         yield {
             "centres": centres,
