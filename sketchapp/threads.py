@@ -5,6 +5,7 @@ import contextlib
 import itertools
 import queue
 import threading
+import time
 import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
@@ -17,6 +18,14 @@ from sketchapp.log import log_fault
 T = TypeVar("T")
 Message = TypeVar("Message")
 _EXIT_PATIENCE = 10.0  # seconds that the process waits at exit for a thread that is closing
+_LARGE_EDIT = 50  # strokes
+_PAINTING_SECONDS = 0.02
+
+
+def let_window_paint(strokes: int) -> None:
+    """Call before working on an edit of so many strokes: sharing Python's lock doubles the frame that shows it."""
+    if strokes >= _LARGE_EDIT:
+        time.sleep(_PAINTING_SECONDS)
 
 
 class State(Enum):

@@ -27,7 +27,7 @@ from sketchapp.errors import SketchError
 from sketchapp.files import Stamp, interpreting, remove_partials, unused_name
 from sketchapp.log import log_fault
 from sketchapp.recognition.reading import Change, Reading
-from sketchapp.threads import Service
+from sketchapp.threads import Service, let_window_paint
 
 WATCH_SECONDS = 2.0  # between looks at the file, and between tries while saving fails
 SCRUB_SECONDS = 10.0  # without an edit, before what has been erased is taken out of the file
@@ -121,6 +121,7 @@ class Autosave(Service[Message]):
     # Everything below runs on the thread.
 
     def _take(self, messages: list[Message]) -> None:
+        let_window_paint(sum(len(each.strokes) for each in messages if isinstance(each, Edit)))
         for message in messages:
             with self._surviving():
                 if isinstance(message, Edit):

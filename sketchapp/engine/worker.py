@@ -12,7 +12,7 @@ from sketchapp.engine.messages import Order, Report, UseLanguage, UseLearnt
 from sketchapp.engine.requests import Request
 from sketchapp.errors import SketchError
 from sketchapp.log import explained
-from sketchapp.threads import Service
+from sketchapp.threads import Service, let_window_paint
 
 if TYPE_CHECKING:  # this brings in onnxruntime, which the window must not wait for
     from sketchapp.engine.recognition import Recognition
@@ -81,6 +81,7 @@ class Worker(Service[Order]):
         elif isinstance(order, UseLearnt):
             self._started().take_learnt(order.loaded)
         else:
+            let_window_paint(len(order.strokes))
             with self._surviving():  # before the edit, so that the saved reading is that of the ink that it is given
                 self._started()
             reverse = self._sketch.apply(order)
