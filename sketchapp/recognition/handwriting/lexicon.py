@@ -1,6 +1,7 @@
 """How likely a run of letters is as a word of six languages. Any run is possible: unknown words are spelt out."""
 
 import bisect
+import io
 import math
 import string
 from functools import cache, lru_cache
@@ -31,7 +32,8 @@ class Lexicon:
 
     def __init__(self) -> None:
         with np.load(MODELS / "handwriting" / "words.npz") as stored:
-            self.words: list[str] = stored["words"].tobytes().decode().split()
+            # Line by line, since one call of `split` would hold Python's lock, and the pen, for a whole frame.
+            self.words = [line.decode().rstrip() for line in io.BytesIO(stored["words"].tobytes())]
             self.costs: np.ndarray = stored["costs"]  # (languages, words)
             self._spelling: bytes = stored["spelling"].tobytes()
         self._chance_of_cost = np.exp(-COST_STEP * np.arange(ABSENT + 1)) * (np.arange(ABSENT + 1) < ABSENT)
