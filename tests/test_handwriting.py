@@ -10,6 +10,7 @@ from sketchapp.beautify.diagram import is_sure
 from sketchapp.recognition.handwriting.alphabet import CLASS_OF, UNKNOWN
 from sketchapp.recognition.handwriting.code import with_keyword
 from sketchapp.recognition.handwriting.decoding import Choice, Stretch, decode
+from sketchapp.recognition.handwriting.encoding import encode
 from sketchapp.recognition.handwriting.familiar import Familiar
 from sketchapp.recognition.handwriting.idioms import with_idioms
 from sketchapp.recognition.handwriting.interface import Context, Transcription
@@ -20,7 +21,7 @@ from sketchapp.recognition.handwriting.prior import Prior
 from sketchapp.recognition.handwriting.spacing import without_stray_spaces
 from sketchapp.recognition.handwriting.sureness import calibration, clues_of
 from sketchapp.recognition.handwriting.tesseract import installed_languages
-from sketchapp.recognition.handwriting.words import words_in
+from sketchapp.recognition.handwriting.words import with_plain_gap, words_in
 from sketchapp.recognition.reading import Item
 from sketchapp.recognition.recogniser import Recogniser
 from sketchapp.recognition.transcriber import with_transcription
@@ -125,6 +126,20 @@ def test_the_prior_helps_a_word_but_never_forces_one():
 )
 def test_code_gets_no_invented_spaces(seen, meant):
     assert without_stray_spaces(seen) == meant
+
+
+@pytest.mark.parametrize(
+    ("ink", "parted", "expected"),
+    [
+        ("note  book", "note book", "note book"),
+        ("notebook", "note book", "notebook"),
+        ("n  otebook", "n otebook", "notebook"),
+    ],
+)
+def test_a_plain_gap_parts_two_words_that_also_make_one(ink, parted, expected):
+    encoded = encode([stroke.points for stroke in written(ink)], None)
+    stretch = Stretch(slice(0, len(encoded.features)), [Choice("notebook", 0.8), Choice(parted, 0.2)])
+    assert with_plain_gap(stretch, encoded).choices[0].spelling == expected
 
 
 def test_scripts_and_fractions_are_always_closed_in_order():

@@ -26,7 +26,7 @@ from sketchapp.recognition.handwriting.prior import Prior
 from sketchapp.recognition.handwriting.second_look import with_second_look
 from sketchapp.recognition.handwriting.sighting import Sighted, sighted
 from sketchapp.recognition.handwriting.sureness import calibration, clues_of
-from sketchapp.recognition.handwriting.words import ReadWord, strokes_of, words_in
+from sketchapp.recognition.handwriting.words import ReadWord, strokes_of, with_plain_gap, words_in
 from sketchapp.recognition.reading import Alternative, Word
 
 _TEACHING_CHANCE, _TEACHING_LENGTH = 0.5, 3  # of a word whose letter forms are learnt; shorter ones prove nothing
@@ -79,6 +79,7 @@ class StrokeReader:
                 looks = (self._look(ink, context.spread, page) for ink in labels.slanted_copies(paths))
                 label = labels.pooled(label, [decode(look.scores, prior) for look in looks])
             stretches = [labels.in_context(labels.with_level_pair(label, seen.pieces), paths, context)]
+        stretches = [with_plain_gap(stretch, encoded) for stretch in stretches]
         words = words_in(scores, with_keyword(with_idioms(stretches, context.expects)))
         return Deciphered(encoded, frames, words, clues_of(words, frames.scores, page.legibility))
 

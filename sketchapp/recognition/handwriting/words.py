@@ -12,10 +12,13 @@ from sketchapp.ink.geometry import Floats, Ints
 from sketchapp.recognition.handwriting.alphabet import CLASS_OF
 from sketchapp.recognition.handwriting.decoding import Choice, Stretch, align
 from sketchapp.recognition.handwriting.encoding import POINTS_PER_FRAME, Encoded
+from sketchapp.recognition.handwriting.lexicon import lexicon
 from sketchapp.recognition.handwriting.spacing import is_wordy, without_stray_spaces
 
 _WIDE_GAP = 4.0  # spreads, past which one gap is as good a place for a space as another
 _GAP_PER_FRAME = 0.5  # spreads that a gap must be wider by, for each frame that it is from where the space was seen
+_PLAIN_GAP, _PLAINLY_WIDER = 2.0, 3.0  # spreads, and times the next widest gap in the same word
+_PLAIN_GAP_FAVOUR = 3.0  # nats
 _SEEN_SPACE = 0.5  # its chance
 _WORD = re.compile("[A-Za-z]{2,}")
 _RARE_CHOICE, _MOST_CHOICES = 0.004, 4
@@ -55,6 +58,30 @@ def _agreement(choices: list[Choice]) -> float:
     """The case of a lone letter is not overlooked, since x and X are different things."""
     gists = [_WORD.sub(lambda word: word.group().lower(), choice.spelling.replace(" ", "")) for choice in choices]
     return sum(choice.chance for choice, gist in zip(choices, gists, strict=True) if gist == gists[0])
+
+
+def _gaps(boxes: Floats) -> Floats:
+    """The clear width after each box but the last, between all that come before and all that follow."""
+    return np.asarray(np.minimum.accumulate(boxes[::-1, 0])[::-1][1:] - np.maximum.accumulate(boxes[:, 2])[:-1])
+
+
+def _is_two_words(spelling: str) -> bool:
+    parts = spelling.lower().split(" ")
+    return len(parts) == 2 and all(len(part) > 1 and lexicon().place(part) is not None for part in parts)
+
+
+def with_plain_gap(stretch: Stretch, encoded: Encoded) -> Stretch:
+    """Two words that also make one, as "in to" does, are kept apart if their ink plainly is."""
+    best = stretch.choices[0].spelling
+    parted = {each for each, _ in stretch.choices if each.replace(" ", "") == best and _is_two_words(each)}
+    if not parted or not best.isalpha():
+        return stretch
+    points = slice(stretch.frames.start * POINTS_PER_FRAME, stretch.frames.stop * POINTS_PER_FRAME)
+    boxes = encoded.boxes[np.unique(encoded.strokes[points][POINTS_PER_FRAME:])]
+    gaps = np.sort(_gaps(boxes[np.argsort(boxes[:, 0])]))
+    if len(gaps) < 2 or gaps[-1] < max(_PLAIN_GAP, _PLAINLY_WIDER * gaps[-2]):
+        return stretch
+    return stretch.reweighed(lambda spelling: _PLAIN_GAP_FAVOUR * (spelling in parted))
 
 
 def words_in(scores: Floats, stretches: list[Stretch]) -> list[ReadWord]:
@@ -99,8 +126,7 @@ def strokes_of(words: list[ReadWord], encoded: Encoded) -> list[tuple[int, ...]]
     order = encoded.strokes[[*lifts, -1]]
     if len(words) > len(order):
         return None
-    boxes = encoded.boxes[order]
-    gaps = np.minimum.accumulate(boxes[::-1, 0])[::-1][1:] - np.maximum.accumulate(boxes[:, 2])[:-1]
+    gaps = _gaps(encoded.boxes[order])
     cuts = [0]
     for count, word in enumerate(words[1:], 1):
         apart = np.abs(lifts / POINTS_PER_FRAME - word.frames.start - 0.5)
