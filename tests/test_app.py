@@ -10,6 +10,7 @@ from sketchapp.recognition.recogniser import Recogniser
 from sketchapp.settings import Settings
 from sketchapp.ui.demo import DemoScript
 from sketchapp.ui.input.events import Device, Wheel
+from sketchapp.ui.shell import Panel
 from tests.drawing import assert_boxes_joined, demo_ink, drawn, summary, two_boxes
 from tests.driver import Driver
 
@@ -52,6 +53,16 @@ def test_the_view_control_switches_between_ink_clean_and_both(boxes):
     assert all(np.abs(pictures[at] - pictures[at - 1]).max() > 40 for at in range(3))
     text, outline = pictures[0][35:85, 50:170], pictures[0][:20]
     assert np.sign(text.min(axis=(0, 1)) @ [1, 0, -1]) == -np.sign(outline.min(axis=(0, 1)) @ [1, 0, -1])
+
+
+def test_a_panel_may_close_itself_as_it_is_painted(driver):
+    class Outdated(Panel):
+        def paint(self, ui):
+            self.close()
+
+    driver.app.show(Outdated(driver.app))
+    driver.frame(0.01)
+    assert driver.app.panel is None
 
 
 def test_a_result_for_undone_ink_is_dropped(driver):

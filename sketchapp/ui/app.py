@@ -373,10 +373,10 @@ class App:
                 True,
             )
             bottom = chrome.paint_notice(ui, warning, bottom) - 8
-        if self.panel:
+        if panel := self.panel:  # it may close itself as it is painted
             try:
-                self.panel.paint(ui)
-                bottom = min(bottom, self.panel.foot_top - 8)
+                panel.paint(ui)
+                bottom = min(bottom, panel.foot_top - 8)
             except Exception as error:  # or it would fail at every frame, and take the window with it
                 self.show(None)
                 self.on_fault(error)
