@@ -9,7 +9,9 @@ from sketchapp.engine.loading import best_pack
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Placement, Stroke, Style
 from sketchapp.packs import bundled_packs
+from sketchapp.recognition.attaching import Outside, arrow_ends
 from sketchapp.recognition.grouping import partition
+from sketchapp.recognition.network import RELATIONS
 from sketchapp.recognition.reading import Correction
 from sketchapp.recognition.recogniser import Recogniser
 from tests.drawing import assert_boxes_joined, demo_ink, drawn, summary, two_boxes
@@ -51,6 +53,25 @@ def test_an_arrow_out_into_the_open_is_no_loop(general, length):
 
     triangle, arrow = general.recognize(drawn(draw))
     assert (arrow.source, arrow.target) == (triangle.key, None)
+
+
+def test_an_arrow_runs_the_way_that_both_its_ends_bear_out(general):
+    def draw(pen):
+        pen.box(350 + 300j, 200, 100)
+        pen.box(800 + 304j, 200, 100)
+        pen.arrow(456 + 300j, 694 + 303j)
+
+    recogniser = Recogniser(general.knowledge)
+    recogniser.update(drawn(draw))
+    arrow = recogniser.scores_of(recogniser.reading.item_of(2).strokes)
+    rows = np.array([recogniser.network.graph.row_of[box] for box in (0, 1)])
+    odds = np.zeros((2, len(RELATIONS)))
+    odds[:, [RELATIONS.index("from"), RELATIONS.index("to")]] = [
+        [3, -5],
+        [4, 3.5],
+    ]  # the best of each is the second box
+    boxes = Outside(rows, np.array([0, 1]), recogniser._scores.likeliest[rows], odds)
+    assert arrow_ends(recogniser._scores, arrow, boxes) == (0, 1)
 
 
 def test_a_head_added_last_joins_its_shaft(general):

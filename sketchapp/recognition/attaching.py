@@ -10,12 +10,11 @@ from sketchapp.recognition.scores import IMPOSSIBLE, GroupScores, Scores
 _SAME, _FROM, _TO, _OF, _LINK = range(5)
 _FAINTEST_END = -4.0  # log-odds: the best candidate for an end is usually right, even when the network doubts it
 _FAINTEST_LINE_END = -2.0  # log-odds: many lines join nothing
-_FAINTEST_OTHER_END = 0.0  # log-odds, for an end that was not the network's first choice
 _END_ON_LINE = 0.0  # log-odds
 _TEXT_END = 1.0  # log-odds against an end on writing, whose many strokes each have a chance to outscore a shape
 _FEWEST_VOTES = 0.06  # for each of a line's first few strokes, to name a shape
-_SURE_END = 2.0  # log-odds past which an end stands, whatever the geometry
-_OPEN_END = 0.45  # of an arrow's size: an end so far from a shape does not meet it
+_AS_NEAR = 0.2  # of an arrow's size: a stroke that is only so much further from one tip than the other is at both
+_WRONG_TIP = 10.0  # log-odds against an end that lies a whole arrow's size further off than that
 
 Ends = tuple[int | None, int | None]
 
@@ -70,23 +69,19 @@ def _end_odds(scores: Scores, outside: Outside, is_arrow: bool) -> Floats:
 
 
 def arrow_ends(scores: Scores, group: GroupScores, outside: Outside) -> Ends:
-    """A stroke of what the arrow leaves, and one of what it reaches."""
+    """A stroke of what the arrow leaves, and one of what it reaches.
+
+    They lie at different tips, unless the arrow is a loop. So it is tried running each way, and the likelier stands.
+    """
+    if not len(outside.rows):
+        return None, None
     odds = _end_odds(scores, outside, is_arrow=True)
-    source, target = (_strongest(outside, each, _FAINTEST_END) for each in odds.T)
-    if source is None or target is None:
-        return source, target
-    gaps = scores.gaps_to_ends(group.rows, outside.rows[odds.argmax(axis=0)])
-    if (shared_end := gaps[0].argmin()) != gaps[1].argmin() or gaps.max(axis=1).min() <= _OPEN_END:
-        return source, target
-    # Both lie at one end, and the other end is far from them. That is no loop, so the weaker is sought at the other
-    # end. With two heads, the network cannot say which way the arrow goes.
-    nearer_end = scores.gaps_to_ends(group.rows, outside.rows).argmin(axis=1)
-    at_other_end = np.where(nearer_end != shared_end, odds.max(axis=1), IMPOSSIBLE)
-    other = _strongest(outside, at_other_end, _FAINTEST_OTHER_END)
-    leaving, arriving = odds.max(axis=0)
-    if other is None and min(leaving, arriving) > _SURE_END:
-        return source, target
-    return (source, other) if leaving > arriving else (other, target)
+    gaps = scores.gaps_to_ends(group.rows, outside.rows)
+    wrong_tip = _WRONG_TIP * np.maximum(gaps - gaps.min(axis=1, keepdims=True) - _AS_NEAR, 0)
+    ways = (odds - wrong_tip, odds - wrong_tip[:, ::-1])
+    likelier = max(ways, key=lambda way: np.maximum(way.max(axis=0), _FAINTEST_END).sum())
+    source, target = (_strongest(outside, each, _FAINTEST_END) for each in likelier.T)
+    return source, target
 
 
 def line_ends(scores: Scores, group: GroupScores, outside: Outside) -> Ends:
