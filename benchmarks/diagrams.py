@@ -88,6 +88,7 @@ def messy(corpus: Corpus) -> None:
     from sketchapp.training.composer.compose import compose
     from sketchapp.training.corpus import load_set
     from sketchapp.training.strokes.batches import SETS, Batches
+    from sketchapp.training.strokes.orders import drawing_order
 
     random = Random(0)
     batches = Batches(
@@ -98,7 +99,7 @@ def messy(corpus: Corpus) -> None:
         truths = []
         for number in range(100):
             page = batches.distorted(compose(random, batches.bank, kind))
-            order = batches.order(page)
+            order = drawing_order(page, random)
             place = np.argsort(order).tolist()
             items = [
                 {"kind": item["kind"], "label": item.get("role") or str(item.get("label")), "strokes": []}

@@ -14,6 +14,9 @@ OUTLINE_POINTS = 33
 ORDER_REACH = 3  # how many strokes before and after count as drawn "just then"
 STROKE_FEATURES = 151
 PAIR_FEATURES = 62
+# Columns of a pair's features: the log distances from places on each stroke to the other, and the drawing order.
+DISTANCE_COLUMNS = [*range(22, 27), *range(36, 41)]
+ORDER_COLUMNS = slice(50, 59)
 
 
 class Outlines(NamedTuple):

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 
 def recipe_parser(description: str | None, steps: int) -> argparse.ArgumentParser:
+    """The options that every recipe takes. `steps` is the default length of a run."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("corpus", type=Path, help="the folder of NAME.train.jsonl.xz sets")
     parser.add_argument("--out", type=Path, default=Path("models"), help="where the finished model goes")
@@ -46,13 +47,14 @@ def train(
     next_loss: Callable[[], Tensor],
     report: Callable[[], str],
     every: int = 1000,
+    decay: float = 0.05,
 ) -> None:
     """Muon on hidden matrices and AdamW on the rest; the rate warms up, holds, then falls to nothing."""
     hidden = {name for name, weights in network.named_parameters() if weights.ndim == 2 and "output" not in name}
     matrices = [weights for name, weights in network.named_parameters() if name in hidden]
     others = [weights for name, weights in network.named_parameters() if name not in hidden]
     optimisers = [
-        torch.optim.Muon(matrices, weight_decay=0.05, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.Muon(matrices, weight_decay=decay, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW(others, weight_decay=0.0, fused=True),
     ]
     started, losses = time.monotonic(), []

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from sketchapp.ink.geometry import Box, Points, path_length, points_at
+from sketchapp.ink.geometry import Box, Points, hull_of, path_length, points_at
 from sketchapp.recognition.handwriting.lines import line_frame, split_lines
 from sketchapp.training.composer.notebook_ink import levelled_arrow, upright_brace, writers_of
 from sketchapp.training.corpus import LabelledPage
@@ -29,6 +29,11 @@ _OUTLINES = {
     "data": "parallelogram",
     "rounded-rectangle": "rounded-rectangle",
 }
+# The share of its box that each outline fills. One that is far off is turned, partial or wrongly labelled.
+_FULLNESS = {
+    "ellipse": (0.62, 0.88), "rectangle": (0.76, 1), "rounded-rectangle": (0.76, 1), "diamond": (0.4, 0.68),
+    "triangle": (0.35, 0.68), "parallelogram": (0.5, 0.92),
+}  # fmt: skip
 _DOODLES = {
     "star", "pigtail", "delete_mark", "five_point_star", "six_point_star",
     "half_note", "pitchfork", "null", "asterisk",
@@ -85,7 +90,7 @@ class Bank:
                 self.drawings.append(("doodle" if label == "other" else label, page.paths))
 
     def _sort(self, name: str, pages: list[LabelledPage]) -> None:
-        outlines = defaultdict(list)
+        outlines: dict[str, list[Ink]] = defaultdict(list)
         for page in pages:
             for item in page.items:
                 ink, label = page.ink(item), item.get("label")
@@ -95,7 +100,7 @@ class Bank:
                     continue
                 self.tremors += [tremor for path in ink if (tremor := _tremor(path)) is not None]
                 if label in _OUTLINES:
-                    outlines[_OUTLINES[label]].append(ink)
+                    outlines[_OUTLINES[label]] += [ink] * _is_typical(ink, _OUTLINES[label])
                 elif label in _BRACES:
                     self.marks["brace"] += [upright_brace(ink)] * (5 if name == "notes" else 1)
                 elif label == "arrow" and name != "unistrokes" and (arrow := levelled_arrow(ink)):
@@ -105,7 +110,12 @@ class Bank:
                 elif label in ("check", "v", "X", "actor") or (name == "gates" and label in GATES):
                     self.marks[label].append(ink)
         for figure, inks in outlines.items():
-            self.outlines[figure] += [inks] * (1 + (len(inks) > 200))
+            self.outlines[figure] += [inks] * (bool(inks) + (len(inks) > 200))
+
+
+def _is_typical(ink: Ink, figure: str) -> bool:
+    box, (least, most) = Box.around(np.concatenate(ink)), _FULLNESS[figure]
+    return least * box.width * box.height < hull_of(*ink).area <= most * box.width * box.height
 
 
 def _formula(page: LabelledPage) -> Ink:

@@ -23,11 +23,11 @@ KINDS: dict[Kind, float] = {
     circuits.bus_circuit: 2,
     layouts.euler: 7,
     layouts.todo: 3.5,
-    layouts.form: 4,
+    layouts.form: 6,
     layouts.chart: 4,
-    layouts.lone_word: 110,
+    layouts.lone_word: 125,
     layouts.lone_shapes: 130,
-    notes.prose: 20,
+    notes.prose: 30,
     notes.table: 11,
     notes.packed_boxes: 4,
     notations.automaton: 7,
@@ -41,9 +41,9 @@ KINDS: dict[Kind, float] = {
     jottings.timelines: 4,
     jottings.layers: 5,
     jottings.divided: 5,
-    jottings.bracketed: 7,
-    jottings.stressed: 7,
-    jottings.buttons: 10,
+    jottings.bracketed: 11,
+    jottings.stressed: 11,
+    jottings.buttons: 14,
 }
 _REFERENCES = ("from", "to", "of", "part_of", "in_line")
 

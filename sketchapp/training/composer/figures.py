@@ -146,6 +146,16 @@ def hatching(hand: Hand, box: Box) -> Ink:
     ]
 
 
+def dummy_text(hand: Hand, box: Box) -> Ink:
+    """Ruled lines that stand for writing, as on a sheet of paper or a screen."""
+    random, framed = hand.random, hand.chance(0.5)
+    ink = hand.outline("rectangle", box) if framed else []
+    for row in np.linspace(0.2, 0.8, random.randint(3, 5)) if framed else np.linspace(0, 1, random.randint(4, 8)):
+        ends = np.array([random.gauss(0.15, 0.04), random.uniform(0.6, 0.95)])
+        ink.append(hand.stroke(box.places(ends + 1j * (row + random.gauss(0, 0.02)))))
+    return ink
+
+
 def turned(ink: Ink, angle: float) -> Ink:
     centre = box_of(ink).centre
     return [(path - centre) * cmath.rect(1, angle) + centre for path in ink]

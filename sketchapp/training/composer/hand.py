@@ -220,10 +220,10 @@ class Hand:
         return [*ink, again + jitter(self.random, 1.2)]
 
     def dashes(self, path: Points) -> Ink:
-        """The path as uneven dashes."""
+        """The path as uneven dashes, which may be little more than dots."""
         length = path_length(path)
         count = min(max(round(length / (self.letter * self.random.uniform(0.7, 1.5))), 3), 14)
-        duty = self.random.uniform(0.4, 0.75)
+        duty = self.random.uniform(0.1, 0.4) if count > 4 and self.chance(0.3) else self.random.uniform(0.4, 0.75)
         starts = (np.arange(count) + [self.random.gauss(0, 0.05) for _ in range(count)]) / (count - 1 + duty)
         return [points_at(path, start + np.linspace(0, duty / count, 5)) + jitter(self.random, 0.7) for start in starts]
 
@@ -281,6 +281,7 @@ class Hand:
         return smooth(resample(box.places(zigzag + 0.5 + 0.5j), box.diagonal / 12 + 0.1))
 
     def dot(self, place: complex, size: float = 1) -> Ink:
+        """A tap, or a small filled disc."""
         size *= self.letter * self.random.uniform(0.15, 0.45)
         if size < 0.4 * self.letter and self.chance(0.25):
             return [place + np.array([0, jitter(self.random, 0.7)])]

@@ -27,7 +27,7 @@ from sketchapp.ink.geometry import (
 )
 from sketchapp.render import curves
 from sketchapp.training.composer.bank import Bank, Ink
-from sketchapp.training.composer.figures import draw_figure, turned
+from sketchapp.training.composer.figures import draw_figure, dummy_text, turned
 from sketchapp.training.composer.hand import Hand, box_of, centred, shifted
 from sketchapp.training.corpus import LabelledPage
 from sketchapp.training.distort import jitter
@@ -56,6 +56,7 @@ class Sheet:
         self.text_first = self.chance(0.35)
 
     def add(self, ink: Ink, **facts: Any) -> int:
+        """A new item, drawn after all that is there."""
         start = len(self.page.paths)
         self.page.paths += ink
         self.page.items.append({"strokes": list(range(start, start + len(ink))), **facts})
@@ -113,6 +114,8 @@ class Sheet:
         """A drawing that is no symbol."""
         random, hand, kind = self.random, self.hand, self.random.randrange(14)
         box = Box.at(centre, size * random.uniform(0.7, 1.4), size)
+        if size > 1.5 * self.letter and self.chance(0.1):
+            return self.shape(dummy_text(hand, box), "other")
         if kind < 7 and hand.bank.drawings:
             detail, ink = random.choice(hand.bank.drawings)
             scale = size * 1.4 / (box_of(ink).diagonal + 1e-6)

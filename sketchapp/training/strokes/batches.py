@@ -12,15 +12,17 @@ from sketchapp.errors import SketchError
 from sketchapp.ink.geometry import Floats, Ints
 from sketchapp.ink.stroke import Stroke
 from sketchapp.packs import packs_with_heads
+from sketchapp.recognition.features import DISTANCE_COLUMNS
 from sketchapp.recognition.graph import StrokeGraph
-from sketchapp.recognition.handwriting.lines import overbar_in
 from sketchapp.training.composer.bank import Bank
+from sketchapp.training.composer.borrowing import Lenders
 from sketchapp.training.composer.compose import KINDS, compose
 from sketchapp.training.composer.hand import Hand, box_of
 from sketchapp.training.corpus import LabelledPage
 from sketchapp.training.distort import log_uniform, loosened, redigitise, skew, warp
 from sketchapp.training.strokes.labels import DETAILS, PACKS
-from sketchapp.training.strokes.notebooks import interest, retouched, varied_notes
+from sketchapp.training.strokes.notebooks import interest, retouched, varied_notes, with_smaller_figures
+from sketchapp.training.strokes.orders import drawing_order
 from sketchapp.training.strokes.real_pages import REAL_SETS, relabelled, varied
 from sketchapp.training.strokes.targets import UNKNOWN, targets
 
@@ -65,7 +67,8 @@ def make_batch(excerpts: list[Excerpt], random: Random, pack: str | None = None)
     rows, features, _ = graph.update([Stroke(at, path) for at, path in enumerate(paths)], [])
     neighbours, pairs = graph.neighbours[rows], graph.pair_features(rows)
     size = np.abs(graph.outlines.extent[rows])
-    gaps = (np.exp((pairs[..., _PROBES].min(axis=2) - 0.5) * 1.5) - 0.0199) * np.sqrt(size[:, None] * size[neighbours])
+    nearest = pairs[..., DISTANCE_COLUMNS].min(axis=2)
+    gaps = (np.exp((nearest - 0.5) * 1.5) - 0.0199) * np.sqrt(size[:, None] * size[neighbours])  # in pixels again
     gaps[neighbours == rows[:, None]] = 0
     parts, start = [], 0
     for page, kept, scale, live in excerpts:
@@ -93,9 +96,6 @@ def make_batch(excerpts: list[Excerpt], random: Random, pack: str | None = None)
     return Batch(features, neighbours, pairs, *map(np.concatenate, zip(*parts, strict=True)))
 
 
-_PROBES = [*range(22, 27), *range(36, 41)]  # the pair features that are log distances between the two strokes
-
-
 class Batches:
     """Makes pages, and batches of them, from the real sets and the composer."""
 
@@ -106,6 +106,8 @@ class Batches:
         self.random, self.bank, self.favoured = random, Bank(random, sets), favoured
         self.real = {name: [relabelled(page, name) for page in sets[name]] for name in REAL_SETS if name in sets}
         self._interest = interest(self.real.get("notes", []))
+        lending = [*sets.get("notes", ()), *sets.get("statics", ()), *sets.get("maths", [])[::6]]
+        self._lenders = Lenders(path for page in lending for path in page.paths)
 
     def page(self) -> LabelledPage:
         """A real or composed page, retouched and distorted."""
@@ -115,7 +117,10 @@ class Batches:
             if not (found := next((each for each in tries if each.pack == pack), None)):
                 raise SketchError(f"the composer and the corpus have no page for the pack {pack!r}")
             page = found
-        return self.distorted(retouched(page, self.random) if self.random.random() < 0.3 else page)
+        page = retouched(page, self.random) if self.random.random() < 0.3 else page
+        if page.pack == "general" and self.random.random() < 0.3:
+            page = with_smaller_figures(page, self.random)
+        return self.distorted(self._lenders.reinked(page, self.random))
 
     def _own_page(self, pack: str) -> LabelledPage:
         """A page that may be of this pack's notation. Its own composer is used for no other pack's head."""
@@ -153,32 +158,6 @@ class Batches:
             paths = [path[::-1] if at in shapes and random.random() < 0.3 else path for at, path in enumerate(paths)]
         return replace(page, paths=redigitise(paths, random, 1.1))
 
-    def order(self, page: LabelledPage) -> Ints:
-        """A drawing order: as it was, or item by item, or with the text, the heads or stray strokes left till later."""
-        random = self.random
-        times = np.arange(len(page.paths), dtype=float)
-        habit = random.random() * (2 if page.topic else 1)  # a notebook's own order is worth keeping more often
-        for item in page.items:
-            if not (strokes := item["strokes"]):
-                continue
-            if habit < 0.15:
-                times[strokes] += (item["kind"] == "text") * 1e4
-            elif habit < 0.2:
-                times[strokes] += (item["kind"] == "shape") * 1e4
-            elif habit < 0.3:
-                times[strokes] = random.uniform(0, len(times)) + times[strokes] / 1e4
-            elif (
-                habit < 0.55 and page.pack != "logic" and "way" in item
-            ):  # each connector beside the node that it reaches
-                last = max(min(page.items[end]["strokes"]) for end in (item["from"], item["to"]))
-                times[strokes] = last - 0.5 + times[strokes] / 1e4
-            if item["kind"] == "shape" and page.topic and random.random() < 0.2:
-                times[strokes] = times[random.sample(strokes, len(strokes))]
-            barred = page.pack == "logic" and item["kind"] == "text" and overbar_in(page.ink(item)) == len(strokes) - 1
-            if len(strokes) > 1 and random.random() < (0.5 if barred else 0.025):  # a last stroke as an afterthought
-                times[max(strokes)] += random.uniform(0, 40)
-        return np.argsort(times, kind="stable")
-
     def neighbourhood(self, page: LabelledPage) -> Ints:
         """The strokes of the whole items that lie nearest to one, which is more often a shape than a line of text."""
         if len(page.paths) <= _EXCERPT_STROKES:
@@ -195,7 +174,7 @@ class Batches:
     def excerpts(self) -> list[Excerpt]:
         """A finished page, and a few moments of its being drawn."""
         random, page = self.random, self.page()
-        order = self.order(page)
+        order = drawing_order(page, random)
         scale = log_uniform(random, 0.7, 1.5) if random.random() < 0.7 else log_uniform(random, 0.4, 3.6)
         places = np.array([page.paths[at].mean() for at in order])
 

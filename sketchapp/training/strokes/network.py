@@ -14,6 +14,7 @@ DROPOUT = 0.12  # without it, the few real notebooks are learnt by heart
 
 
 def perceptron(*widths: int) -> nn.Sequential:
+    """Linear layers of these widths, with a ReLU between each two."""
     layers: list[nn.Module] = []
     for before, after in zip(widths, widths[1:], strict=False):
         layers += [nn.Linear(before, after), nn.ReLU()]

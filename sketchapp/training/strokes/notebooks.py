@@ -10,7 +10,7 @@ import numpy as np
 from sketchapp.ink.geometry import Box, Points, path_length, points_at
 from sketchapp.training.composer.figures import draw_figure
 from sketchapp.training.composer.hand import Hand, box_of, centred, shifted, stretched
-from sketchapp.training.composer.notebook_ink import letter_height
+from sketchapp.training.composer.notebook_ink import letter_height, words_in
 from sketchapp.training.corpus import LabelledPage
 from sketchapp.training.distort import jitter, log_uniform, skew
 from sketchapp.training.strokes.labels import VOCABULARIES
@@ -28,6 +28,7 @@ _TEXT_MARKS = ("underline", "strike")
 _SPARE_FIGURES = ("underline", "strike", "brace", "arrow", "line", "shading")  # whose going changes no other label
 _SWAPPED_FIGURES = ("ellipse", "rectangle", "rounded-rectangle", "diamond")
 _STAND_INS = ("ellipse", "rectangle", "rounded-rectangle", "hexagon", "cloud", "parallelogram", "trapezium")
+_SMALLEST_FIGURE, _SMALL_FIGURE = 1.3, 5  # in heights of capitals, from corner to corner
 
 
 def relabelled_notes(page: LabelledPage) -> LabelledPage:
@@ -66,6 +67,7 @@ def varied_notes(page: LabelledPage, random: Random, hand: Hand) -> LabelledPage
     slant, new_labels, new_outlines = random.gauss(0, 0.13), random.choice((0, 0, 0.7)), random.choice((0, 0, 0.7))
     new_lines, size = random.choice((0, 0, 0.6)), log_uniform(random, 0.8, 1.12) if random.random() < 0.4 else 1
     tool = hand.with_ruler() if random.random() < 0.15 else hand
+    respacing = random.random() < 0.3
     items = []
     for item in page.items:
         strokes, ink = sorted(item["strokes"]), None
@@ -75,7 +77,8 @@ def varied_notes(page: LabelledPage, random: Random, hand: Hand) -> LabelledPage
                 ink = _other_label(page.ink(item), hand)
             elif box.width > 5 * hand.letter and box.height < 2.2 * hand.letter and random.random() < new_lines:
                 ink = _other_line(box, hand)
-            own = [path * size for path in skew(ink or page.ink(item), 1 / size, slant)]
+            own = _respaced(ink or page.ink(item), hand) if respacing else ink or page.ink(item)
+            own = [path * size for path in skew(own, 1 / size, slant)]
             own = centred(own, box.centre + jitter(random, hand.letter / 20))
             inks |= _instead(strokes, own) if ink else {at: [path] for at, path in zip(strokes, own, strict=True)}
         elif item["label"] in _SWAPPED_FIGURES and _is_upright(page, item) and random.random() < new_outlines:
@@ -96,6 +99,19 @@ def _spread(page: LabelledPage, paths: list[Points], random: Random, letter: flo
         paths = [1j * path.conj() for path in paths]
     across, down = log_uniform(random, 0.9, 1.5), log_uniform(random, 0.9, 1.5)
     return [path.real * across + 1j * path.imag * down for path in paths]
+
+
+def _respaced(line: list[Points], hand: Hand) -> list[Points]:
+    """The line with each word a little narrower and off its baseline, so that its spaces are wider."""
+    if box_of(line).height > 2.2 * hand.letter:  # a formula, whose parts must stay over each other
+        return line
+    moved: dict[int, Points] = {}
+    for word in words_in(line, hand.letter):
+        box = box_of(word)
+        narrowing = max(1 - hand.random.uniform(0, 0.7) * hand.letter / (box.width + 1e-6), 0.75)
+        place = box.centre + jitter(hand.random, hand.letter / 10)
+        moved |= dict(zip(map(id, word), centred(skew(word, narrowing), place), strict=True))
+    return [moved[id(path)] for path in line]
 
 
 def _other_line(box: Box, hand: Hand) -> list[Points]:
@@ -133,6 +149,22 @@ def _other_label(ink: list[Points], hand: Hand) -> list[Points]:
     new = hand.name() if box.width < 2 * hand.letter else hand.text(1 + (box.width > 5 * hand.letter))
     squeeze = min(1.1 * max(box.width, hand.letter) / (box_of(new).width + 1e-6), 1.2)
     return skew([path * squeeze**0.5 for path in new], squeeze**0.5) if squeeze > 0.45 else ink
+
+
+def with_smaller_figures(page: LabelledPage, random: Random) -> LabelledPage:
+    """Some short connectors, people and small drawings shrunk towards the size of a letter, as they are in haste."""
+    letter, paths = letter_height(page), list(page.paths)
+    written = [paths[at][0] for item in page.items if item["kind"] == "text" for at in item["strokes"]]
+    for item in page.items if written else ():
+        is_free = item.get("label") in ("arrow", "other", "actor") or item.get("from") is not None
+        if not is_free or item.get("loose") or not item["strokes"] or random.random() < 0.4:
+            continue
+        box = box_of(page.ink(item))
+        if _SMALLEST_FIGURE < box.diagonal / letter < _SMALL_FIGURE and not any(map(box.holds, written)):
+            scale = max(random.uniform(0.5, 1), _SMALLEST_FIGURE * letter / box.diagonal)
+            for at in item["strokes"]:
+                paths[at] = box.centre + scale * (paths[at] - box.centre)
+    return replace(page, paths=paths)
 
 
 def retouched(page: LabelledPage, random: Random) -> LabelledPage:

@@ -15,7 +15,7 @@ from sketchapp.training.strokes.notebooks import relabelled_notes
 
 # Each set's own pack, and how often its pages are drawn.
 REAL_SETS = {
-    "notes": ("general", 46), "flowchart": ("flowchart", 13), "circuits": ("logic", 7), "circuits-extra": ("logic", 4),
+    "notes": ("general", 42), "flowchart": ("flowchart", 13), "circuits": ("logic", 7), "circuits-extra": ("logic", 4),
     "gates": ("logic", 1.5), "coursework": ("logic", 9), "statics": ("general", 5), "tables": ("general", 0.7),
     "shapes": ("general", 30),
 }  # fmt: skip

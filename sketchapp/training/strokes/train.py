@@ -1,5 +1,6 @@
 """Train the stroke network's trunk, together with a first head for every bundled pack."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from random import Random
 
@@ -7,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from sketchapp.recognition.features import ORDER_COLUMNS
 from sketchapp.training import loop
 from sketchapp.training.corpus import load_set
 from sketchapp.training.strokes.batches import SETS, Batch, Batches, Excerpt, make_batch
@@ -17,21 +19,37 @@ from sketchapp.training.strokes.real_pages import REAL_SETS, relabelled
 from sketchapp.training.strokes.weights import export_network, load_network
 
 _BATCH_STROKES = 1024
-_REUSE = 3
+_REUSE = 2
+_DECAY = 0.12
+_STROKE_PUSH, _PAIR_PUSH = 0.02, 0.008  # the usual change to a feature, in the direction that misleads the most
 
 
 def shaken(batch: Batch) -> list[Tensor]:
-    """The batch's fields, with noise on the strokes and pairs, and a few neighbours hidden."""
+    """The batch's fields, with noise on the strokes and pairs, and some neighbours and drawing orders hidden."""
     strokes, neighbours, pairs, *rest = map(torch.from_numpy, batch)
-    hidden = torch.rand(neighbours.shape) < 0.05
-    own = torch.arange(len(strokes))[:, None]
-    noise = 0.05 * torch.randn(len(pairs), 1, pairs.shape[2])  # one draw for all of a stroke's pairs is far quicker
-    return [
-        strokes + 0.1 * torch.randn_like(strokes),
-        torch.where(hidden, own, neighbours),
-        pairs + noise,
-        *rest,
-    ]
+    count = len(strokes)
+    hidden = torch.rand(neighbours.shape) < 0.1
+    strokes = strokes + (0.05 + 0.2 * torch.rand(count, 1)) * torch.randn_like(strokes)
+    pairs = pairs + 0.05 * torch.randn(count, 1, pairs.shape[2])  # one draw for all of a stroke's pairs is far quicker
+    pairs[..., ORDER_COLUMNS] *= torch.rand(count, 1, 1) > 0.15
+    return [strokes, torch.where(hidden, torch.arange(count)[:, None], neighbours), pairs, *rest]
+
+
+def _pushed(features: Tensor, distance: float) -> Tensor:
+    assert features.grad is not None
+    size = features.grad.square().mean(-1, keepdim=True).sqrt() + 1e-12
+    return features.detach() + distance * features.grad / size
+
+
+def losses(network: nn.Module, batches: Iterable[Batch]) -> Iterator[Tensor]:
+    """Each batch twice: as it is, and then pushed the way that the first step showed to be worst.
+
+    The second step is cheap, and makes the network lean on what differs widely between labels, not on fine detail.
+    """
+    for batch in batches:
+        strokes, neighbours, pairs, *targets = shaken(batch)
+        yield trunk_loss(network, strokes.requires_grad_(), neighbours, pairs.requires_grad_(), *targets)
+        yield trunk_loss(network, _pushed(strokes, _STROKE_PUSH), neighbours, _pushed(pairs, _PAIR_PUSH), *targets)
 
 
 def progress(network: nn.Module, name: str, batch: Batch) -> str:
@@ -50,10 +68,10 @@ def progress(network: nn.Module, name: str, batch: Batch) -> str:
 
 
 def main() -> None:
-    parser = loop.recipe_parser(__doc__, steps=25_000)
+    parser = loop.recipe_parser(__doc__, steps=20_000)
     parser.add_argument("--from-models", type=Path, help="a folder of shipped models whose weights begin the run")
     parser.add_argument("--leave-out", nargs="*", default=[], choices=SETS, help="sets that training must not see")
-    parser.set_defaults(rate=1.5e-3)
+    parser.set_defaults(rate=1.2e-3)
     options = parser.parse_args()
 
     def build() -> StrokeNetwork:
@@ -66,7 +84,7 @@ def main() -> None:
     assert isinstance(network, StrokeNetwork)
     random = Random(options.seed + done)
     sets = {name: load_set(options.corpus, name) for name in SETS if name not in options.leave_out}
-    batches = Batches(sets, random).stream(_BATCH_STROKES, _REUSE)
+    steps = losses(network, Batches(sets, random).stream(_BATCH_STROKES, _REUSE))
     dev = {}
     for name in ("notes", "flowchart", "circuits", "coursework", "statics"):
         pages = [relabelled(page, name) for page in load_set(options.corpus, name, "dev")]
@@ -77,8 +95,9 @@ def main() -> None:
         network,
         done,
         options,
-        lambda: trunk_loss(network, *shaken(next(batches))),
+        lambda: next(steps),
         lambda: " ".join(progress(network, *entry) for entry in dev.items()),
+        decay=_DECAY,
     )
     export_network(network, options.out)
 
