@@ -119,3 +119,34 @@ def test_any_ink_is_cut_into_pieces_that_share_out_its_strokes_and_have_finite_f
         assert frames == sorted(set(frames)) and set(frames) <= set(range(len(encoded.features) // POINTS_PER_FRAME))
         assert not seen.glyphs or np.isfinite(glyph_features(encoded, seen)).all()
         assert np.exp(with_second_look(scores, encoded, seen)).sum(axis=1) == pytest.approx(1, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("text", "forms", "place", "right", "wrong"),
+    [
+        ("^ send", {"^": "2,7 2,0|0,5 2,7;4,5"}, 0, "↑", "T"),
+        ("^ send", {"^": "2,7 2,0|0,2 2,0;4,2"}, 0, "↓", "J"),
+        ("+", {"+": "2,7 2,0|0,3.5 4,3.5"}, 0, "+", "t"),
+        ("1/0", {"1": "0,7 0,0", "/": "3,7.5 0,-.5"}, 1, "/", "1"),
+        ("q0", {}, 0, "q", "9"),
+        ("APE", {}, 1, "P", "l"),
+    ],
+)
+def test_geometry_tells_a_glyph_from_its_look_alike(text, forms, place, right, wrong):
+    doubt = {right: 0.55, wrong: 0.45} if right.isupper() else {right: 0.2, wrong: 0.8}
+    assert amended(with_plain_signs, paths_of(text, forms=forms), place, doubt)[right] > 0.8
+
+
+@pytest.mark.parametrize(
+    ("text", "forms", "place", "other"),
+    [
+        ("Tea", {}, 0, "↑"),
+        ("Pea", {}, 0, "↑"),
+        ("t", {}, 0, "+"),
+        ("110", {"1": "0,7 0,0"}, 1, "/"),
+        ("90", {}, 0, "q"),
+    ],
+)
+def test_geometry_leaves_the_look_alike_alone(text, forms, place, other):
+    paths = paths_of(text, forms=forms | {"9": "3,6.4 1.7,7 .3,6 .1,4.4 1.2,3.6 2.5,4.4 3,6.8;3,0"})
+    assert amended(with_plain_signs, paths, place, {other: 0.2, text[place]: 0.8})[text[place]] > 0.75

@@ -232,6 +232,9 @@ def test_a_doubtful_label_is_pooled_with_its_copies():
         ([{"up": 1.0}, {"l": 0.7, "/": 0.3}, {"down": 1.0}], r"\w+/\w+", "up / down"),
         ([{"2..x": 0.8, "2..*": 0.2}], None, "2..*"),
         ([{"+": 1.0}, {"to": 1.0}, {"text()": 0.7, "Text()": 0.3}], None, "+ to Text()"),
+        ([{"6ook": 0.8, "book": 0.2}], None, "book"),
+        ([{"6days": 0.8, "bdays": 0.2}], None, "6days"),
+        ([{"90": 0.7, "q0": 0.3}], None, "q0"),
         ([{"shopid": 0.7, "shopId": 0.3}], None, "shopId"),
         ([{"P∩Q": 1.0}, {"=": 1.0}, {"0": 0.9, "∅": 0.1}], None, "P∩Q = ∅"),
         ([{"|P∩Q|": 1.0}, {"=": 1.0}, {"0": 0.9, "∅": 0.1}], None, "|P∩Q| = 0"),
@@ -338,7 +341,7 @@ def test_tesseract_reads_another_language(program):
 
 
 def test_a_missing_language_says_how_to_get_it():
-    with pytest.raises(sketchapp.SketchError, match="'xyz'.*install"):
+    with pytest.raises(sketchapp.SketchError, match="'xyz'.*install.*tesseract-ocr-xyz"):
         sketchapp.load_pack(language="xyz")
 
 

@@ -12,10 +12,11 @@ from sketchapp.recognition.handwriting.interface import Context, Transcription
 from sketchapp.recognition.handwriting.lines import line_frame
 from sketchapp.recognition.reading import Alternative, Word
 
-INSTALL = (
-    "install Tesseract and its language data: 'apt install tesseract-ocr tesseract-ocr-deu' (for German), "
+_INSTALL = (
+    "install Tesseract and its language data: 'apt install tesseract-ocr {}', "
     "'brew install tesseract tesseract-lang' or 'winget install UB-Mannheim.TesseractOCR'"
 )
+INSTALL = _INSTALL.format("tesseract-ocr-all")
 _SPREAD, _MARGIN, _WIDEST = 11, 16, 8000  # pixels
 
 
@@ -54,7 +55,8 @@ class TesseractReader:
         installed = installed_languages()
         if not set(language.split("+")) <= set(installed):
             cause = f"Tesseract has only {', '.join(installed)}" if installed else "Tesseract is not installed"
-            raise SketchError(f"cannot read the language '{language}': {cause}; {INSTALL}")
+            packages = " ".join(f"tesseract-ocr-{code.replace('_', '-')}" for code in language.split("+"))
+            raise SketchError(f"cannot read the language '{language}': {cause}; {_INSTALL.format(packages)}")
         self.language = language
 
     def read(self, paths: Sequence[Points], context: Context) -> Transcription:
