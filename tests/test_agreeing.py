@@ -4,10 +4,11 @@ from random import Random
 
 import pytest
 
+from sketchapp.beautify.typesetting import writing_of
 from sketchapp.document.sketch import Sketch
 from sketchapp.packs.demo_pen import DemoPen
 from sketchapp.recognition.reading import Item, Reading
-from tests.writing import write
+from tests.writing import write, written
 
 BODY = ["water the plants on monday", "green apples", "a simple tool", "no more room", "return each book"]
 
@@ -84,3 +85,20 @@ def test_digits_under_a_large_heading_share_a_size_of_their_own(general):
     ]
     heading, *column = typed(general, [("Shopping list", 0j, 64), *digits])
     assert len({text.size for text in column}) == 1 and column[0].size < heading.size
+
+
+def test_a_cramped_line_keeps_the_size_of_the_page_where_the_paper_is_blank(general):
+    body = [(text, 60j * row, 26) for row, text in enumerate(BODY)]
+    *others, cramped = typed(general, [*body, ("some more", 300j, 19)])
+    assert cramped.size == others[0].size
+
+
+def test_digits_of_one_height_suggest_one_size_whatever_their_shape():
+    sizes = [writing_of(digit, written(digit)).written for digit in "012345"]
+    assert max(sizes) < 1.1 * min(sizes)
+
+
+def test_a_long_table_of_uneven_digits_keeps_one_size_to_its_end(general):
+    random = Random(0)
+    cells = [(random.choice("01"), complex(60 * (at % 5), 55 * (at // 5)), random.uniform(17, 31)) for at in range(90)]
+    assert len({text.size for text in typed(general, cells)}) == 1

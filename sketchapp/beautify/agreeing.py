@@ -7,8 +7,11 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import shapely
+
 from sketchapp.beautify import typesetting
 from sketchapp.beautify.graph import remembered
+from sketchapp.beautify.nodes import ink_lines
 from sketchapp.beautify.typesetting import Writing
 from sketchapp.ink.geometry import Box
 from sketchapp.recognition.reading import Item
@@ -17,14 +20,19 @@ from sketchapp.render.fonts import text_width
 if TYPE_CHECKING:
     from sketchapp.beautify.diagram import Diagram
 
+_PAGE = 1400.0  # pixels round a line, within which others lend it their sizes
+_FIRST_LINES, _LATEST_LINES = 20, 20  # of those, so that a line's cost does not grow with the page
 _REACHES = (6.0, 24.0)  # type sizes within which a line is followed; the further is tried if the nearer has none
 # The ratio within which writing is of one size: for a character or two, and for a whole line, whose size is surer.
 _LIKE_LABEL, _LIKE_LINE = 2.1, 1.5
-_TYPE_SHARE = 0.94  # of the size that the writing suggests, so that its more cramped lines have room too
-_TOO_SMALL, _TOO_LARGE = 0.75, 1.22  # of that
+_TYPE_SHARE = 0.89  # of the size that the writing suggests, so that its more cramped lines have room too
+# The ratio by which a size may be off that: at first, and once this many more lines have taken it.
+_FIRST_LEEWAY, _LATER_LEEWAY, _SETTLED = 1.18, 1.33, 6
+_RATHER_SMALL = 1.1  # type that is too small still has room, so it may be this much further off
 _GUESSED_SMALL, _OUTWEIGHED = 0.82, 3  # a size gives way sooner to a line that says this many times as much
 _USE_COUNTS = 0.15  # how much being used more makes up for being further off, as a ratio of logarithms
-_MOST_ENLARGED = 1.6  # even for those: digits under a heading are not of its size
+_MOST_ENLARGED = 1.75  # even for those: digits under a heading are not of its size
+_MOST_SPREAD = 1.3  # times the size that a line's own ink has room for
 _WHOLE_LINE = 12  # characters
 _LONGEST_CHAIN = 40  # lines that are followed back, so that a line's cost does not grow with the page
 _SAME_MARGIN = 0.65  # type sizes by which left edges may differ and still be meant as one
@@ -52,7 +60,9 @@ class _TypeSize:
         self.weight += _weight(line)
         self.log_sum += _weight(line) * math.log(line.written)
         ideal = _TYPE_SHARE * self.usual
-        if not (_GUESSED_SMALL if was_a_guess else _TOO_SMALL) * ideal < self.size < _TOO_LARGE * ideal:
+        leeway = _FIRST_LEEWAY + (_LATER_LEEWAY - _FIRST_LEEWAY) * min((self.lines - 1) / _SETTLED, 1)
+        least = _GUESSED_SMALL if was_a_guess else 1 / (leeway * _RATHER_SMALL)
+        if not least * ideal < self.size < leeway * ideal:
             self.size = typesetting.stepped(ideal, line.pixel)
 
     def suits(self, line: Writing) -> bool:
@@ -97,16 +107,15 @@ def _apart(first: Box, second: Box) -> float:
 
 def agreed(diagram: "Diagram", text: Item) -> Writing:
     """The line with the size, margin and level of those that it follows."""
+    wanted = _page_size(diagram, text)
+    size = _with_room(diagram, text, _as_written(diagram, text), wanted)
     chain = [text]
     while len(chain) < _LONGEST_CHAIN and (earlier := _followed(diagram, chain[-1])):
         chain.append(earlier)
-    sizes: list[_TypeSize] = []
     margins: list[float] = []
     levels: list[float] = []
     middles: list[float] = []
     for line in (_as_written(diagram, item) for item in reversed(chain)):
-        wanted = _shared_size(sizes, line)
-        size = wanted if wanted <= line.largest else typesetting.stepped(line.largest, line.pixel, down=True)
         margin = _shared(margins, line.centre.real - line.length / 2, _SAME_MARGIN * size)
         middle = _shared(middles, line.centre.real, _SAME_MIDDLE * size) if len(line.text) == 1 else line.centre.real
         level = _shared(levels, line.centre.imag, _SAME_LEVEL * size)
@@ -114,6 +123,33 @@ def agreed(diagram: "Diagram", text: Item) -> Writing:
     if len(line.text) == 1:  # a column of digits or letters lines up by their middles
         margin = middle - text_width(line.text, size) / 2
     return line._replace(margin=margin, centre=complex(middle, level)) if line.turn == 1 else line
+
+
+@remembered
+def _page_size(diagram: "Diagram", text: Item) -> float:
+    """The size that the line takes from those before it on its part of the page.
+
+    The first of them count as well as the latest, so that all its neighbours start from the same sizes.
+    """
+    line = _as_written(diagram, text)
+    earlier = [other for other in diagram.earlier_near(line.box.grown(_PAGE * line.pixel), text) if other.text]
+    del earlier[_FIRST_LINES:-_LATEST_LINES]
+    sizes: list[_TypeSize] = []
+    for other in earlier:
+        _shared_size(sizes, _as_written(diagram, other))
+    return _shared_size(sizes, line)
+
+
+def _with_room(diagram: "Diagram", text: Item, line: Writing, wanted: float) -> float:
+    """The wanted size, or the largest below it that fits. A cramped line may spread over blank paper beside it."""
+    if wanted <= line.largest:
+        return wanted
+    size = min(wanted, typesetting.stepped(_MOST_SPREAD * line.largest, line.pixel, down=True))
+    overrun = max(text_width(line.text, size) - line.length, 0)
+    beside = Box.at(line.box.centre, line.box.width + 2 * overrun, min(line.box.height, size) / 2)
+    others = (other for other in diagram.near(beside) if other.key != text.key)
+    is_free = line.turn == 1 and not any(ink_lines(diagram, other).intersects(shapely.box(*beside)) for other in others)
+    return size if is_free else typesetting.stepped(line.largest, line.pixel, down=True)
 
 
 def _shared_size(in_use: list[_TypeSize], line: Writing) -> float:

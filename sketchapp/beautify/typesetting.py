@@ -21,6 +21,7 @@ _SIZES = np.array([9, 11, 14, 18, 24, 32, 42, 56, 72, 96, 128])  # pixels, as th
 _BODY, _EVENING = 22.0, 0.7  # handwriting swells more than is meant, so sizes past this many pixels are drawn in
 # A line's spread, of its type size: with small letters alone, and what ascenders and descenders each add.
 _SMALL_SPREAD, _RISING_SPREAD, _FALLING_SPREAD = 0.175, 0.065, 0.05
+_CAPITAL_SPREAD = 0.33  # of the height of a digit or a capital
 _LEAST_LABEL = 14.0  # pixels
 _LABEL_GROWTH = 1.1  # people write a lone character smaller than their lines
 _LABEL_HEIGHT = 2.3  # the largest type size for a character or two, as a multiple of their ink's height
@@ -30,7 +31,9 @@ _FORMULA_FILL = 0.85  # of its ink's room
 _SLIGHT_SLOPE = 0.16  # radians: writing that slopes less was meant to be level
 _CRAMMED = 0.55  # of the size that a line's height suggests: a width that allows less is not that text's own
 _NARROWING = 0.88  # from one width at which a label is wrapped to the next that is tried
-_PADDING = 0.35  # of the font size, between text and outline
+# In type sizes.
+_PADDING, _LEAST_PADDING = 0.35, 0.2  # between text and outline; it is cut to the second before the text is shrunk
+_ROW_HEIGHT = 0.8
 
 
 class Writing(NamedTuple):
@@ -103,6 +106,8 @@ def _sizes(text: str, spread: float, ink: Box, pixel: float) -> tuple[float, flo
         return _FORMULA_FILL * fitting, _OVERRUN * fitting
     letters = flattened(text)
     rises, falls = bool(re.search(r"[^acegmnopqrsuvwxyz .,:=+-]", letters)), bool(re.search("[gjpqy]", letters))
+    if len(letters) < 3 and letters.isalnum() and not any(map(str.islower, letters)) and not has_maths(text):
+        spread = _CAPITAL_SPREAD * ink.height  # a "4" has its ink in its middle and a "0" does not, at one height
     by_height = spread / (_SMALL_SPREAD + _RISING_SPREAD * rises + _FALLING_SPREAD * falls) / pixel
     by_height = pixel * min(by_height, _BODY * (by_height / _BODY) ** _EVENING)
     if len(letters) < 3:
@@ -150,10 +155,10 @@ def _middle(form: Form) -> complex:
     return complex(form.outline[:-1].mean()) if form.figure == "triangle" else form.box.centre
 
 
-def _room(form: Form, rows: Sequence[str]) -> float:
+def _room(form: Form, rows: Sequence[str], padding: float = _PADDING) -> float:
     """The largest size at which these rows fit in the form's middle."""
-    width = max(text_width(row, 1) for row in rows) + 2 * _PADDING
-    return form.room(_middle(form), width, (len(rows) - 1) * LINE_HEIGHT + 0.8 + _PADDING)
+    width = max(text_width(row, 1) for row in rows) + 2 * padding
+    return form.room(_middle(form), width, (len(rows) - 1) * LINE_HEIGHT + _ROW_HEIGHT + padding)
 
 
 def wrapped_in(form: Form, lines: Sequence[Writing]) -> list[tuple[Text, ...]] | None:
@@ -190,8 +195,9 @@ def centred_in(form: Form, lines: Sequence[Writing], size: float) -> tuple[Form,
     texts = [" ".join(lines[at].text for at in row) for row in rows]
     centre = _middle(form)
     room = _room(form, texts)
-    size = size if size <= room else stepped(room, lines[0].pixel, down=True)
-    if size > room:
+    fits = size <= _room(form, texts, _LEAST_PADDING)
+    size = size if fits else stepped(room, lines[0].pixel, down=True)
+    if not fits and size > room:
         growth = size / max(room, size / 8)
         form = replace(
             form,
