@@ -194,6 +194,7 @@ def test_cells_written_at_the_left_share_a_margin_and_each_row_a_baseline():
 
 def test_a_slash_across_a_cell_is_kept_from_corner_to_corner():
     table = (page := Page()).box(Box(0, 0, 160, 60), "table", [100, 100 + 60j], [104 + 55j, 156 + 4j])
+    page.text("a", 50 + 30j, table)
     (slash,) = (mark for mark in page.diagram().marks(table) if min(mark.box.width, mark.box.height) > 1)
     assert np.allclose(slash.box, (100, 0, 160, 60), atol=2)
 
@@ -238,6 +239,7 @@ def test_two_underlines_side_by_side_stay_each_under_its_word():
 
 def test_an_underline_that_was_gone_over_and_over_becomes_one_rule():
     underline = (page := Page()).shape("underline", *([100j + 2.2j * row, 90 + 100j + 2.2j * row] for row in range(4)))
+    page.items.append(Item("text", page.ink([[20 + 70j, 45 + 90j, 70 + 70j]])))
     (rule,) = page.diagram().marks(underline)
     assert np.allclose(rule.box, (0, 103, 90, 103), atol=2)
 

@@ -13,7 +13,7 @@ from sketchapp.beautify import clearance
 from sketchapp.document.sketch import Sketch
 from sketchapp.ink.geometry import Box
 from sketchapp.ink.stroke import Stroke, Style
-from sketchapp.recognition.reading import Change, Reading
+from sketchapp.recognition.reading import Change, Reading, Word
 from sketchapp.render.scene import Text
 from sketchapp.ui.input.events import Device
 from tests.drawing import drawn
@@ -148,3 +148,26 @@ def test_erasing_a_word_leaves_the_type_of_later_lines(driver):
     pull(driver, before["door"].centre - 20j, before["door"].centre + 20j, device=Device.ERASER)
     after = typed_words(driver)
     assert "door" not in after and np.allclose(after["apples"], before["apples"], atol=1)
+
+
+def test_a_label_whose_ink_touched_a_wall_is_typed_clear_of_it():
+    (page := Page()).box(Box(300, 0, 600, 300))
+    label = page.text("send", 272 + 150j, page.shape("line", [290 + 168j, 340 + 168j]))
+    (typed,) = type_of(page.diagram(), label)
+    assert typed.box.right < 297
+
+
+def test_an_underline_that_slopes_with_its_words_is_levelled_with_them():
+    line = (page := Page()).text("green apples", 300 + 100j)
+    rule = page.shape("underline", [204 + 116j, 396 + 116j])
+    turn(page, (*line.strokes, *rule.strokes), -0.11, 300 + 100j)
+    diagram = page.diagram()
+    assert type_of(diagram, line)[0].turn == 1 and diagram.marks(rule)[0].box.height == pytest.approx(0)
+
+
+def test_a_word_that_runs_into_a_doubtful_one_stays_ink_with_it():
+    line = (page := Page()).text("water each plant in no room", 300 + 100j)
+    *sure, doubtful, last = line.words
+    words = (*sure, Word("no", doubtful.strokes + last.strokes[:1]), Word("room", last.strokes[1:]))
+    page.items[0] = line = replace(line, words=words, confidence=0.1, word_confidences=(1, 1, 1, 1, 0.1, 1))
+    assert [typed.text for typed in type_of(page.diagram(), line)] == ["water", "each", "plant", "in"]

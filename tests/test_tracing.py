@@ -61,3 +61,22 @@ def test_a_dot_on_an_open_head_is_not_its_filling():
     assert traced(shaft, [186 - 7j, 200, 186 + 7j], rim, spiral(198, 3.5)).stray
     filled = traced([0, 186], [186 - 7j, 200, 186 + 7j, 186 - 7j], spiral(191, 3.5))
     assert not filled.stray and "filled triangle" in filled.heads
+
+
+def test_a_rounded_head_is_open_though_the_shaft_ends_in_a_flick():
+    cup = [*(87 + 13 * np.exp(1j * np.linspace(-1.57, 1.57, 20))), 87 + 7j]
+    assert traced([0, 90, 88 - 3j], cup).heads == (None, "open")
+
+
+def test_an_open_head_that_was_gone_over_is_not_filled():
+    assert traced([0, 200], [182 - 12j, 200, 182 + 12j, 199, 183 - 11j, 200, 183 + 11j]).heads == (None, "open")
+
+
+def test_a_head_that_begins_with_a_step_aside_has_both_its_barbs():
+    assert traced([0, 100, 97 - 9j, 108, 96 + 11j]).heads[1] in ("open", "triangle")
+
+
+def test_a_star_and_a_pair_of_legs_are_no_heads():
+    star = 24 * np.exp(0.8j * np.pi * np.arange(6) + 0.8j * np.pi)
+    assert traced([star[-2], *star[:-1]]).stray
+    assert traced([0, 60], [62 - 7j, 44, 62 + 7j]).stray

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sketchapp.beautify import claims
+from sketchapp.beautify.braces import braces
 from sketchapp.beautify.nodes import ink_lines
-from sketchapp.ink.geometry import Box, Points, distances_to, nearest_axis, resample
+from sketchapp.ink.geometry import Box, Points, heading, resample
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
 from sketchapp.render.scene import Text
@@ -22,11 +23,10 @@ _LEVEL = 0.15  # the sine of the largest slope that is taken for an unsteady lev
 _ONE_LINE = 2.0  # pixels between strokes that are one line, rather than a double one
 _DOUBLED = 3.0  # pixels between the rules of a double line
 _MOST_SLACK = 7.0  # pixels by which a rule may be off its ink; a wavy one is further
-_BELOW_WORDS = 14.0  # pixels: the furthest that an underline lies from its words
-_PLAINER = 2.2  # how much better a plain bracket must fit than a curly one, whose point a hand makes small
+_BELOW_WORDS = 14.0  # pixels: the furthest from its words that an underline is ruled to their type
+_FAR_BELOW_WORDS = 30.0  # pixels: the furthest from them that it is one at all
 _UNDER, _THROUGH = 0.24, -0.3  # of the type size, from the baseline
 _SHORTEST_RULE, _LONGEST_RULE = 0.5, 1.25  # of its ink's length, for a rule that follows the type
-_POINT_RANGE = 0.35  # of a brace's length: how far from its middle its point may be
 
 
 def _straightened(paths: list[Points], level_within: float, pixel: float) -> list[Points]:
@@ -63,13 +63,15 @@ def _typed_words(diagram: "Diagram", line: Points, above: float, below: float) -
 
 def _on_words(diagram: "Diagram", item: Item, depth: float) -> Iterator[Curves]:
     """Ruled to the words' type if they are typed, and otherwise straightened where it was drawn."""
+    if not item.pinned and not diagram.best_guess and not _is_by_writing(diagram, item):
+        return
     slack = min(claims.line_slack(diagram.box(item), diagram.pixel(item)), _MOST_SLACK * diagram.pixel(item))
     as_one = [np.concatenate([resample(path, 1, 24, 24) for path in diagram.paths(item)])]  # gone over and over
     for paths, level_within in itertools.product((diagram.paths(item), as_one), (_LEVEL, 0)):
         lines = _straightened(paths, level_within, diagram.pixel(item))
         rules = _stacks(lines)
         if max(map(len, rules)) <= 2 and claims.accounts_for(lines, diagram.paths(item), slack):
-            on_type = [_along_type(diagram, item, rule, depth) for rule in rules if level_within]
+            on_type = [_along_type(diagram, item, rule, depth) for rule in rules]
             if on_type and all(ends is not None for ends in on_type):
                 yield tuple(
                     curves.polyline(ends + 1j * _DOUBLED * diagram.pixel(item) * row)
@@ -78,6 +80,13 @@ def _on_words(diagram: "Diagram", item: Item, depth: float) -> Iterator[Curves]:
                     if ends is not None
                 )
             yield tuple(map(curves.polyline, lines))
+
+
+def _is_by_writing(diagram: "Diagram", item: Item) -> bool:
+    """A rule with no writing on it or above it is part of some drawing."""
+    box = diagram.box(item)
+    above = box._replace(top=box.top - _FAR_BELOW_WORDS * diagram.pixel(item), bottom=box.centre.imag)
+    return any(other.is_text for other in diagram.near(above))
 
 
 def _stacks(lines: list[Points]) -> list[list[Points]]:
@@ -92,10 +101,11 @@ def _stacks(lines: list[Points]) -> list[list[Points]]:
 
 
 def _along_type(diagram: "Diagram", item: Item, lines: list[Points], depth: float) -> Points | None:
-    """The ends of a rule at this depth below the baseline of the typed words that the level lines were drawn on."""
-    top, pixel = min(lines, key=lambda line: line[0].imag), diagram.pixel(item)
-    if any(line[0].imag != line[1].imag for line in lines):
+    """The ends of a rule at this depth below the baseline of the typed words that these flat lines were drawn on."""
+    if any(abs(heading(line[1] - line[0]).imag) >= _LEVEL for line in lines):
         return None
+    drawn, pixel = min(lines, key=lambda line: line.imag.mean()), diagram.pixel(item)
+    top = drawn.real + 1j * drawn.imag.mean()
     words = _typed_words(diagram, top, *((_BELOW_WORDS * pixel, 0) if depth > 0 else (pixel, pixel)))
     if not words or np.ptp([word.origin.imag for word in words]) > words[0].size / 2:
         return None
@@ -105,43 +115,7 @@ def _along_type(diagram: "Diagram", item: Item, lines: list[Points], depth: floa
 
 
 def _brace(diagram: "Diagram", item: Item) -> Iterator[Curves]:
-    """Level or upright, or else leaning as it was drawn."""
-    box, pixel = diagram.box(item), diagram.pixel(item)
-    points = np.concatenate([resample(path, pixel, most=200) for path in diagram.paths(item)])
-    leaning = cmath.rect(1, cmath.phase(((points - points.mean()) ** 2).sum()) / 2)
-    for along in (nearest_axis(complex(box.width, box.height)), leaning):
-        depth = np.ptp((points / along).imag)
-        slack = min(claims.line_slack(box, pixel), 2 * pixel + 0.4 * depth)
-        best = _bracket(points, along)
-        if best is not None and claims.accounts_for([curves.flattened(best)], diagram.paths(item), slack):
-            yield (best,)
-
-
-def _bracket(points: Points, along: complex) -> Points | None:
-    """A curly, square or round bracket that runs this way, whichever is nearest the ink."""
-    level = points / along
-    tips = level[[level.real.argmin(), level.real.argmax()]]
-    middle = level[np.abs(level.real - level.real.mean()) < _POINT_RANGE * np.ptp(level.real)]
-    if not len(middle):
-        return None
-    side = 1 if np.median(level.imag) > tips.imag.mean() else -1
-    point = middle[(side * middle.imag).argmax()]
-    open_at = (side * level.imag).min() * side
-    start, end, depth = tips[0].real + 1j * open_at, tips[1].real + 1j * open_at, 1j * (point.imag - open_at)
-    bend = min(abs(depth), (point.real - start.real) / 2, (end.real - point.real) / 2)
-    spine = point - depth / 2
-    curly = curves.joined(
-        curves.quarter(start, start + depth / 2, start + depth / 2 + bend),
-        curves.quarter(spine - bend, spine, point),
-        curves.quarter(point, spine, spine + bend),
-        curves.quarter(end + depth / 2 - bend, end + depth / 2, end),
-    )
-    back = 1j * (np.median(level.imag) - open_at)
-    square = curves.polyline([start, start + back, end + back, end])
-    bulge = 4 / 3 * depth
-    bowed = np.array([start, start + 0.2 * (end - start) + bulge, end - 0.2 * (end - start) + bulge, end])
-    misfits = [(distances_to(curves.flattened(curve), level) ** 2).sum() for curve in (curly, square, bowed)]
-    return (curly, square, bowed)[int(np.argmin(np.multiply(misfits, (1, _PLAINER, _PLAINER))))] * along
+    return ((curve,) for curve in braces(diagram.paths(item), diagram.pixel(item)))
 
 
 MARK_LOOKS: dict[str, Callable[["Diagram", Item], Iterator[Curves]]] = {

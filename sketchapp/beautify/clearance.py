@@ -21,6 +21,8 @@ _BODY_INSET = 0.06  # from the edge of the type's box to its letters
 _CORE_INSET = 0.22  # from there to where a line would run through the letters
 _SPECK = 0.4  # a stroke smaller than this hides nothing
 _MOST_INK_UNDER = 1.6  # the length of others' ink that may cross a piece of type, as their tails do
+_WALL_GAP = 0.2  # between the end of a line and an outline
+_SLIDES = (0.0, -0.2, 0.2, -0.4, 0.4, -0.6, 0.6)  # by which a line is moved along to leave that
 _INK_BODY = 1.3  # of a line's spread: how far its small letters reach either side of its middle
 
 
@@ -61,6 +63,21 @@ def has_room(diagram: "Diagram", text: Item, line: Writing, typed: Text, ink: Se
             if is_cut and not drawn.intersects(body):
                 return False
     return True
+
+
+def off_walls(diagram: "Diagram", typed: Text) -> Text:
+    """The type, slid along its line off any node's outline that it touches, if a little will do."""
+    reach = typed.box.grown(max(_SLIDES) * typed.size + _WALL_GAP * typed.size)
+    layouts = (diagram.layout(other) for other in diagram.near(reach))
+    walls = [layout.form.lines for layout in layouts if layout]
+    slid = (typed._replace(origin=typed.origin + by * typed.size * typed.turn) for by in _SLIDES)
+    return next((each for each in slid if not shapely.intersects(_with_side_gaps(each), walls).any()), typed)
+
+
+def _with_side_gaps(typed: Text) -> shapely.Geometry:
+    level = typed._replace(origin=0j, turn=1 + 0j).box
+    wider = Box.at(level.centre, level.width + 2 * _WALL_GAP * typed.size, level.height - 2 * _CORE_INSET * typed.size)
+    return _turned(wider, typed.turn, typed.origin)
 
 
 def _covers(diagram: "Diagram", other: Item, typed: Text, core: shapely.Geometry, body: shapely.Geometry) -> bool:

@@ -73,14 +73,16 @@ def cloud(paths: Sequence[Points]) -> Iterator[Form]:
 
 
 def actor(paths: Sequence[Points]) -> Iterator[Form]:
-    """A stick figure with the drawn head, and the drawn height of shoulders and hips."""
+    """A stick figure with the drawn head, round or square, and the drawn height of shoulders and hips."""
     box = Box.around(np.concatenate(paths))
     head_ink = min(paths, key=lambda path: path.imag.mean())
     radius = Box.around(head_ink).diagonal / (2 * math.sqrt(2))
     neck = 2 * radius / box.height
     if not _SMALLEST_HEAD < neck < _LARGEST_HEAD:
         return
-    head = box.shares(curves.disc(complex(box.centre.real, box.top + radius), radius))
+    place = Box.at(complex(box.centre.real, box.top + radius), 2 * radius, 2 * radius)
+    is_machine = fitting.roundness([head_ink]) < fitting.LEAST_ROUND
+    head = box.shares(curves.polygon(place.places(RECTANGLE)) if is_machine else curves.ellipse(place))
     points = fitting.ink_cloud([path for path in paths if path is not head_ink] or paths)[0]
 
     def limbs(hip: float, shoulder: float, hands: float) -> list[Points]:

@@ -16,6 +16,7 @@ from sketchapp.beautify import (
     nodes,
     own_looks,
     placing,
+    plausibility,
     shading,
     typesetting,
 )
@@ -162,11 +163,14 @@ class Diagram(Graph):
             return None
         own, form, element = item.label in self.own_looks, self.fitted(item), self.element(item)
         frame = element and element.form and element.form.box
-        if not form or not (own or frame or nodes.suits_nodes_around(self, item, form)):
+        if not form or not (own or frame or self._may_be_shown(item, form)):
             return None
         if frame and not np.allclose(frame, form.box, 0, _SAME_PLACE * self.pixel(item)):
             form = replace(form, box=frame)
         return self.own_layout(item, form) if own else self._with_stored_labels(item, nodes.arranged(self, item, form))
+
+    def _may_be_shown(self, node: Item, form: Form) -> bool:
+        return not plausibility.is_doubted(self, node, form) and nodes.suits_nodes_around(self, node, form)
 
     def _with_stored_labels(self, node: Item, layout: Layout) -> Layout:
         texts, rows = dict(layout.texts), dict(layout.rows)

@@ -13,6 +13,7 @@ from sketchapp.ink.geometry import Box, Points, as_line, as_xy, distances_to, fr
 from sketchapp.render import curves
 from sketchapp.render.forms import DIAMOND, RECTANGLE, Form
 
+LEAST_ROUND = 0.5  # the `roundness` below which an outline has corners
 _LEVEL = math.radians(13)  # a figure tilted by less than this was meant to be level
 _CUTS = (0.08, 0.13, 0.19, 0.25, 0.33)  # of its length: how far in a hexagon's or a trapezium's short side starts
 _STRAY = 0.16  # of the figure's size: how far ink and outline may part
@@ -36,6 +37,17 @@ def ink_cloud(paths: Sequence[Points]) -> tuple[Points, Points]:
 
 def misfit(form: Form, points: Points) -> float:
     return float(np.sqrt((np.min([distances_to(path, points) for path in form.paths], axis=0) ** 2).mean()))
+
+
+def roundness(paths: Sequence[Points]) -> float:
+    """How far the ink keeps out of the corners of its tightest frame: 0 for a rectangle, and 1 for an ellipse."""
+    hull = hull_of(*paths)
+    if not hull.area:
+        return 1.0
+    corners = shapely.get_coordinates(shapely.oriented_envelope(hull))[:4]
+    width, height = np.abs(np.diff(from_xy(corners)))[:2]
+    of_ellipse = distances_to(Form("ellipse", Box(0, 0, width, height)).outline, np.array([0j]))[0]
+    return float(np.median(shapely.distance(hull, shapely.points(corners))) / (of_ellipse + 1e-9))
 
 
 def strays(outline: Points, paths: Sequence[Points], others: Sequence[Points] = (), tolerance: float = _STRAY) -> bool:

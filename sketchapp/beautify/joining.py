@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from sketchapp.beautify import claims
+from sketchapp.beautify.arrowheads import end_heading
 from sketchapp.beautify.connectors import as_drawn, attached, course_of
 from sketchapp.beautify.graph import Graph, remembered
 from sketchapp.beautify.nodes import ink_lines
@@ -28,6 +29,7 @@ _CLEARANCE = 14.0  # pixels between a rerouted connector and the nodes that it p
 FURTHEST_PULL = 28.0  # pixels by which an end may be carried on to reach its node
 Heads = tuple[str | None, str | None]
 _MOST_STRETCH = 0.2  # the same, as a share of the connector's length
+_HEAD_BASE, _SAME_WAY = 12.0, 0.87  # the pixels of a shaft that aim its head; the cosine of the most that it is turned
 _WELL_INSIDE = 0.2  # of a node's shorter side
 _FURTHER_THROUGH = 1.5  # times as far through a node as its ink ran
 
@@ -76,7 +78,8 @@ def proposal(diagram: "Diagram", item: Item) -> Connector | None:
         return Connector(_rerouted(diagram, item, next(_courses(diagram, item))), heads, dashed)
     for course in _courses(diagram, item):
         option = Connector(course, heads, dashed)
-        if accounts_for_ink(diagram, item, course) and _suits_surroundings(diagram, item, option):
+        is_true = accounts_for_ink(diagram, item, course) and _points_as_drawn(option, found.shaft, pixel)
+        if is_true and _suits_surroundings(diagram, item, option):
             return option
     return None
 
@@ -113,6 +116,7 @@ def _courses(diagram: "Diagram", item: Item) -> Iterator[Course]:
     yield attached(course, forms, shifts, pixel, (False, False))
     yield attached(course, forms, shifts, pixel, None)
     yield attached(as_drawn(shaft, pixel), forms, shifts, pixel, None)
+    yield attached(course, (None, None), shifts, pixel, (False, False))  # too far from its nodes to be carried to them
     yield as_drawn(shaft, pixel)
 
 
@@ -162,6 +166,18 @@ def accounts_for_ink(diagram: "Diagram", item: Item, course: Course) -> bool:
     slack, clean = claims.line_slack(Box.around(shaft), pixel), curves.flattened(course.curve)
     on_marks = claims.lie_along([shaft], claims.as_lines([clean, *pulls]), slack)
     return on_marks and claims.lie_along([clean], claims.as_lines([shaft, *pulls]), slack)
+
+
+def _points_as_drawn(option: Connector, shaft: Points, pixel: float) -> bool:
+    """A curve that is pulled aside to reach its node gets a kink, which turns its head away."""
+    if option.course.style != CURVED:
+        return True
+    clean = curves.flattened(option.course.curve)
+    return all(
+        (end_heading(clean[::way], _HEAD_BASE * pixel) / end_heading(shaft[::way], _HEAD_BASE * pixel)).real > _SAME_WAY
+        for head, way in zip(option.heads, (-1, 1), strict=True)
+        if head
+    )
 
 
 def _passed(diagram: "Diagram", item: Item, course: Course) -> list[Item]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from sketchapp.beautify import agreeing, clearance, marked_words, typesetting
+from sketchapp.beautify import agreeing, bare_marks, clearance, marked_words, typesetting
 from sketchapp.beautify.graph import remembered
 from sketchapp.beautify.sureness import doubtful_words
 from sketchapp.beautify.typesetting import Writing
@@ -97,6 +97,8 @@ def _first_choice(diagram: "Diagram", text: Item) -> Lettering | None:
     line, element = diagram.writing(text), diagram.element(text)
     if text.keep_ink or (element and element.as_ink):
         return None
+    if not _must_be_typed(diagram, text) and not element and bare_marks.is_bare(diagram, text):
+        return None
     if line and element and element.size:
         return Lettering((in_one_piece(diagram, text, line),))
     if roomy := next(_roomy_options(diagram, text), None):
@@ -108,10 +110,12 @@ def _roomy_options(diagram: "Diagram", text: Item) -> Iterator[Lettering]:
     """The ways to show the line that suit the ink around it, the tidiest first."""
     line, doubtful = diagram.writing(text), []
     if not line:
-        doubtful = doubtful_words(text)
-        if not _is_worth_typing(text, doubtful):
+        if not _is_worth_typing(text, doubtful_words(text)):
             return
         line = agreeing.agreed(diagram, text)
+        doubtful = marked_words.with_those_run_into(diagram, text, line, doubtful_words(text))
+        if not _is_worth_typing(text, doubtful):
+            return
     if text.pinned and line.size < _CRAMMED * line.wanted:
         yield from _wrapped(diagram, text, line)
     if marked_words.has_split_word(diagram, text, line, but_for=doubtful):
@@ -148,8 +152,11 @@ def _placings(diagram: "Diagram", text: Item, line: Writing, fixed: list[int]) -
             if np.abs(levels - level).max() < _OFF_LEVEL * line.size
         ][:1]
     sloping = [line.sloping()] if line.turn != line.frame.direction else []
+    smaller = typesetting.smaller(line.size, line.pixel)
+    own = typesetting.smaller(line.written, line.pixel)  # which is less, if it took a size from larger writing
+    sizes = (line.size, smaller, own) if own < smaller else (line.size, smaller)
     for each in (*straight, *sloping):
-        for size in (line.size, typesetting.smaller(line.size, line.pixel)):
+        for size in sizes:
             yield each._replace(size=size)
 
 
@@ -162,7 +169,8 @@ def _stays_in_one_piece(diagram: "Diagram", text: Item, line: Writing) -> bool:
 
 def _whole(diagram: "Diagram", text: Item, nudged: list[Writing]) -> Iterator[Lettering]:
     """At the side of its ink that matters, and failing that in the middle."""
-    options = [] if marked_words.marks_on(diagram, text) else [in_one_piece(diagram, text, line) for line in nudged]
+    free = [] if marked_words.marks_on(diagram, text) else [in_one_piece(diagram, text, line) for line in nudged]
+    options = [clearance.off_walls(diagram, typed) for typed in free[:1]] + free
     for typed in (*options, *(typesetting.in_place(line, line.centre) for line in nudged)):
         if clearance.has_room(diagram, text, nudged[0], typed, diagram.paths(text)):
             yield Lettering((typed,))

@@ -27,7 +27,7 @@ _MARK_REACH = 0.7  # of a line's height: how far above or below it a mark on its
 _ON_WORDS = ("underline", "strike")  # these mind where the words are even at the ends of a line
 _HIGHLIGHT_BAND = 0.4  # of a line's height: the middle part that a highlight must reach to be on that line
 _MOST_OF_WORD = 0.55  # of its width
-_ODD_GAP = 2.0  # times the line's usual gap between words
+_ODD_GAP, _PARTED = 2.0, 0.2  # times the line's usual gap between words: a wide one, and the least that is one
 # The rest are in type sizes.
 _WIDE_GAP, _NARROWEST_ODD_GAP = 2.2, 1.7
 _BESIDE_MARK = 0.3  # a word this near a mark's end is held by it too
@@ -91,6 +91,21 @@ def held_words(diagram: "Diagram", text: Item, line: Writing) -> list[int]:
     return [
         at for at, box in enumerate(boxes) if any(mark.left < box.right and box.left < mark.right for mark in marks)
     ]
+
+
+def with_those_run_into(diagram: "Diagram", text: Item, line: Writing, inked: list[int]) -> list[int]:
+    """The places of these words, and of any that no gap parts from one. Their strokes may be shared out wrongly, which
+    would show a letter twice or not at all.
+    """
+    boxes = word_boxes(diagram, text, line.sloping()) or []
+    gaps = [following.left - box.right for box, following in itertools.pairwise(boxes)]
+    joined = {
+        word
+        for at, gap in enumerate(gaps)
+        if gap < _PARTED * statistics.median(gaps) and (at in inked or at + 1 in inked)
+        for word in (at, at + 1)
+    }
+    return sorted({*inked, *joined})
 
 
 def has_split_word(diagram: "Diagram", text: Item, line: Writing, but_for: Collection[int]) -> bool:

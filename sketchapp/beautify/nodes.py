@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from statistics import median
+from statistics import median, median_low
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from sketchapp.beautify.typesetting import Writing
 from sketchapp.ink.geometry import Box, Points, as_xy, hull_of, resample
 from sketchapp.recognition.handwriting.lines import rows_of
 from sketchapp.recognition.reading import Item
-from sketchapp.recognition.vocabulary import OTHER, Role
+from sketchapp.recognition.vocabulary import Role
 from sketchapp.render import curves
 from sketchapp.render.forms import RECTANGLE, Form
 from sketchapp.render.scene import Text
@@ -28,7 +28,6 @@ _LEAST_INDENT = 0.04  # of a cell's width
 _SMALLEST_IN_TABLE = 0.7  # of a table's usual type size: the least that one cramped cell may bring all down to
 _OFF_MIDDLE = 0.25  # of a node's height: text further than this from its middle is a title or a footnote
 _CLOSED = 0.7  # of its hull: a stroke that encloses less has a gap or a knot
-_FILLS = 0.4  # of an outline's diagonal: a smaller drawing in it is an icon
 
 
 class Layout(NamedTuple):
@@ -98,21 +97,8 @@ def true_form(graph: Graph, item: Item) -> Form | None:
     )
 
 
-def _is_part_of_a_doodle(diagram: "Diagram", item: Item) -> bool:
-    """An outline that nothing names or joins, and that an unknown drawing fills or touches: a face, a ball, a tool."""
-    if item.pinned or diagram.best_guess or diagram.reading.referrers(item):
-        return False
-    box, outline = diagram.box(item), ink_lines(diagram, item)
-    drawings = [other for other in diagram.near(box) if other.label == OTHER]
-    inside = [diagram.box(other) for other in drawings if box.encloses(diagram.box(other))]
-    is_filled = bool(inside) and Box.union(inside).diagonal > _FILLS * box.diagonal
-    return is_filled or any(outline.intersects(ink_lines(diagram, other)) for other in drawings)
-
-
 def suits_nodes_around(diagram: "Diagram", item: Item, form: Form) -> bool:
     """Two forms that are each true beside the other's ink may still meet, or part, when both are shown."""
-    if _is_part_of_a_doodle(diagram, item):
-        return False
     for other in neighbours(diagram, item, form.bounds.grown(claims.outline_slack(form.box, diagram.pixel(item)))):
         if other.is_text or diagram.symbol(other).role is not Role.NODE or not diagram.wants_clean(other):
             continue
@@ -135,7 +121,7 @@ def arranged(diagram: "Diagram", item: Item, form: Form) -> Layout:
     others = (other for other in diagram.near(inner) if other.key != item.key and other not in texts)
     if any(ink_lines(diagram, other).intersects(shapely.box(*inner)) for other in others):
         return Layout(form)
-    grown, placed = typesetting.centred_in(room, lines, median(line.size for line in lines))
+    grown, placed = typesetting.centred_in(room, lines, median_low(line.size for line in lines))
     rows = typesetting.wrapped_in(room, lines)
     if rows and (grown.box != room.box or rows[0][0].size > placed[0].size):
         pieces = {text.key: own for text, own in zip(texts, rows, strict=True)}

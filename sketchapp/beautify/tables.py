@@ -146,3 +146,10 @@ def table(paths: Sequence[Points], pixel: float) -> Iterator[Form]:
         drawing = tuple(curves.polyline(box.shares(line)) for line in lines)
         if drawing:
             yield Form("table", box, curves.polygon(RECTANGLE), drawing=drawing, text_share=0, cells=columns)
+
+
+def is_regular(form: Form) -> bool:
+    """Whether a table's cells are all of one size, and each of its rules goes right across it."""
+    sizes = np.array([(cell.width, cell.height) for column in form.cells for cell in column])
+    spans = [max(np.ptp(rule.real), np.ptp(rule.imag)) for rule in form.drawing or ()]
+    return bool(np.allclose(sizes, sizes[0]) and np.allclose(spans, 1))

@@ -5,13 +5,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchapp.beautify.arrowheads import APPROACH, LARGEST_DOT, dots_among, end_heading, head_at, is_filling
+from sketchapp.beautify.arrowheads import (
+    APPROACH,
+    LARGEST_DOT,
+    dots_among,
+    end_heading,
+    head_at,
+    is_fair_likeness,
+    is_filling,
+)
 from sketchapp.beautify.solid_heads import solid_diamond
-from sketchapp.ink.geometry import Box, Points, distances_along, distances_to, heading, path_length, resample
+from sketchapp.ink.geometry import Box, Points, distances_along, distances_to, heading, path_length, resample, simplify
 
 HEAD_REACH = 80.0  # pixels: the largest that a head is expected to be
 _SLIGHTER_HEAD = 0.35  # of the other head's ink: less at the far end is a hook
 _HOOK = 10.0  # pixels: the most that a flick of the pen at an end may stand out
+_FLICK = 5.0  # pixels: a shorter one is no part of a head either, and must not pass for its base
 _DOUBLED = 3.0  # pixels between two shafts, at the least; nearer, it is one gone over again
 _SMALLEST_BLOB = 5.0  # pixels across: a smaller dot is a jab of the pen
 _SHORTEST_DASH = 4.0  # pixels
@@ -28,6 +37,7 @@ _IN_LINE, _STRAIGHT, _STRAIGHT_PIECE, _STRAIGHT_DASH, _WINDING_PIECE = 0.93, 0.9
 _NEW_PART = 0.4  # of a stroke that carries the shaft on
 # Cosines of the sharpest turn: to the next dash, to the next longer piece, and before a stroke has doubled back.
 _DASH_TURN, _PIECE_TURN, _TURNED_BACK = 0.72, -0.45, -0.3
+_STEP_ASIDE, _LONGEST_STEP_ASIDE = 0.5, 20.0  # the cosine of the least turn to a head's first barb; its pixels
 _PARALLEL = 0.2  # the sine of the angle between two shafts
 _LARGEST_HOOK, _LARGEST_HEAD, _SECOND_SHAFT = 0.8, 0.9, 0.4  # of the shaft's length
 
@@ -63,6 +73,23 @@ def _without_turn_back(path: Points, reach: float) -> tuple[Points, Points]:
             tip = at + int((path[at : at + lag + 1] / before[at - lag]).real.argmax())
             return path[: tip + 1], path[tip:]
     return path, path[:0]
+
+
+def _without_first_barb(shaft: Points, head: Points, pixel: float) -> tuple[Points, Points]:
+    """A head in the shaft's own stroke may begin with a step aside, before the pen doubles back. That is the head's."""
+    corners = simplify(shaft, _ON_SHAFT * pixel)
+    if len(corners) < 3:
+        return shaft, head
+    before, step = np.diff(corners[-3:]).tolist()
+    is_short = abs(step) < min(_LONGEST_STEP_ASIDE * pixel, path_length(head), abs(before))
+    if (
+        not is_short
+        or path_length(head) > _LARGEST_HOOK * abs(before)
+        or (heading(step) / heading(before)).real > _STEP_ASIDE
+    ):
+        return shaft, head
+    at = int(np.abs(shaft - corners[-2]).argmin())
+    return shaft[: at + 1], np.append(shaft[at:-1], head)
 
 
 def _continues(shaft: Points, path: Points, pixel: float) -> float | None:
@@ -145,7 +172,9 @@ def _trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
             ]
             if not options:
                 trimmed, tail = _without_turn_back(shaft, (HEAD_REACH if headed else _HOOK) * pixel)
-                spare += [tail] * (len(tail) > 1)
+                if len(tail) > 1 and path_length(tail) > _FLICK * pixel:
+                    trimmed, tail = _without_first_barb(trimmed, tail, pixel) if headed else (trimmed, tail)
+                    spare.append(tail)
                 shaft = trimmed
                 break
             gap, at, way = min(options)
@@ -179,7 +208,8 @@ def _trace(paths: Sequence[Points], pixel: float, headed: bool) -> Trace:
         ):
             heads[end] = None
         tip, points = shaft[-end], np.concatenate([shaft[:0], *ink])
-        if heads[end]:
+        if head := heads[end]:
+            stray |= not is_fair_likeness(head, ink, shaft if end else shaft[::-1], pixel)
             stray |= np.abs(points - tip).max() > min(
                 HEAD_REACH * pixel, _LARGEST_HEAD * path_length(shaft) + _STRAY * pixel
             )
