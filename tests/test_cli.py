@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import sketchapp
 from sketchapp.cli.arguments import COMMANDS, parse
 from sketchapp.engine.exporting import PICTURES, RECORDS
 from tests.drawing import as_page, demo_ink, drawn, run, two_boxes, write_pages
@@ -185,3 +186,22 @@ def test_piped_output_is_utf_8_whatever_the_code_page(tmp_path):
     env = os.environ | {"SKETCHAPP_HOME": str(tmp_path / "Даша"), "PYTHONIOENCODING": "cp1252"}
     done = subprocess.run([sys.executable, "-m", "sketchapp", "doctor"], capture_output=True, env=env)
     assert (done.returncode, done.stderr) == (0, b"") and done.stdout.decode().count("Даша") == 3
+
+
+def test_a_misspelt_command_is_named(capsys):
+    with pytest.raises(SystemExit) as stopped:
+        run(capsys, "conver", "a.sketch", "a.pdf")
+    assert stopped.value.code == 2
+    assert capsys.readouterr().err == "sketchapp: there is no command called 'conver' (see 'sketchapp --help')\n"
+
+
+@pytest.mark.parametrize("strokes", [None, 3, "ink", [[1, 2]], [(0, 0), (9, 9)], [[(1,)]], [None]])
+@pytest.mark.parametrize("method", ["recognize", "recognize_text", "recognize_symbol"])
+def test_whatever_is_no_list_of_strokes_is_a_sketch_error(method, strokes):
+    with pytest.raises(sketchapp.SketchError, match="stroke"):
+        getattr(sketchapp.load_pack(), method)(strokes)
+
+
+def test_a_misspelt_view_is_refused(pages, tmp_path):
+    with pytest.raises(sketchapp.SketchError, match="no view called 'claen'"):
+        sketchapp.convert(pages, tmp_path / "out.svg", view="claen")

@@ -233,7 +233,7 @@ def test_a_missing_pack_s_symbols_are_kept_through_drawing_saving_and_exporting(
     page = two_nodes("music", "clef", "slur")
     with Driver(page.save(tmp_path / "a.sketch")) as driver:
         driver.settle()
-        assert "no pack called 'music'" in driver.app.notice.text
+        assert "no pack called 'music'" in driver.app.notice.text and "stands in" in driver.app.notice.text
         driver.drag([300 + 650j, 400 + 650j])
         driver.drag([260 + 240j, 300 + 230j])
         driver.settle()

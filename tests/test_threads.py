@@ -89,7 +89,7 @@ def test_a_faulty_callback_does_not_keep_a_session_from_closing(session):
 
 
 def test_a_fault_in_painting_a_panel_closes_only_the_panel(tmp_path, monkeypatch):
-    monkeypatch.setattr("sketchapp.ui.chrome.Help.paint", lambda *_: 1 / 0)
+    monkeypatch.setattr("sketchapp.ui.panels.help.Help.paint", lambda *_: 1 / 0)
     with Driver(tmp_path / "a.sketch") as driver:
         del driver.app.on_fault
         driver.key("f1")

@@ -172,6 +172,10 @@ COMMANDS = {
 }
 
 
+def _is_misspelt_command(file: Path | None, further_arguments: Sequence[str]) -> bool:
+    return bool(file and further_arguments and not file.suffix and not file.exists())
+
+
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
     """The options, with the command's name as `command`. Exits with one line if they are wrong."""
     parser = _Parser(
@@ -190,6 +194,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     if not arguments or arguments[0] not in (*COMMANDS, "-h", "--help"):
         arguments = [_DEFAULT_COMMAND, *arguments]
     options, unknown = parser.parse_known_args(arguments)
+    if options.command == _DEFAULT_COMMAND and _is_misspelt_command(options.file, unknown):
+        parser.error(f"there is no command called {str(options.file)!r}")
     if unknown:  # argparse would point at the wrong help
         commands.choices[options.command].error(f"unrecognized arguments: {' '.join(unknown)}")
     return options

@@ -10,7 +10,7 @@ from sketchapp.document.pages import PAPERS, is_written_on
 from sketchapp.document.sketch_file import SUFFIX
 from sketchapp.editing.arrange import arrange
 from sketchapp.editing.selection import only_pages
-from sketchapp.engine.exporting import CLEAN, check_format, exported, left_out_of, read_for_export, usual_view
+from sketchapp.engine.exporting import CLEAN, INK, check_format, exported, left_out_of, read_for_export, usual_view
 from sketchapp.engine.loading import LoadedPack, best_pack, load_pack
 from sketchapp.engine.replacing import check_replaceable, write_output
 from sketchapp.errors import SketchError
@@ -107,6 +107,8 @@ def convert(
     arrange: str | None = None,
 ) -> Counter[str]:
     """Returns what the source had that could not be brought along, by kind."""
+    if view not in (None, INK, CLEAN):
+        raise SketchError(f"there is no view called {view!r}, only {INK} and {CLEAN}")
     if paper not in (None, FIT, *PAPERS):
         raise SketchError(f"there is no paper called {paper}, only {', '.join([FIT, *PAPERS])}")
     manner = Manner(view, guess, force, tidy, pages=pages, output=Output(paper, transparent), arrange=arrange)

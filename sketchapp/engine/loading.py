@@ -10,6 +10,7 @@ import numpy as np
 from sketchapp.beautify.diagram import Diagram
 from sketchapp.document.sketch import Sketch
 from sketchapp.editing.drafts import standing
+from sketchapp.errors import SketchError
 from sketchapp.files import error_context
 from sketchapp.formats.ink_pages import stroke_from
 from sketchapp.ink.stroke import Stroke
@@ -39,21 +40,27 @@ class LiveRun(NamedTuple):
     milliseconds: list[float]
 
 
+def _as_stroke(given: AnyStroke, number: int) -> Stroke:
+    if isinstance(given, Stroke):
+        return given
+    if isinstance(given, Mapping):
+        return stroke_from(given, number)
+    try:
+        record = {"x": [point[0] for point in given], "y": [point[1] for point in given]}
+    except (TypeError, LookupError):
+        raise SketchError(f"stroke {number}: it is not a list of (x, y) points") from None
+    return stroke_from(record, number)
+
+
 def as_strokes(strokes: Iterable[AnyStroke]) -> list[Stroke]:
     """Strokes that are not Stroke objects with distinct ids are numbered from 0, in the order given."""
-    made = []
-    for at, given in enumerate(strokes):
-        record = (
-            given
-            if isinstance(given, Stroke | Mapping)
-            else {"x": [point[0] for point in given], "y": [point[1] for point in given]}
-        )
-        made.append(record if isinstance(record, Stroke) else stroke_from(record, at))
-    return (
-        made
-        if len({stroke.id for stroke in made}) == len(made)
-        else [replace(stroke, id=at) for at, stroke in enumerate(made)]
-    )
+    try:
+        numbered = enumerate(strokes)
+    except TypeError:
+        raise SketchError(f"a list of strokes is needed, not {type(strokes).__name__}") from None
+    made = [_as_stroke(given, at) for at, given in numbered]
+    has_distinct_ids = len({stroke.id for stroke in made}) == len(made)
+    return made if has_distinct_ids else [replace(stroke, id=at) for at, stroke in enumerate(made)]
 
 
 @dataclass(frozen=True)

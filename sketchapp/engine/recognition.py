@@ -37,7 +37,8 @@ def usable_pack(name: str, language: str | None) -> Usable:
         try:
             return Usable(load_pack(pack, reads), troubles)
         except SketchError as error:
-            troubles += [] if str(error) in map(str, troubles) else [error]
+            if str(error) not in map(str, troubles):
+                troubles.append(error)
     return Usable(load_pack(personal=False), troubles)
 
 
@@ -64,8 +65,9 @@ class Recognition:
     def _load(self) -> LoadedPack:
         name = self._sketch.pack or DEFAULT
         loaded, troubles = usable_pack(name, self._language)
+        stand_in = "" if loaded.pack.name == name else f". The {loaded.pack.name} pack stands in until it is back"
         for trouble in troubles:
-            self._report(trouble)
+            self._report(SketchError(f"{trouble}{stand_in}"))
         self._report(PackInUse(loaded, name))
         return loaded
 

@@ -182,7 +182,7 @@ class Session:
             self.autosave.record(edit)
             if any((*reverse.content.values(), *reverse.pages.values(), *edit.corrections.values())):
                 self._tasks.submit(partial(library.forget, self.autosave.path))
-        self.worker.post(edit)
+        self.worker.follow(edit)
         self.elements.follow_edit(edit, reverse)
         erased = [key for key, stroke in edit.strokes.items() if stroke is None]
         self._take(Change([item.key for item in self.sketch.reading.items_of(erased)], []))
@@ -286,7 +286,7 @@ class Session:
         self.worker.hurry()
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while True:
-            is_read = self.worker.idle.is_set() or time.monotonic() > deadline
+            is_read = not self.sketch.strokes or self.worker.idle.is_set() or time.monotonic() > deadline
             try:
                 self.poll()
             except Exception as error:  # a faulty callback must not keep the file from its last write

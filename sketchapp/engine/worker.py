@@ -39,9 +39,19 @@ class Worker(Service[Order]):
     ) -> None:
         self._sketch, self._language, self._report = sketch.copy(), language, report
         self._recognition: Recognition | None = None
-        self._has_failed = False
+        self._has_failed = self._has_only_a_suggestion_left = False
         self._edited_at = self._gave_way_at = -math.inf
         super().__init__("recognition", notify)
+
+    @property
+    def has_read_everything(self) -> bool:
+        """Whether the reading and its looks have caught up. It may yet consider other packs before it is idle."""
+        return self.idle.is_set() or self._has_only_a_suggestion_left
+
+    def follow(self, edit: Edit) -> None:
+        """Tells it of an edit that has been made to the sketch."""
+        self._has_only_a_suggestion_left = False
+        self.post(edit)
 
     def ask(self, request: Request[T]) -> Future[T]:
         return self.submit(lambda: request.answer(self._started()))
@@ -99,6 +109,10 @@ class Worker(Service[Order]):
         recognition = self._started()
         if not (recognition.has_stale_looks or recognition.has_work_for_a_pause):
             return None
+        has_read = not (recognition.has_stale_looks or recognition.recogniser.has_pending)
+        is_news, self._has_only_a_suggestion_left = has_read and not self._has_only_a_suggestion_left, has_read
+        if is_news:
+            self._notify()
         if (wait := self._gave_way_at + _GIVE_WAY_SECONDS - time.monotonic()) > 0:
             return wait
         if recognition.has_stale_looks:

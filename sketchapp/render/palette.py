@@ -41,6 +41,11 @@ def _luminance(rgb: Sequence[float]) -> float:
     return sum(weight * value**2.2 for weight, value in zip((0.2126, 0.7152, 0.0722), rgb, strict=True))
 
 
+def luminance(colour: str) -> float:
+    """From 0 for black to 1 for white."""
+    return _luminance([value / 255 for value in channels(colour)[:3]])
+
+
 @cache
 def visible(colour: str | None, palette: Palette) -> str:
     """The colour, unless it would be hard to read on this paper: then the same hue, lighter or darker."""

@@ -85,7 +85,8 @@ class App:
             meaning.Meaning(self),
             set[str](),
         )
-        self._saving, self.router.picking, self.spotlight, self._stale = (None, None), None, opened.focus, True
+        self._saving, self.spotlight, self._stale = (None, None), opened.focus, True
+        self.router.stop_picking()
         self.notices.withdraw_offers()
         self.show(None)
         session.on_error, session.on_suggestion = partial(self.say, warning=True), self._suggest
@@ -139,8 +140,8 @@ class App:
         self.board.session.run_in_background(replace(self.settings).save)
 
     def pick(self, prompt: str, chosen: Callable[[complex], None]) -> None:
-        self.say(prompt)
-        self.router.picking = chosen
+        self.notices.add(Notice(prompt, asks=True))
+        self.router.picking, self._stale = chosen, True
 
     def open(self, source: Source) -> None:
         self.documents.open(source)

@@ -1,4 +1,4 @@
-"""The toolbars, the menu and the help sheet."""
+"""The toolbars, the notices and the welcome."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -8,49 +8,17 @@ from sketchapp.render.fonts import text_width
 from sketchapp.render.palette import visible
 from sketchapp.settings import CHOICES
 from sketchapp.ui.commands import COMMANDS, TOOLS
-from sketchapp.ui.layout import TARGET, box_at, columns, row
+from sketchapp.ui.layout import TARGET, box_at, row
 from sketchapp.ui.notices import Notice
+from sketchapp.ui.panels.help import Help
+from sketchapp.ui.panels.menu import Menu
 from sketchapp.ui.panels.preferences import Nibs
-from sketchapp.ui.shell import Panel, Shell
+from sketchapp.ui.shell import Shell
 from sketchapp.ui.turning import current_page
 from sketchapp.ui.widgets import Action, Widgets, wrapped
 
 EDGE = 14.0  # between a bar and the window's side
 BAR = TARGET + 10
-_MENU = (
-    "new",
-    "library",
-    "open",
-    "export",
-    "versions",
-    "pages",
-    "present",
-    "space",
-    "insert picture",
-    "paste",
-    "all",
-    "layered",
-    "tree",
-    "radial",
-    "theme",
-    "type anyway",
-    "handwriting",
-    "teach",
-    "learnt",
-    "settings",
-    "diagnostics",
-    "fullscreen",
-    "quit",
-)
-_GESTURES = (
-    ("Write or draw anywhere", "Shapes and text turn clean once the pen moves on."),
-    ("Scribble over writing", "Erases it. The pen's other end and its button erase anything."),
-    ("Hold at a stroke's end", "Snaps it at once."),
-    ("Long-press, tap with a finger or right-click", "Corrects an item, and the app learns from it."),
-    ("Tap something clean, or lasso it", "Selects it, to drag, resize or restyle. Tap again for its text."),
-    ("Fingers, or the wheel", "Pan. Pinch, or hold Ctrl, to zoom."),
-    ("There is no Save", "Every stroke is kept as you draw it."),
-)
 
 
 def command_button(ui: Widgets, app: Shell, box: Box, name: str, chosen: bool = False) -> None:
@@ -140,7 +108,7 @@ def paint_top(ui: Widgets, app: Shell) -> None:
     title = app.board.session.pack.title
     widths = (TARGET, min(text_width(title, 15), 150) + 62)
     menu, pack = bar(ui, complex(beside(ui, app, sum(widths) + 10, far=False), EDGE), widths)
-    ui.button(menu, partial(app.show, Menu(app)), icon="menu", tip="Menu", flat=True)
+    ui.button(menu, partial(app.show, Menu(app, menu)), icon="menu", tip="Menu", flat=True)
     ui.button(pack, COMMANDS["packs"].bound(app), title, "shapes", "Packs", flat=True)
     sizes = (58, 58, 62, 8, *[TARGET] * 5)
     slots = bar(ui, complex(beside(ui, app, sum(sizes) + 10, far=True), EDGE), sizes)
@@ -187,51 +155,3 @@ def paint_welcome(ui: Widgets) -> None:
         ui.theme.quiet,
         centred=True,
     )
-
-
-class Menu(Panel):
-    """The commands that have no button of their own."""
-
-    def paint(self, ui: Widgets) -> None:
-        across = 1 if ui.screen.height > TARGET * len(_MENU) + 100 else 2
-        rows = -(-len(_MENU) // across)
-        room = self.popup(
-            ui, box_at(beside(ui, self.app, 290 * across, far=False), EDGE + BAR + 6, 290 * across, TARGET * rows + 16)
-        )
-        for at, command in enumerate(COMMANDS[name] for name in _MENU):
-            line, action = (
-                columns(box_at(room.left, room.top + TARGET * (at % rows), room.width, TARGET), across)[at // rows],
-                command.bound(self.app),
-            )
-            ui.button(line, action and self.then_close(action), command.title, command.icon, flat=True)
-            ui.label(
-                line._replace(left=line.right - 12 - text_width(command.shortcut, 12)),
-                command.shortcut,
-                12,
-                ui.theme.quiet,
-            )
-
-
-class Help(Panel):
-    """Every gesture and shortcut."""
-
-    def paint(self, ui: Widgets) -> None:
-        room = self.sheet(ui, "Help", 1080, 820)
-        shortcuts = [command for command in COMMANDS.values() if command.keys]
-        rows = -(-len(shortcuts) // 2)
-        with ui.scrolling("help", room, max(58 * len(_GESTURES), 27 * rows)) as top:
-            for at, (gesture, effect) in enumerate(_GESTURES):
-                line = box_at(room.left, top + 58 * at, 0.44 * room.width, 24)
-                ui.label(line, gesture, 15, bold=True)
-                ui.label(line.moved(23j), effect, 14, ui.theme.quiet)
-            for at, command in enumerate(shortcuts):
-                cell = columns(
-                    box_at(room.left + 0.46 * room.width, top + 27 * (at % rows), 0.54 * room.width, 24), 2, 20
-                )[at // rows]
-                ui.label(cell._replace(right=cell.right - text_width(command.shortcut, 13) - 6), command.title, 14)
-                ui.label(
-                    cell._replace(left=cell.right - text_width(command.shortcut, 13) - 1),
-                    command.shortcut,
-                    13,
-                    ui.theme.quiet,
-                )

@@ -1,5 +1,6 @@
 """The short messages at the foot of the window."""
 
+import math
 from typing import NamedTuple
 
 from sketchapp.ui.widgets import Action
@@ -14,9 +15,13 @@ class Notice(NamedTuple):
     text: str
     offer: tuple[str, Action] | None = None
     warning: bool = False
+    asks: bool = False  # for a tap on the canvas, so that it stays until `withdraw_question`
 
     @property
     def seconds(self) -> float:
+        """How long it is shown."""
+        if self.asks:
+            return math.inf
         reading = _LEAST_SECONDS + len(self.text) / _LETTERS_A_SECOND
         return reading + _SECONDS_TO_ACT if self.offer or self.warning else reading
 
@@ -47,6 +52,9 @@ class Notices:
 
     def dismiss(self, notice: Notice) -> None:
         self.shown = [each for each in self.shown if each is not notice]
+
+    def withdraw_question(self) -> None:
+        self.shown = [each for each in self.shown if not each.asks]
 
     def withdraw_offers(self) -> None:
         """They were about a sketch that has been closed, or a pack that has been left."""

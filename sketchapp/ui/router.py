@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from sketchapp.editing.pages import insert_space
 from sketchapp.ink.stroke import Style
-from sketchapp.ui import chrome, pointing, selection_commands
+from sketchapp.ui import pointing, selection_commands
 from sketchapp.ui.checkpoint import Checkpoint
 from sketchapp.ui.commands import COMMANDS
 from sketchapp.ui.handles import handle_at
 from sketchapp.ui.input.contacts import Contacts, Intent, Landing, Phase, Pinch, Press, Tap, Withdrawal
 from sketchapp.ui.input.events import Device, Event, Key, Sample, Typed, Wheel
+from sketchapp.ui.panels.help import Help
 from sketchapp.ui.presenting import LASER
 from sketchapp.ui.tools.dragging import Drag
 from sketchapp.ui.tools.eraser import Erase
@@ -160,8 +161,14 @@ class Router:
         if not app.board.selection:
             app.board.stage.note_pen(app.view.world(sample.place), app.now, press.phase is not Phase.UP)
 
+    def stop_picking(self) -> None:
+        """The next tap on the canvas does what it usually does."""
+        self.picking = None
+        self._app.notices.withdraw_question()
+
     def _take_pick(self) -> Callable[[complex], object]:
-        chosen, self.picking = self.picking or partial(pointing.open_at, self._app), None
+        chosen = self.picking or partial(pointing.open_at, self._app)
+        self.stop_picking()
         return chosen
 
     def gesture_for(self, press: Press) -> Gesture:
@@ -237,7 +244,7 @@ class Router:
         elif app.panel and name not in ("f11", "ctrl+q"):
             app.panel.on_key(event)
         elif name == "f1":
-            app.show(chrome.Help(app))
+            app.show(Help(app))
         elif name.rpartition("+")[2] in _ARROWS:
             self._on_arrow(name)
         elif not self.gesture:
@@ -253,7 +260,7 @@ class Router:
             self.gesture = None if app.board.selection else self.gesture
             app.board.drop()
             app.board.select(())
-            self.picking = None
+            self.stop_picking()
         else:
             app.fullscreen = False
 

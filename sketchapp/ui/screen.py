@@ -24,6 +24,8 @@ NO_DISPLAY = (
     "there is no display to open a window on. These commands need none: recognize, convert, versions, packs, learn, "
     "train, features, evaluate, launcher, doctor"
 )
+SMALLEST_WINDOW = (720, 480)
+_KEY_DELAY_MS, _KEY_REPEAT_MS = 400, 40
 _CLOSING = (pygame.QUIT, pygame.WINDOWCLOSE)
 _EXPOSING = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.WINDOWDISPLAYCHANGED)
 
@@ -88,7 +90,7 @@ class Screen:
         )
         self.window.set_icon(pygame.image.load(ICON))
         self._has_been_windowed = not fullscreen
-        self.window.minimum_size = (720, 480)
+        self.window.minimum_size = SMALLEST_WINDOW
         self._handle = _sdl().SDL_GetWindowFromID(self.window.id)
         self.fullscreen, self._is_typing = fullscreen, False
         self.size, self.ratio = 0j, 1.0  # in pixels; and pixels to each of the toolkit's points
@@ -103,7 +105,7 @@ class Screen:
         except Exception as error:  # whatever has gone wrong with the pen, the mouse must work
             self._source, self.source_name = None, f"Mouse events only ({error})"
         self._translator = Translator(self._source)
-        pygame.key.set_repeat(400, 40)
+        pygame.key.set_repeat(_KEY_DELAY_MS, _KEY_REPEAT_MS)
         pygame.key.stop_text_input()
 
     def notify(self) -> None:

@@ -1,7 +1,8 @@
 """What panels and commands may use of the app."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -16,6 +17,8 @@ from sketchapp.ui.widgets import Action, Region, Widgets
 
 if TYPE_CHECKING:
     from sketchapp.ui.presenting import Presentation
+
+POPUP_MARGIN = 8.0  # between the edge of a popup and what is in it
 
 
 class Shell(Protocol):
@@ -73,11 +76,22 @@ class Panel:
         return run
 
     def popup(self, ui: Widgets, box: Box) -> Box:
-        """Returns the room inside."""
+        """A card as near this box as the window allows, which a press outside closes. Returns the room inside."""
         ui.add(Region(ui.screen, action=self.close))
         box = ui.kept_on_screen(box)
         ui.card(box)
-        return box.grown(-8)
+        return box.grown(-POPUP_MARGIN)
+
+    @contextmanager
+    def scrolling_popup(self, ui: Widgets, box: Box) -> Iterator[Box]:
+        """A popup that scrolls if it is taller than the window. Gives the room for all of its content."""
+        most, content = ui.screen.height - 2 * POPUP_MARGIN, box.height - 2 * POPUP_MARGIN
+        if box.height <= most:
+            yield self.popup(ui, box)
+            return
+        room = self.popup(ui, box._replace(bottom=box.top + most))
+        with ui.scrolling(type(self).__name__, room, content) as top:
+            yield box_at(room.left, top, room.width, content)
 
     def sheet(self, ui: Widgets, title: str, width: float, height: float) -> Box:
         """A titled card in the middle of the screen. Returns the room inside."""

@@ -13,11 +13,13 @@ from sketchapp.locations import ASSETS
 from sketchapp.notation import literal, plain
 from sketchapp.render import fonts, painter
 from sketchapp.render.fonts import CAP_HEIGHT, text_width
+from sketchapp.render.palette import luminance
 from sketchapp.render.scene import Text
 from sketchapp.ui.input.contacts import Phase, Press
 from sketchapp.ui.layout import box_at, columns
 
 Action = Callable[[], object]
+_LEAST_SWATCH_CONTRAST = 0.05  # in luminance: a swatch that is nearer than this to the card's colour gets a rim
 
 
 class Theme(NamedTuple):
@@ -260,6 +262,8 @@ class Widgets:
     ) -> None:
         self.button(box, action, tip=name, chosen=chosen, flat=True)
         self.canvas.drawCircle(box.centre.real, box.centre.imag, radius, painter.fill(colour))
+        if abs(luminance(colour) - luminance(self.theme.card)) < _LEAST_SWATCH_CONTRAST:
+            self.canvas.drawCircle(box.centre.real, box.centre.imag, radius, painter.pen(self.theme.quiet, 1))
 
     def kept_on_screen(self, box: Box) -> Box:
         """The box, moved by the least that brings it within the window."""

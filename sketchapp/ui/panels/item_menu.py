@@ -1,5 +1,6 @@
 """Correcting one item: its alternatives, and everything else that can be said of it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -10,13 +11,15 @@ from sketchapp.notation import split_words
 from sketchapp.recognition.reading import Correction, Item
 from sketchapp.recognition.vocabulary import CONNECTORS, SHAPE, TEXT, Role
 from sketchapp.ui import hits
-from sketchapp.ui.layout import TARGET, box_at, columns
+from sketchapp.ui.layout import TARGET, box_at, columns, grid, grid_height
 from sketchapp.ui.panels.prompt import Prompt
-from sketchapp.ui.shell import Panel, Shell
+from sketchapp.ui.shell import POPUP_MARGIN, Panel, Shell
+from sketchapp.ui.tools.tool import TAP_REACH
 from sketchapp.ui.widgets import Action, Widgets
 
 _WIDTH, _ROW = 440, 48
 _MOST_WORDS, _MOST_READINGS = 4, 3  # that are offered at once, and for each
+_MOST_TEXTS = 6  # that are offered for a whole line
 
 Choice = tuple[str, bool, Action]  # its text, whether it is the present one, and what choosing it does
 
@@ -70,12 +73,15 @@ class ItemMenu(Panel):
     def _reattach(self, end: str) -> None:
         def attach(place: complex) -> None:
             board = self.app.board
-            if (other := hits.item_at(board.stage, place, 14 / board.view.zoom)) and other.key != self.item.key:
-                self._apply(
-                    replace(self._said(), source=other.key)
-                    if end == "start"
-                    else replace(self._said(), target=other.key)
-                )
+            other = hits.item_at(board.stage, place, TAP_REACH / board.view.zoom)
+            if other and other.is_text and other.of is not None:  # a label stands for what it names
+                other = board.sketch.reading.item_of(other.of)
+            if not other or other.key == self.item.key:
+                self.app.say(f"There is nothing there to {end} at")
+            elif end == "start":
+                self._apply(replace(self._said(), source=other.key))
+            else:
+                self._apply(replace(self._said(), target=other.key))
 
         self.app.pick(f"Tap what it should {end} at", attach)
 
@@ -99,7 +105,7 @@ class ItemMenu(Panel):
         item, pack = self.item, self.app.board.session.pack
         if item.is_text:
             texts = dict.fromkeys([*filter(None, [item.text]), *(text for text, _ in item.alternatives)])
-            return [(text, text == item.text, partial(self._set_text, text)) for text in list(texts)[:6]]
+            return [(text, text == item.text, partial(self._set_text, text)) for text in list(texts)[:_MOST_TEXTS]]
         labels = (
             pack.vocabulary.symbols
             if self._all_symbols
@@ -110,79 +116,50 @@ class ItemMenu(Panel):
             for label in labels
         ]
 
-    def _actions(self) -> list[tuple[str, str, Action]]:
-        app, item, close = self.app, self.item, self.then_close
-        role = None if item.is_text else app.board.session.pack.vocabulary.role(item.label)
-        actions: list[tuple[str, str, Action]]
+    def _actions(self) -> Iterator[tuple[str, str, Action]]:
+        """Each one's text, icon and effect."""
+        app, item, board = self.app, self.item, self.app.board
+
+        def saying(correction: Correction) -> Action:
+            return self.then_close(partial(self._apply, correction))
+
+        role = None if item.is_text else board.session.pack.vocabulary.role(item.label)
         if item.is_text:
-            actions = [
-                (
-                    "Rewrite or type",
-                    "pencil",
-                    partial(
-                        app.show,
-                        Prompt(app, "The right text", " ".join(self._words) or item.text or "", self._set_text),
-                    ),
-                ),
-                ("This is a shape", "shapes", close(partial(self._apply, Correction(item.strokes, SHAPE)))),
-            ]
+            prompt = Prompt(app, "The right text", " ".join(self._words) or item.text or "", self._set_text)
+            yield "Rewrite or type", "pencil", partial(app.show, prompt)
+            yield "This is a shape", "shapes", saying(Correction(item.strokes, SHAPE))
         else:
-            actions = [("This is text", "type", close(partial(self._apply, Correction(item.strokes, TEXT))))]
-            actions += [("Another symbol", "shapes", partial(setattr, self, "_all_symbols", True))] * (
-                not self._all_symbols
-            )
+            yield "This is text", "type", saying(Correction(item.strokes, TEXT))
+            if not self._all_symbols:
+                yield "Another symbol", "shapes", partial(setattr, self, "_all_symbols", True)
         if role is Role.ARROW and item.source is not None and item.target is not None:
-            actions.append(
-                (
-                    "Reverse",
-                    "arrow-left-right",
-                    close(partial(self._apply, replace(self._said(), source=item.target, target=item.source))),
-                )
-            )
+            yield "Reverse", "arrow-left-right", saying(replace(self._said(), source=item.target, target=item.source))
         if role in CONNECTORS:
-            actions += [(f"Reattach {end}", "link", close(partial(self._reattach, end))) for end in ("start", "end")]
-        actions.append(
-            (
-                "Make clean" if item.keep_ink else "Leave as ink",
-                "signature",
-                close(partial(self._apply, replace(self._said(), keep_ink=not item.keep_ink))),
-            )
-        )
-        actions += [
-            (
-                "Forget correction",
-                "rotate-ccw",
-                close(lambda: app.board.do(correcting.uncorrect(app.board.sketch, item))),
-            )
-        ] * item.pinned
-        actions.append(
-            ("Delete", "trash-2", close(lambda: app.board.do(erasing.erase(app.board.elements, item.strokes))))
-        )
-        return actions + ([("Next unsure", "chevron-right", self._next)] if self._next else [])
+            for end in ("start", "end"):
+                yield f"Reattach {end}", "link", self.then_close(partial(self._reattach, end))
+        toggled = replace(self._said(), keep_ink=not item.keep_ink)
+        yield "Make clean" if item.keep_ink else "Leave as ink", "signature", saying(toggled)
+        if item.pinned:
+            forget = self.then_close(lambda: board.do(correcting.uncorrect(board.sketch, item)))
+            yield "Forget correction", "rotate-ccw", forget
+        yield "Delete", "trash-2", self.then_close(lambda: board.do(erasing.erase(board.elements, item.strokes)))
+        if self._next:
+            yield "Next unsure", "chevron-right", self._next
 
     def paint(self, ui: Widgets) -> None:
-        rows, actions = self._rows(), self._actions()
-        anchor = self.app.board.view.logical(self.box).grown(8)
+        rows, actions = self._rows(), list(self._actions())
         across = max([2, *map(len, rows)])
-        height = 16 + _ROW * len(rows) + 8 + TARGET * -(-len(actions) // 2)
-        below = anchor.bottom + height + 16 < ui.screen.bottom or anchor.top < height + 16
+        choices_height = _ROW * len(rows) + 8
+        height = choices_height + grid_height(len(actions), 2, gap=0) + 2 * POPUP_MARGIN
+        anchor = self.app.board.view.logical(self.box).grown(8)
+        is_below = anchor.bottom + height + 16 < ui.screen.bottom or anchor.top < height + 16
+        top = anchor.bottom + 8 if is_below else anchor.top - height - 8
         ui.outline(anchor, ui.theme.accent, 8, 1.5)
-        room = self.popup(
-            ui,
-            box_at(
-                anchor.centre.real - _WIDTH / 2, anchor.bottom + 8 if below else anchor.top - height - 8, _WIDTH, height
-            ),
-        )
-        for at, row in enumerate(rows):
-            places = columns(box_at(room.left, room.top + _ROW * at, room.width, TARGET), across, 4)
-            for place, (text, chosen, action) in zip(places, row, strict=False):
-                ui.button(place, action, text, chosen=chosen)
-        top = room.bottom - TARGET * -(-len(actions) // 2)
-        for at, (text, icon, action) in enumerate(actions):
-            ui.button(
-                columns(box_at(room.left, top + TARGET * (at // 2), room.width, TARGET), 2, 4)[at % 2],
-                action,
-                text,
-                icon,
-                flat=True,
-            )
+        with self.scrolling_popup(ui, box_at(anchor.centre.real - _WIDTH / 2, top, _WIDTH, height)) as room:
+            for at, row in enumerate(rows):
+                places = columns(box_at(room.left, room.top + _ROW * at, room.width, TARGET), across, 4)
+                for place, (text, chosen, action) in zip(places, row, strict=False):
+                    ui.button(place, action, text, chosen=chosen)
+            places = grid(room.moved(1j * choices_height), len(actions), 2, gap=0)
+            for place, (text, icon, action) in zip(places, actions, strict=True):
+                ui.button(place, action, text, icon, flat=True)

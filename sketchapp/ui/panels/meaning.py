@@ -53,7 +53,7 @@ class Meaning:
 
     def refresh(self) -> None:
         session = self.app.board.session
-        if self.stale and session.worker.idle.is_set():
+        if self.stale and session.worker.has_read_everything:
             self.stale = False
             session.ask(Explain(self._inputs), partial(setattr, self, "insight"))
 
