@@ -38,6 +38,7 @@ def read_limited(stream: IO[bytes] | io.BufferedIOBase, packed_size: int, alread
 
 
 def unpacked(data: bytes, opener: Callable[[io.BytesIO], IO[bytes] | io.BufferedIOBase]) -> bytes:
+    """Raises SketchError if it unpacks to more than the limits."""
     with opener(io.BytesIO(data)) as stream:
         return read_limited(stream, len(data))
 
@@ -82,6 +83,7 @@ class Stamp(NamedTuple):
 
     @classmethod
     def of(cls, file: Path | int) -> "Stamp":
+        """From a path or an open descriptor."""
         status = os.stat(file)
         return cls(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 

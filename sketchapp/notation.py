@@ -26,6 +26,7 @@ MARKS = GRAVE + ACUTE + HAT + TILDE + BAR + DOT + DIAERESIS + CEDILLA + VECTOR +
 ACCENTED = "àáâãäçèéêëìíîïñòóôõöùúûüÿ"  # the accented letters of the six languages
 OPERATORS = frozenset("=<>≤≥≠≈≡≅~∝→←↔⇒⇐⇔↦∈∉⊂⊆⊃⊇⊢⊨+-±×÷·⊕⊗∩∪∧∨")
 FUNCTIONS = ("arcsin", "arccos", "arctan", "sinh", "cosh", "tanh", "sin", "cos", "tan", "log", "lim", "ln", "exp")
+_LONGEST_FUNCTION = max(map(len, FUNCTIONS))
 
 _MARK_COMMANDS = {HAT: "hat", TILDE: "tilde", BAR: "overline", DOT: "dot", DIAERESIS: "ddot", VECTOR: "vec"}
 _MARK_OF = {command: mark for mark, command in _MARK_COMMANDS.items()} | {"bar": BAR, "widehat": HAT}
@@ -84,6 +85,7 @@ def has_maths(text: str) -> bool:
 
 
 def spelling_of(text: str) -> str:
+    """The reverse of `text_of`."""
     pieces = (_LatexReader(piece).read() if is_latex else piece for piece, is_latex in spans(text))
     return " ".join("".join(map(_decomposed, "".join(pieces))).split())
 
@@ -139,7 +141,7 @@ class _LatexReader:
         if command in _MARK_OF:
             covered = self._argument().replace(" ", "")
             first, later = _MARK_OF[command], SAME_BAR if _MARK_OF[command] == BAR else ""
-            return covered[:1] + first + "".join(sign + later * (sign not in STRUCTURE) for sign in covered[1:])
+            return covered[:1] + first + "".join(sign if sign in STRUCTURE else sign + later for sign in covered[1:])
         if command == "mathbb":
             return "".join(_NUMBER_SETS.get(letter, letter) for letter in self._argument())
         if command in _SIGN_OF and self._words[-1:] == [" "] and command.isalpha():
@@ -291,7 +293,8 @@ def _next_latex(row: list[str | Part], at: int) -> tuple[str, int]:
     if isinstance(each, Part):
         earlier = list(itertools.takewhile(_is_script, reversed(row[:at])))
         is_second = any(part.opener == each.opener for part in earlier if isinstance(part, Part))
-        return "{}" * (_is_script(each) and (is_second or at == 0)) + _part_latex(each), 1
+        needs_base = _is_script(each) and (is_second or at == 0)
+        return ("{}" if needs_base else "") + _part_latex(each), 1
     if each[-1] in (BAR, SAME_BAR):
         barred = [each, *itertools.takewhile(lambda sign: sign[-1] == SAME_BAR, row[at + 1 :])]
         return "\\overline{" + _latex([str(sign)[:-1] for sign in barred]) + "}", len(barred)
@@ -310,7 +313,7 @@ def _next_latex(row: list[str | Part], at: int) -> tuple[str, int]:
         is_between_words = at > 0 and all(
             isinstance(side, str) and side.isalpha() for side in (row[at - 1], *following)
         )
-        is_argument = spelt(row[max(at - 6, 0) : at]).endswith(FUNCTIONS)
+        is_argument = spelt(row[max(at - _LONGEST_FUNCTION, 0) : at]).endswith(FUNCTIONS)
         return "\\ " if is_between_words and following and not is_argument else " ", 1
     return _sign_latex(each), 1
 
@@ -333,7 +336,9 @@ def _sign_latex(sign: str) -> str:
         return "\\" + _COMMANDS[sign]
     if sign in _NUMBER_SETS.values():
         return f"\\mathbb{{{unicodedata.normalize('NFKC', sign)}}}"
-    return {"^": "\\wedge"}.get(sign) or "\\" * (sign in "{}_%$#&") + _composed(sign)
+    if sign == "^":
+        return "\\wedge"
+    return ("\\" if sign in "{}_%$#&" else "") + _composed(sign)
 
 
 def _plain(row: list[str | Part]) -> str:

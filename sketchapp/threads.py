@@ -85,6 +85,7 @@ class Service(Generic[Message]):
                 self._jobs.put(None)
 
     def close(self, timeout: float | None = None) -> None:
+        """Waits until it has finished what it has."""
         self.begin_closing()
         self._thread.join(timeout)
 

@@ -9,6 +9,7 @@ import sketchapp
 from sketchapp.cli.main import main
 from sketchapp.document.sketch import Sketch
 from sketchapp.editing.tidy import tidy
+from sketchapp.engine.search import Finder, entries_of
 from sketchapp.formats.ink_pages import page_record
 from sketchapp.formats.page import Page
 from sketchapp.packs import bundled_packs
@@ -114,3 +115,7 @@ def glyph(name, seed, centre=300 + 300j):
     for corners in runs:
         pen.lines(*(centre + scale * (np.array(corners) + random.normal(0, 0.04, len(corners)))).tolist())
     return pen.strokes
+
+
+def search(sketch, query):
+    return list(Finder(entries_of(sketch)).find(query))

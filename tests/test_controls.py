@@ -3,11 +3,14 @@
 import pytest
 
 from sketchapp.engine import session, worker
+from sketchapp.learning.pack_file import PackFile, save_pack
+from sketchapp.render.scene import extent
 from sketchapp.ui import widgets
 from sketchapp.ui.commands import COMMANDS
 from sketchapp.ui.input.events import Wheel
+from sketchapp.ui.panels import packs
 from sketchapp.ui.screen import SMALLEST_WINDOW
-from tests.drawing import drawn, two_boxes
+from tests.drawing import as_page, drawn, glyph, two_boxes
 from tests.driver import Driver
 from tests.waiting import until
 
@@ -129,3 +132,13 @@ def test_a_blank_sketch_is_left_without_waiting_for_the_models(driver, monkeypat
     driver.app.board.session.worker.idle.clear()
     assert next(driver.app.board.session.finishing(), "finished") == "finished"
     driver.app.board.session.worker.idle.set()
+
+
+def test_a_pack_s_card_shows_a_taught_symbol_in_its_own_proportions(driver, monkeypatch):
+    save_pack(PackFile("power", "general", [as_page(glyph("bolt", seed), "bolt") for seed in range(5)]))
+    painted = []
+    monkeypatch.setattr(packs, "paint_fitted", lambda ui, box, marks, palette: painted.append(marks))
+    driver.tap("Packs", "power")
+    driver.settle()
+    shown, taught = extent(painted[-1]), extent(glyph("bolt", 0))
+    assert shown.width / shown.height == pytest.approx(taught.width / taught.height, abs=0.1)

@@ -6,12 +6,11 @@ import pytest
 
 from sketchapp.document import library
 from sketchapp.engine import library_search
-from sketchapp.engine.search import search
 from sketchapp.engine.session import opening
 from sketchapp.engine.titles import title_of
 from sketchapp.ink.geometry import Box
 from sketchapp.ui.spotlight import as_shown
-from tests.drawing import drawn
+from tests.drawing import drawn, search
 from tests.driver import Driver
 from tests.pages import SURE, UNSURE, Given
 from tests.slides import slides

@@ -12,13 +12,13 @@ from sketchapp import notation
 from sketchapp.document.records import Note
 from sketchapp.document.sketch import Sketch
 from sketchapp.editing.selection import Selection
-from sketchapp.engine.search import search
 from sketchapp.engine.wording import selected_text
 from sketchapp.formats import drawio, excalidraw, svg
 from sketchapp.formats.picture import Picture
 from sketchapp.recognition.handwriting.alphabet import ALPHABET
 from sketchapp.recognition.reading import Item, Reading
 from sketchapp.render.scene import Line, Text
+from tests.drawing import search
 from tests.writing import written
 
 FORMULA = r"$T(n)=\frac{n^{2}+n}{2}$"

@@ -9,7 +9,7 @@ from sketchapp.document.sketch_file import parse_sketch
 from sketchapp.engine.session import opening
 from sketchapp.ink.geometry import Box
 from sketchapp.render.palette import DOUBT, LIGHT, channels
-from sketchapp.ui import backdrops, clipboard, copying, turning
+from sketchapp.ui import backdrops, clipboard, pasting, turning
 from sketchapp.ui.panels.files import Browser
 from tests.drawing import drawn
 from tests.driver import Driver
@@ -150,7 +150,7 @@ def test_a_picture_is_pasted_moved_and_kept(driver, system, tmp_path):
     assert [each.box.centre for each in kept.images.values()] == [pytest.approx(image.box.centre + 120)]
     assert list(kept.blobs.values()) == [system[-1]]
     (tmp_path / "huge.png").write_bytes(picture(size=(1, 30_001)))
-    copying.drop(driver.app, tmp_path / "huge.png")
+    pasting.drop(driver.app, tmp_path / "huge.png")
     driver.settle()
     assert "too large" in driver.app.notice.text and len(driver.sketch.images) == 1
 

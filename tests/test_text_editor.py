@@ -8,7 +8,7 @@ import pytest
 import skia
 
 from sketchapp.render import painter
-from sketchapp.render.wrapping import TextBlock, block_marks, plain_width, rows_of, wrap
+from sketchapp.render.wrapping import TextBlock, block_marks, plain_width, rows_of
 from sketchapp.ui.input.events import Device, Key, Typed
 from sketchapp.ui.input.sdl import Translator
 from sketchapp.ui.panels.in_place import InPlaceEditor
@@ -43,6 +43,10 @@ def clipboard(monkeypatch):
     monkeypatch.setattr(pygame.scrap, "put_text", held.append)
     monkeypatch.setattr(pygame.scrap, "get_text", lambda: held[-1])
     return held
+
+
+def wrap(text, size, width=None):
+    return [row.shown for row in rows_of(text, size, width=width)]
 
 
 def edited(text, *events, **style):

@@ -68,8 +68,9 @@ def run_learn(options: argparse.Namespace) -> None:
     before = _share_right(loaded, pages)
     for page in progress(pages, "pages"):
         save_example(options.pack, page)
+    counted = "1 page" if len(pages) == 1 else f"{len(pages)} pages"
     print(
-        f"Learnt {len(pages)} pages for {options.pack}. Their strokes were {before:.1f}% right, and are now "
+        f"Learnt {counted} for {options.pack}. The strokes were {before:.1f}% right, and are now "
         f"{_share_right(load_pack(options.pack), pages):.1f}%."
     )
 

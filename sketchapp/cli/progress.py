@@ -19,5 +19,6 @@ def progress(things: Iterable[Any] | None, unit: str, total: int | None = None) 
 
 
 def remark_left_out(source: Path, left_out: Counter[str]) -> None:
+    """Says what a file had that could not be brought along, if anything."""
     if left_out:
         tqdm.write(f"{source}: left out {describe_left_out(left_out)}", sys.stderr)

@@ -27,6 +27,7 @@ def _with_pack(opened: Opening, pack: str | None) -> Opening:
 
 
 def first_sketch(options: argparse.Namespace) -> Opening:
+    """The file that the command line names, or else a new sketch. Raises SketchError for an unknown pack."""
     if options.pack and options.pack != AUTO:
         check_pack(options.pack)
     return _with_pack(opening(options.file) if options.file else new_sketch(), options.pack)

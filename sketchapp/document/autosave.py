@@ -83,6 +83,7 @@ class Autosave(Service[Message]):
         self.post(change)
 
     def save_elsewhere(self, path: Path) -> None:
+        """Asks the thread to keep the sketch at this path from now on."""
         self.post(_SaveAs(path))
 
     def flush(self) -> bool:

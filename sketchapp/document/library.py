@@ -14,6 +14,7 @@ from sketchapp.locations import home
 
 _UNNAMED = re.compile(r"\d{4}-\d\d-\d\d \d\d\.\d\d( \d+)?")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(?=$|\.)", re.IGNORECASE)  # Windows takes these for no file
+_LONGEST_STEM = 60  # characters
 
 
 def folder(binned: bool = False) -> Path:
@@ -31,12 +32,13 @@ def dated_sketches(binned: bool = False) -> list[tuple[Path, float]]:
 
 
 def sketches(binned: bool = False) -> list[Path]:
+    """The latest first."""
     return [path for path, _ in dated_sketches(binned)]
 
 
 def file_stem(name: str) -> str:
     """A name that every system takes for a file."""
-    stem = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", name).strip(" .")[:60].rstrip(" .") or "Sketch"
+    stem = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", name).strip(" .")[:_LONGEST_STEM].rstrip(" .") or "Sketch"
     return f"{stem[: device.end()]}_{stem[device.end() :]}" if (device := _DEVICE.match(stem)) else stem
 
 
@@ -86,6 +88,7 @@ def _moved(path: Path, target: Path) -> Path:
 
 
 def rename(path: Path, name: str) -> Path:
+    """Returns its new path, which has a number in it if the name was taken."""
     target = path.with_name(file_stem(name) + SUFFIX)
     if target.name == path.name:
         return path

@@ -14,6 +14,7 @@ from sketchapp.ink.stroke import MAX_POINTS
 _LARGEST = 2**58  # of a rounded value, so that its second differences fit in 64 bits
 _DECIMAL_STEPS = (100, 1000, 10_000)
 _PLACES = 1 << np.arange(63, dtype=np.int64)
+_PER_CHOICE = 128  # a channel's choice of steps is stored above its width and order, which are less than this
 
 
 def _unsigned(values: Ints) -> Ints:
@@ -62,7 +63,7 @@ def pack(channels: Sequence[Floats], steps_a_unit: Sequence[float]) -> str:
         widths = [int(option.max(initial=0)).bit_length() for option in options]
         order = int(widths[1] < widths[0])
         width = max(widths[order], 1)  # so that a few bytes cannot claim a million points
-        head += _varint(int(_unsigned(values[:1])[0])) + _varint(128 * choice + 2 * width + order)
+        head += _varint(int(_unsigned(values[:1])[0])) + _varint(_PER_CHOICE * choice + 2 * width + order)
         bits.append((options[order][:, None] & _PLACES[:width]).astype(bool).ravel())
     return base64.b64encode(head + np.packbits(np.concatenate(bits)).tobytes()).decode()
 
@@ -74,7 +75,7 @@ def unpack(text: str, steps_a_unit: Sequence[float]) -> list[Floats]:
     heads = [(_read_varint(data), _read_varint(data)) for _ in steps_a_unit]
     bits, start, channels = np.unpackbits(np.frombuffer(bytes(data), np.uint8)), 0, []
     for (first, manner), usual in zip(heads, steps_a_unit, strict=True):
-        steps, (width, order) = (usual, *_DECIMAL_STEPS)[manner // 128], divmod(manner % 128, 2)
+        steps, (width, order) = (usual, *_DECIMAL_STEPS)[manner // _PER_CHOICE], divmod(manner % _PER_CHOICE, 2)
         if not (0 < count <= MAX_POINTS and width):
             raise ValueError("the ink has an impossible size")
         end = start + (count - 1) * width

@@ -50,6 +50,7 @@ class Pages:
         return len(self.sheets)
 
     def nearest(self, place: complex) -> int:
+        """The number of the nearest page, from 0."""
         return bisect(self._borders, place.imag)
 
     def holding(self, place: complex) -> int | None:

@@ -27,6 +27,7 @@ class Content(Protocol):
 
 
 def checked_box(box: Box, name: str) -> Box:
+    """Raises SketchError if it is inside out or too far away."""
     is_in_order = box.left <= box.right and box.top <= box.bottom
     if not (is_in_order and all(abs(side) <= 2 * MAX_COORDINATE for side in box)):
         raise SketchError(f"{name} has an impossible place or size")

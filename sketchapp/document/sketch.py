@@ -24,6 +24,7 @@ TABLES = (*NUMBERED, "depths", "groups", "blobs", "options", "facts")
 
 
 def blob_name(data: bytes) -> str:
+    """A file is stored under the hash of its content."""
     return hashlib.sha256(data).hexdigest()
 
 
@@ -109,6 +110,7 @@ class Sketch:
         self.reading = Reading()
 
     def new_id(self) -> int:
+        """Uses one up."""
         self.next_id += 1
         return self.next_id - 1
 
@@ -122,9 +124,11 @@ class Sketch:
         return int(said) if (said := self.facts.get(FIRST_VERSION, "")).isdecimal() else VERSION
 
     def in_order(self) -> list[Stroke]:
+        """The strokes, as they were drawn."""
         return [self.strokes[key] for key in sorted(self.strokes)]
 
     def content(self, key: int) -> Content | None:
+        """The stroke, typed text or picture with this id."""
         return self.strokes.get(key) or self.notes.get(key) or self.images.get(key)
 
     def all_content(self) -> dict[int, Content]:
@@ -150,6 +154,7 @@ class Sketch:
         return index
 
     def strokes_in(self, box: Box) -> list[Stroke]:
+        """Those whose boxes meet this one, in drawing order."""
         return [self.strokes[key] for key in sorted(self.index.meeting(box)) if key in self.strokes]
 
     @cached_property
@@ -161,6 +166,7 @@ class Sketch:
         return self.elements.get(self._element_ids.get(stroke, -1))
 
     def is_whole(self, element: Element) -> bool:
+        """Whether none of its ink or text has been erased."""
         return all(stroke in self.strokes or stroke in self.notes for stroke in element.strokes)
 
     def apply(self, edit: Edit) -> Edit:

@@ -45,6 +45,7 @@ def _json(value: Any) -> bytes:
 
 
 def record_line(record: Mapping[str, Any]) -> bytes:
+    """A line of the file: the checksum, and then the JSON."""
     body = _json(record)
     return b"%08x %s\n" % (zlib.crc32(body), body)
 
@@ -107,6 +108,7 @@ def edit_lines(edit: Edit, reverse: Edit) -> bytes:
 
 
 def reading_line(change: Change) -> bytes:
+    """The line that records this change to the reading."""
     return record_line(_encoded("items", dict.fromkeys(change.removed) | {item.key: item for item in change.items}))
 
 

@@ -24,6 +24,7 @@ from sketchapp.locations import home
 MOST_BYTES = 256 * 2**20  # of all sketches' journals together
 _JOURNAL_BYTES = 4 * 2**20  # that are added to a journal before the next begins, so that old ones can go
 _CONTENT = ("strokes", "notes", "images", "pages")
+_NANOSECONDS_A_SECOND = 1e9
 
 
 @dataclass
@@ -40,13 +41,16 @@ class Version:
     is_of_another_file: bool = False  # a copy of the sketch, or the sketch under an earlier name
 
     def sketch(self) -> Sketch:
+        """Reads it from its journal. Raises SketchError if that has gone."""
         with error_context("that version"), interpreting(), open(self.journal, "rb") as file:
             return parse_sketch(file.read(self.length)).sketch
 
     @property
     def summary(self) -> str:
+        """What it holds, in a few words."""
         counts = ((self.strokes, "stroke"), (self.notes, "typed text"), (self.pictures, "picture"))
-        held = " and ".join(f"{count:,} {name}{'s' * (count > 1)}" for count, name in counts if count) or "pages"
+        parts = [f"1 {name}" if count == 1 else f"{count:,} {name}s" for count, name in counts if count]
+        held = " and ".join(parts) or "pages"
         held = f"{held}, then {self.erased_next:,} erased" if self.erased_next else held
         return f"{held} (under another name)" if self.is_of_another_file else held
 
@@ -69,7 +73,8 @@ def journals(sketch_id: str | None = None, path: Path | None = None) -> list[Pat
     The id follows a sketch that is renamed, and the path finds one whose file is gone, emptied or replaced.
     """
     patterns = [f"*-{_tag(str(sketch_id))}-*"] if sketch_id else []
-    patterns += [f"*-{_path_tag(path)}"] if path else []
+    if path:
+        patterns.append(f"*-{_path_tag(path)}")
     return sorted({found for pattern in patterns or ["*"] for found in folder().glob(f"{pattern}.journal")})
 
 
@@ -83,6 +88,7 @@ def size_of(paths: Iterable[Path]) -> int:
 
 
 def clear(paths: Iterable[Path]) -> None:
+    """Deletes these journals."""
     for path in paths:
         with error_context(path):
             path.unlink(missing_ok=True)
@@ -143,6 +149,7 @@ class Journal:
         self._waiting = [data if data.endswith(b"\n") else data + b"\n"]
 
     def add(self, lines: bytes, is_edit: bool) -> None:
+        """Keeps the lines for the next write, dated if they are an edit's."""
         if self._path:
             self._waiting += [record_line({"at": round(time.time())}), lines] if is_edit else [lines]
 
@@ -168,6 +175,7 @@ class Journal:
             _keep_within_bounds()
 
     def forget(self) -> None:
+        """Stops recording, and drops what has not been written."""
         self._path, self._waiting = None, []
 
 
@@ -198,7 +206,7 @@ def _versions_in(journal: Path) -> list[Version]:
     held: dict[str, dict[str, str | None]] = {table: {} for table in _CONTENT}  # the notes with their text
     seen: set[str] = set()
     versions: list[Version] = []
-    when = int(journal.stem.partition("-")[0]) / 1e9
+    when = int(journal.stem.partition("-")[0]) / _NANOSECONDS_A_SECOND
     added = edited = False  # since the last version
 
     def keep(length: int) -> None:

@@ -48,6 +48,7 @@ class WatchedFile:
         self._digest, self._stamp = hashlib.sha256(data), None
 
     def append(self, data: bytes) -> None:
+        """Raises ChangedElsewhereError if the file is not as it was left."""
         if not self.is_ours() or not self._stamp or not self._digest:
             raise ChangedElsewhereError
         inode, size = self._stamp.inode, self._stamp.size

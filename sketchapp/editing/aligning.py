@@ -60,6 +60,7 @@ def _shift_all(editor: Editor, units: Sequence[Unit], shifts: Iterable[complex])
 
 
 def align(editor: Editor, selection: frozenset[int], side: str) -> None:
+    """Lines the selection up on this one of `SIDES`."""
     if units := units_in(editor, selection):
         way, part = SIDES[side]
         line = part(Box.union(unit.box for unit in units))
@@ -90,8 +91,8 @@ def snapped(box: Box, others: Sequence[Box], reach: float, sides: Iterable[str] 
             if abs(gap := SIDES[side][1](other) - SIDES[side][1](box)) <= reach
         ]
         if options:
-            # Middles count for more, since that is what makes a connector straight.
-            gap, side, other = min(options, key=lambda each: abs(each[0]) - reach * (each[1] in ("centre", "middle")))
+            middles = [option for option in options if option[1] in ("centre", "middle")]  # they straighten connectors
+            gap, side, other = min(middles or options, key=lambda option: abs(option[0]))
             shift += way * gap
             lined_up.append((way, SIDES[side][1](other), other))
     guides = []

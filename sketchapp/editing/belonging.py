@@ -95,9 +95,8 @@ class Belonging:
         neighbours = defaultdict(list)
         for element in map(editor.__getitem__, sorted(among)):
             box = editor.box(element)
-            near = editor.before.near(
-                box.grown(2 * box.height * element.item.is_text + _STRAYING * editor.pixel(element))
-            )
+            to_next_line = 2 * box.height if element.item.is_text else 0
+            near = editor.before.near(box.grown(to_next_line + _STRAYING * editor.pixel(element)))
             touching = (other for other in near if other.key in among and self._touch(element, other))
             for other in (*touching, *editor.before.among(element.item.anchors)):
                 if other.key in among:

@@ -18,6 +18,7 @@ from sketchapp.render.fonts import text_width
 
 
 def withdrawn(sketch: Sketch, strokes: Collection[int]) -> dict[int, Correction | None]:
+    """The change that deletes every correction of any of these strokes."""
     return {key: None for key, earlier in sketch.corrections.items() if not set(earlier.strokes).isdisjoint(strokes)}
 
 
@@ -66,7 +67,8 @@ def reword(editor: Editor, line: Element, text: str) -> None:
         first = line.type[0]
         spare = editor.box(line).width - text_width(text, first.size, first.bold)
         is_centred = item.of is not None and line.stands != INSIDE and first.turn == 1
-        editor.put(replace(line, type=(first._replace(text=text, origin=first.origin + is_centred * spare / 2),)))
+        origin = first.origin + spare / 2 if is_centred else first.origin
+        editor.put(replace(line, type=(first._replace(text=text, origin=origin),)))
     if line.stands == CENTRED and (node := editor.get(item.of)):
         moving.refit(editor, node)
 
@@ -130,4 +132,5 @@ def as_said(sketch: Sketch, pack: Pack, item: Item) -> Correction:
 
 
 def labelled(pack: Pack, item: Item, label: str) -> Correction:
+    """The correction that makes the item this symbol."""
     return Correction(item.strokes, SHAPE, label, next(iter(pack.vocabulary.symbol(label).figures), None))

@@ -30,6 +30,10 @@ _SHORTEST_LEG = 10.0  # pixels
 _LEG_KEPT = 0.9  # of its length: a leg that was shorter than that already may stay so
 _LOOP_GAP = 0.02  # of a node's size: ends further apart than this, with one inside the node, point at a place in it
 _BOW = 0.16  # of its length: how far a connector bows when it is first made curved
+_NEEDLESS_CORNER = 0.05  # pixels off the straight line
+_LOOP_RADIUS = 0.3  # of its node's shorter side
+_LEAST_SHARE = 0.2  # of the way along a curve, before the place that it is pulled through
+_CURVE_POINTS = 9  # that a new curve is stored as
 
 
 class End(NamedTuple):
@@ -41,10 +45,12 @@ class End(NamedTuple):
 
     @classmethod
     def at(cls, place: complex, outline: Form | None = None) -> "End":
+        """One that is fixed at this place."""
         return cls(place, place, outline)
 
     @classmethod
     def aimed_at(cls, outline: Form) -> "End":
+        """One that heads for the node's middle, and stops wherever it meets the outline."""
         return cls(outline.box.centre + outline.box.width / 2, outline.box.centre, outline)
 
     @property
@@ -84,6 +90,7 @@ def _clipped(path: Points, ends: tuple[End, End]) -> Points:
 
 
 def passes_through(points: Points, boxes: Sequence[Box], pixel: float) -> bool:
+    """Whether the path does more than graze any of the boxes."""
     line = as_line(points)
     inner = (box.grown(-min(3 * pixel, box.width / 2, box.height / 2)) for box in boxes)
     return any(line.intersects(shapely.box(*box)) for box in inner)
@@ -124,7 +131,7 @@ def _stub(end: End, length: float) -> complex:
 
 
 def _without_needless_corners(points: Points, pixel: float) -> Points:
-    simpler = from_xy(shapely.get_coordinates(as_line(points).simplify(0.05 * pixel)))
+    simpler = from_xy(shapely.get_coordinates(as_line(points).simplify(_NEEDLESS_CORNER * pixel)))
     return simpler if len(simpler) > 1 else points[[0, -1]]
 
 
@@ -188,11 +195,11 @@ def afresh(
 def loop_on(outline: Form, pixel: float) -> Course:
     """From a node back to itself, over its top right corner."""
     box = outline.box
-    radius = max(0.3 * min(box.width, box.height), MARGIN * pixel)
+    radius = max(_LOOP_RADIUS * min(box.width, box.height), MARGIN * pixel)
     corner = complex(nearest_on(outline.outline, box.places([1]))[0])
     ring = corner + 0.5 * radius * (1 - 1j) + radius * np.exp(1j * np.linspace(0.75, 2.75, 49) * np.pi)
     inside = End(corner, complex(ring[0]), outline)
-    return Course(CURVED, resample(_clipped(ring, (inside, inside)), 1, 9, 9))
+    return Course(CURVED, resample(_clipped(ring, (inside, inside)), 1, _CURVE_POINTS, _CURVE_POINTS))
 
 
 def through(style: str, ends: tuple[End, End], place: complex, pixel: float) -> Course:
@@ -206,11 +213,11 @@ def through(style: str, ends: tuple[End, End], place: complex, pixel: float) -> 
         return Course(ELBOWED, _without_needless_corners(_clipped(np.array([first, *turns, last]), ends), pixel))
     if abs(nearest_on(np.array([first, last]), np.array([place]))[0] - place) < _SHORTEST_LEG * pixel:
         return Course(STRAIGHT, _clipped(np.array([first, last]), ends))
-    share = min(max(abs(place - first) / (abs(place - first) + abs(last - place)), 0.2), 0.8)
+    share = min(max(abs(place - first) / (abs(place - first) + abs(last - place)), _LEAST_SHARE), 1 - _LEAST_SHARE)
     control = (place - (1 - share) ** 2 * first - share**2 * last) / (2 * share * (1 - share))
     steps = np.linspace(0, 1, 33)
     parabola = (1 - steps) ** 2 * first + 2 * steps * (1 - steps) * control + steps**2 * last
-    return Course(CURVED, resample(_clipped(parabola, ends), 1, 9, 9))
+    return Course(CURVED, resample(_clipped(parabola, ends), 1, _CURVE_POINTS, _CURVE_POINTS))
 
 
 def _clamped(shares: Points) -> Points:

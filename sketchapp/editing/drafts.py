@@ -157,6 +157,7 @@ class Elements:
 
     @classmethod
     def of(cls, diagram: Diagram, pack: str) -> "Elements":
+        """Those of a diagram that has been read whole."""
         elements = cls(diagram.sketch, pack, diagram.vocabulary)
         elements.take(filter(None, (draft_of(diagram, item, pack) for item in diagram.reading)))
         return elements
@@ -165,16 +166,20 @@ class Elements:
         return (self._by_key[item.key] for item in self.reading)
 
     def get(self, stroke: int | None) -> Element | None:
+        """The element, stored or draft, that has this stroke."""
         item = self.reading.item_of(stroke)
         return self._by_key[item.key] if item else None
 
     def among(self, content: Iterable[int]) -> list[Element]:
+        """Those that have any of this content."""
         return [self._by_key[item.key] for item in self.reading.items_of(content)]
 
     def near(self, box: Box) -> list[Element]:
+        """Those with content in this box."""
         return self.among(self.sketch.index.meeting(box))
 
     def referrers(self, element: Element) -> list[Element]:
+        """Those that name it, end on it or are linked to it."""
         return [self._by_key[item.key] for item in self.reading.referrers(element.item)]
 
     def _is_settled(self, element: Element) -> bool:

@@ -19,6 +19,7 @@ from sketchapp.render import curves
 from sketchapp.render.forms import RECTANGLE, Form
 
 _TEXT_MARGIN = 0.3  # of the type size, between bare text and a connector that ends on it
+_TEXT_ROUNDING = 0.4  # the radius of that margin's corners, as a share of its shorter side
 
 
 class Editor:
@@ -60,9 +61,11 @@ class Editor:
         return [*there, *(each for each in self.changed.values() if self.box(each).meets(box))]
 
     def referrers(self, element: Element) -> list[Element]:
+        """Those that named it, ended on it or were linked to it before the edit, as they now are."""
         return [now for other in self.before.referrers(element) if (now := self.get(other.key))]
 
     def texts_of(self, element: Element) -> list[Element]:
+        """The texts that name it."""
         found = self._with_retied(self.before.referrers(element))
         return [other for other in found if other.item.is_text and other.item.of in element.strokes]
 
@@ -85,6 +88,7 @@ class Editor:
         return not element.item.is_text and self.symbol(element).role is Role.NODE
 
     def is_join(self, element: Element) -> bool:
+        """Whether it is a connector or a net."""
         return not element.item.is_text and self.symbol(element).role in (*CONNECTORS, Role.NET)
 
     def is_caption(self, element: Element) -> bool:
@@ -92,6 +96,7 @@ class Editor:
         return element.item.is_text and element.stands == BESIDE and self.get(element.item.of) is not None
 
     def content_of(self, key: int, before: bool = False) -> Content | None:
+        """As it now is, or with `before` as it was. None if it is gone."""
         return self.sketch.content(key) if before or key not in self.content else self.content[key]
 
     def ink(self, element: Element, before: bool = False) -> list[Stroke]:
@@ -102,6 +107,7 @@ class Editor:
         return content if isinstance(content := self.content_of(element.key), Note) else None
 
     def pixel(self, element: Element) -> float:
+        """The world size of a pixel as it was written."""
         first = self.content_of(element.key)
         return first.pixel if isinstance(first, Stroke) else first.size / Note.size if isinstance(first, Note) else 1.0
 
@@ -123,7 +129,7 @@ class Editor:
             return element.form
         box = self.box(element, before)
         if element.item.is_text:
-            return Form("text", box.grown(_TEXT_MARGIN * min(box.height, box.width)), rounding=0.4)
+            return Form("text", box.grown(_TEXT_MARGIN * min(box.height, box.width)), rounding=_TEXT_ROUNDING)
         hull = hull_of(*(stroke.points for stroke in self.ink(element, before)))
         corners = box.shares(from_xy(shapely.get_coordinates(hull))) if hull.area else np.array(RECTANGLE)
         return Form("ink", box, curves.polygon(corners))
@@ -139,6 +145,7 @@ class Editor:
             self._retied.add(element.key)
 
     def accept(self, elements: Iterable[Element]) -> None:
+        """Has these stored as they are, unless they have been changed already."""
         for element in elements:
             self.changed.setdefault(element.key, element)
 
@@ -161,6 +168,7 @@ class Editor:
                 self.content[key] = moved.checked() if isinstance(moved, Stroke) else moved
 
     def set_ink(self, strokes: Iterable[Stroke]) -> None:
+        """Adds these strokes, or replaces those with their ids. Raises SketchError for one past a limit."""
         self.content |= {stroke.id: stroke.checked() for stroke in strokes}
 
     def edit(self, name: str, keeps_reading: bool = True) -> Edit:

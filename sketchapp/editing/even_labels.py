@@ -18,6 +18,7 @@ _SMALLEST_LIKE, _LARGEST_LIKE = 0.55, 1.8  # of the usual type size: labels with
 NEAR = 8.0  # pixels: things that were further apart than this are kept so
 _SURROUNDINGS = 30  # times that: how far round a label its neighbours are looked for
 _ROUND_LABEL = 0.8 + 0.3j  # of the type size: the width and height that a label needs to spare in its node
+_SAME_SIZE = 0.01  # the share by which type sizes may differ and be left alone
 
 
 def even_type(editor: Editor, keys: Iterable[int], may_grow: bool) -> None:
@@ -43,7 +44,7 @@ def _give_size(editor: Editor, texts: list[Element], usual: float, may_grow: boo
         growth, is_centred = usual / min(text.type[0].size for text in own), own[0].stands == CENTRED
         if growth > 1 and not may_grow and not (is_centred and growth * label_share(editor, editor[key]) <= 1):
             continue
-        changing = [text for text in own if not np.isclose(text.type[0].size, usual, 0.01)]
+        changing = [text for text in own if not np.isclose(text.type[0].size, usual, _SAME_SIZE)]
         for text in changing:
             scale = usual / text.type[0].size
             about_middle = Placement(scale, editor.box(text).centre * (1 - scale))

@@ -17,9 +17,14 @@ _PADDING = 0.35  # of the type size, between a label and its node's outline
 _NEIGHBOURHOOD = 600.0  # pixels round a new label, within which others suggest its size
 _SPARE = 0.6  # of the type size: the further height that a node takes when it has to grow
 _WIDEST_LABEL = 4.0  # times its height: a node grows no wider than this for a label that could wrap
+_LETTER_HEIGHT = 0.8  # of the type size
+_WRAP_SHARES = (1, 0.85, 0.7, 0.55)  # of a node's width, at which wrapping is tried
+_LEAST_FIT = 0.1  # so a node grows at most tenfold
+_JUST_OVER = 1.001  # so that rounding never makes a label wrap again
 
 
 def pieces_of(editor: Editor, text: Element) -> tuple[Text, ...]:
+    """Its rows of type, whether it was typed or written. Empty while it is ink."""
     return note.marks if (note := editor.note(text)) else text.type
 
 
@@ -30,6 +35,7 @@ def label_of(editor: Editor, node: Element) -> list[Element]:
 
 
 def usual_size(editor: Editor, texts: Iterable[Element]) -> float | None:
+    """The median type size."""
     sizes = sorted(pieces[0].size for text in texts if (pieces := pieces_of(editor, text)))
     return sizes[len(sizes) // 2] if sizes else None
 
@@ -62,7 +68,7 @@ def _rows(editor: Editor, text: Element, width: float) -> list[Text]:
 def _block(rows: Sequence[Text]) -> tuple[float, float]:
     """The width and height that these lines need, with their padding."""
     size = max(row.size for row in rows)
-    height = sum(LINE_HEIGHT * row.size for row in rows) - (LINE_HEIGHT - 0.8 - _PADDING) * size
+    height = sum(LINE_HEIGHT * row.size for row in rows) - (LINE_HEIGHT - _LETTER_HEIGHT - _PADDING) * size
     return max(row.length for row in rows) + 2 * _PADDING * size, height
 
 
@@ -78,7 +84,7 @@ def _best_wrap(editor: Editor, label: Sequence[Element], room: Form) -> tuple[fl
     size = pieces_of(editor, label[0])[0].size
     widest = max(room.box.width, _WIDEST_LABEL * room.box.height) - 2 * _PADDING * size
     options = []
-    for width in (widest, *(share * room.box.width - 2 * _PADDING * size for share in (1, 0.85, 0.7, 0.55))):
+    for width in (widest, *(share * room.box.width - 2 * _PADDING * size for share in _WRAP_SHARES)):
         fit = room.room(_middle(room), *_block([row for text in label for row in _rows(editor, text, width)]))
         if fit >= 1:
             return width, fit
@@ -99,8 +105,8 @@ def with_room_for_label(editor: Editor, node: Element, frame: Box) -> Box:
     wider, taller = max(across / room.box.width, 1), max(down / room.box.height, 1)
     frame = Box.at(frame.centre, frame.width * wider, frame.height * taller)
     room = replace(room, box=Box.at(room.box.centre, room.box.width * wider, room.box.height * taller))
-    fit = min(max(room.room(_middle(room), across, down), 0.1), 1) if fit > 0 else 1
-    return Box.at(frame.centre, frame.width / fit * 1.001, frame.height / fit * 1.001)
+    fit = min(max(room.room(_middle(room), across, down), _LEAST_FIT), 1) if fit > 0 else 1
+    return Box.at(frame.centre, frame.width / fit * _JUST_OVER, frame.height / fit * _JUST_OVER)
 
 
 def centre_label(editor: Editor, node: Element) -> None:
@@ -118,7 +124,7 @@ def centre_label(editor: Editor, node: Element) -> None:
             placed.append(row._replace(origin=complex(middle.real - row.length / 2, top + drop)))
             top += LINE_HEIGHT * row.size
         if note := editor.note(text):
-            wrap = 1.001 * max(row.length for row in placed) + 0.01
+            wrap = _JUST_OVER * max(row.length for row in placed) + 0.01
             corner = complex(middle.real - wrap / 2, Note.at_baseline("", placed[0]).corner.imag)
             editor.content[text.key] = replace(note, corner=corner, width=wrap, align=CENTRE)
             editor.put(text)

@@ -132,6 +132,7 @@ def smallest_frame(editor: Editor, node: Element) -> Box | None:
 
 
 def stretched(stroke: Stroke, old: Box, new: Box) -> Stroke:
+    """Laid in the new box as it lay in the old."""
     return stroke.bent_to(new.places(old.shares(stroke.points)))
 
 

@@ -48,4 +48,5 @@ def reorder(editor: Editor, selection: Iterable[int], to_front: bool) -> None:
 
 
 def group(editor: Editor, selection: Iterable[int], together: bool) -> None:
+    """Makes the selection one group, or without `together` takes it out of any."""
     editor.tables["groups"] |= dict.fromkeys(selection, editor.sketch.new_id() if together else None)

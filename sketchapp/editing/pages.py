@@ -73,6 +73,7 @@ def add_page(elements: Elements, number: int, size: complex, ruling: str, corner
 
 
 def move_page(elements: Elements, number: int, to: int) -> Edit:
+    """What is on it goes with it. Pages are numbered from 0."""
     pages = Pages(elements.sketch)
     order = list(zip(pages.keys, pages.sheets, strict=True))
     order.insert(to, order.pop(number))
@@ -80,6 +81,7 @@ def move_page(elements: Elements, number: int, to: int) -> Edit:
 
 
 def delete_page(elements: Elements, number: int) -> Edit:
+    """What is on it is erased, and the later pages close up."""
     pages = Pages(elements.sketch)
     order = [pair for at, pair in enumerate(zip(pages.keys, pages.sheets, strict=True)) if at != number]
     closing_up = _restacked(elements, "Delete a page", order, pages.sheets[0].box.top)

@@ -31,6 +31,8 @@ _AT_END = 0.3  # of a connector's length
 _SAME_WAY = 0.05  # radians: where a connector has turned by less, its label keeps its very offset
 _MOST_AVOIDED = 60  # elements that change at once; past this, connectors that they come to lie on are left alone
 _MOST_OBSTACLES = 24  # the nearest; a route's cost grows with the square of their number
+_ROUTE_REACH = 6 * courses.MARGIN  # pixels round its ends, within which a route minds other things
+_MOST_POINTS = 400
 
 
 def met_by(editor: Editor, join: Element) -> list[Element]:
@@ -44,6 +46,7 @@ def met_by(editor: Editor, join: Element) -> list[Element]:
 
 
 def shaft_of(join: Element) -> Points:
+    """The connector's course as a path."""
     assert join.connector
     return curves.flattened(join.connector.course.curve)
 
@@ -98,7 +101,7 @@ def _carried_on_line(place: complex, old: Points, new: Points) -> complex:
 def surroundings(editor: Editor, join: Element, ends: tuple[End, End]) -> tuple[list[Box], list[Points]]:
     """The nodes that a square route between these ends should go round, and the routes that it should keep off."""
     span = Box.around(np.array([end.tip for end in ends]))
-    region, met = span.grown(6 * courses.MARGIN * editor.pixel(join)), {other.key for other in met_by(editor, join)}
+    region, met = span.grown(_ROUTE_REACH * editor.pixel(join)), {other.key for other in met_by(editor, join)}
     others = [other for other in editor.near(region) if other.key not in met and other.key != join.key]
     boxes = [editor.box(other) for other in others if editor.is_node(other)]
     boxes = [box for box in boxes if box.meets(region) and not any(box.holds(end.aim) for end in ends)]
@@ -172,7 +175,7 @@ def _place_of_label(along: float, old_length: float, new_length: float) -> float
 
 
 def _label_shift(box: Box, old: Points, new: Points, pixel: float) -> complex:
-    old, new_length = resample(old, 2 * pixel, most=400), path_length(new) + 1e-9
+    old, new_length = resample(old, 2 * pixel, most=_MOST_POINTS), path_length(new) + 1e-9
     at, old_along = int(np.abs(old - box.centre).argmin()), distances_along(old)
     along = _place_of_label(float(old_along[at]), float(old_along[-1]) + 1e-9, new_length)
     before, place, after = points_at(new, np.array([along - pixel, along, along + pixel]) / new_length).tolist()

@@ -18,6 +18,7 @@ Selection = frozenset[int]
 
 
 def within(sketch: Sketch, selection: Iterable[int]) -> Selection:
+    """The part of the selection that the sketch still has."""
     return frozenset(key for key in selection if sketch.content(key))
 
 

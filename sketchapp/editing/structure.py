@@ -60,7 +60,8 @@ def rehome(editor: Editor) -> list[Element]:
         if (home and home.key) != (parent and parent.key):
             editor.put(_with_home(editor, element, home))
             ordering.keep_in_front_of_containers(editor, editor[key])
-            gained += [home] if home else []
+            if home:
+                gained.append(home)
         elif element.stands != BESIDE:
             editor.put(replace(element, stands=INSIDE))  # it stays where it has been put, centred or not
     return gained

@@ -14,10 +14,9 @@ from sketchapp.ink.stroke import Placement, Stroke
 from sketchapp.recognition.vocabulary import Role
 from sketchapp.render.connectors import Connector
 
-Heads = tuple[str | None, str | None]
-
 
 def whole_elements(editor: Editor, selection: Iterable[int]) -> list[Element]:
+    """Those whose strokes are all selected."""
     chosen = set(selection)
     return [editor[each.key] for each in editor.before.among(chosen) if chosen.issuperset(each.strokes)]
 
@@ -91,6 +90,7 @@ def _set_connector(editor: Editor, join: Element, connector: Connector) -> None:
 
 
 def set_route(editor: Editor, selection: frozenset[int], style: str) -> None:
+    """Routes each selected connector afresh in this style."""
     for element in whole_elements(editor, selection):
         if element.connector:
             routes.route_afresh(editor, replace(element, as_ink=False), routes.ends_of(editor, element)[1], style)

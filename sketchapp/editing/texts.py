@@ -148,7 +148,7 @@ def _open_space(editor: Editor, node: Element, wanted: Box, level: float, height
         old = editor.content_box(node)
 
         def opened(points: Points) -> Points:
-            return np.asarray(points + 1j * height * (points.imag > level))
+            return np.where(points.imag > level, points + 1j * height, points)
 
         editor.set_ink(each.bent_to(opened(each.points)) for each in editor.ink(node))
         shares = editor.content_box(node).shares(opened(old.places([each.share for each in node.contacts])))

@@ -70,6 +70,7 @@ def is_movable(editor: Editor, node: Element) -> bool:
 
 
 def piece_of(editor: Editor, node: Element) -> Piece:
+    """What evening out needs to know of a node."""
     box, parent = editor.frame(node), editor.get(node.parent)
     least = min(label_share(editor, node), 1) * complex(box.width, box.height)
     return Piece(box, (node.item.label, bool(np.isclose(box.width, box.height))), parent.key if parent else None, least)

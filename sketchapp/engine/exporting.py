@@ -36,6 +36,7 @@ RECORDS: dict[str, Callable[[Page], bytes]] = {
 
 
 def export_formats(pack: Pack) -> list[str]:
+    """The suffixes that can be written with this pack."""
     return list(dict.fromkeys([*PICTURES, *notes.SUFFIXES, *pack.exports, *RECORDS]))
 
 
@@ -70,6 +71,7 @@ def usual_view(suffix: str, is_edited: bool = False) -> str:
 
 
 def needs_reading(suffix: str, view: str) -> bool:
+    """Whether the ink must be recognised for this export. A PDF's must, to be searchable."""
     return suffix not in PICTURES or suffix == ".pdf" or view == CLEAN
 
 

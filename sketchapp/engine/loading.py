@@ -30,6 +30,7 @@ from sketchapp.recognition.transcriber import read_as_text
 from sketchapp.recognition.vocabulary import OTHER, SHAPE
 
 AnyStroke = Stroke | Mapping[str, Any] | Sequence[Sequence[float]]
+_STROKES_TO_CHOOSE_BY, _MOST_ALTERNATIVES = 1000, 4
 
 
 class LiveRun(NamedTuple):
@@ -119,7 +120,7 @@ class LoadedPack:
         chances = self.classify(ink) if self.classify else self._symbol_chances(ink)
         ranked = tuple(
             Alternative(label, round(chances[label] / sum(chances.values()), 3))
-            for label in sorted(chances, key=chances.__getitem__, reverse=True)[:4]
+            for label in sorted(chances, key=chances.__getitem__, reverse=True)[:_MOST_ALTERNATIVES]
         )
         return Reading(
             [
@@ -187,8 +188,8 @@ def load_pack(name: str = DEFAULT, language: str | None = None, personal: bool =
 
 
 def best_pack(strokes: Sequence[Stroke]) -> str:
-    """Judged on the first thousand strokes."""
-    ink = [stroke for stroke in strokes if not stroke.style.highlighter][:1000]
+    """The pack that the first strokes fit best."""
+    ink = [stroke for stroke in strokes if not stroke.style.highlighter][:_STROKES_TO_CHOOSE_BY]
     if not ink:
         return DEFAULT
     network = LiveNetwork()

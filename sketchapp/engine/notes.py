@@ -102,4 +102,5 @@ class Notes:
         return as_csv(self.tables, delimiter)
 
     def written_as(self, suffix: str, attachments: Attachments | None) -> str:
+        """As `.csv`, `.md` or `.txt`."""
         return self.csv() if suffix == ".csv" else (self.markdown if suffix == ".md" else self.text)(attachments)

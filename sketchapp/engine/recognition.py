@@ -20,7 +20,8 @@ from sketchapp.render.scene import extent
 
 _PIECES_AT_ONCE, _LINES_AT_ONCE = 24, 6  # between looks for new edits
 _ITEMS_A_REPORT = 200  # so that each is quick to take in
-_SUGGEST_FROM, _SUGGEST_ON, _SUGGEST_CHANCE = 10, 120, 0.85
+_SUGGEST_FROM, _SUGGEST_ON = 10, 120  # the fewest strokes, and the most, on which another pack is considered
+_SUGGEST_CHANCE = 0.85
 
 
 class Usable(NamedTuple):

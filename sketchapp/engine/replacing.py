@@ -26,6 +26,7 @@ def _holds_work(path: Path) -> bool:
 
 
 def check_free(target: Path, force: bool) -> None:
+    """Raises SketchError if the target exists, unless `force`."""
     if not force and os.path.exists(target):
         raise SketchError(f"{target}: it exists already; choose another name, or replace it with --force")
 

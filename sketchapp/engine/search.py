@@ -135,7 +135,3 @@ class Finder:
         """Matches in best readings come first."""
         yield from self.hits(query, in_best=True)
         yield from self.hits(query, in_best=False)
-
-
-def search(sketch: Sketch, query: str) -> list[Hit]:
-    return list(Finder(entries_of(sketch)).find(query))

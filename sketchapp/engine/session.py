@@ -106,6 +106,7 @@ class Session:
 
     @property
     def has_news(self) -> bool:
+        """Whether `poll` has anything to take in."""
         return not self._inbox.empty()
 
     @property
@@ -132,6 +133,7 @@ class Session:
         return future
 
     def ask(self, request: Request[T], answered: Callable[[T], object]) -> Future[T]:
+        """Puts a request to the recogniser thread. `poll` calls back with the answer."""
         return self.when_done(self.worker.ask(request), answered)
 
     def run_in_background(
@@ -171,6 +173,7 @@ class Session:
         self.run_in_background(change, lambda _: self.when_done(self._learning.submit(refit), swap_in))
 
     def set_language(self, language: str) -> None:
+        """Has all the handwriting read again."""
         self.language = language
         self.worker.post(UseLanguage(language))
 
@@ -222,7 +225,8 @@ class Session:
             if item.pinned and (correction := self.sketch.corrections.get(key := self._unlearnt.pop(item.key, -1))):
                 taught = Item(item.kind, item.strokes, item.label, correction.text)
                 page = examples.excerpt(self.sketch, [taught], self._example_name(key))
-                guessed = ("kind",) * (not correction.kind) + ("label",) * (item.label != correction.label)
+                was_said = {"kind": bool(correction.kind), "label": item.label == correction.label}
+                guessed = tuple(field for field in was_said if not was_said[field])
                 self.relearn(partial(examples.save_example, self.pack_name, page, self._example_name(key), guessed))
 
     def _answer(self, future: Future[T], callback: Callable[[T], object], failed: Callable[[], object]) -> None:
@@ -309,5 +313,6 @@ class Session:
         self.state = State.CLOSED
 
     def close(self) -> None:
+        """Waits until tasks are done and the file is written."""
         for _ in self.closing():
             time.sleep(0.001)

@@ -54,4 +54,5 @@ def heading_of(sketch: Sketch) -> str | None:
 
 
 def title_of(path: Path, sketch: Sketch) -> str:
+    """Its file's name; or its heading, if it has one and the user has not named it."""
     return (library.is_unnamed(path) and heading_of(sketch)) or path.stem

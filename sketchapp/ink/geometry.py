@@ -33,6 +33,7 @@ class Box(NamedTuple):
 
     @classmethod
     def at(cls, centre: complex, width: float, height: float) -> "Box":
+        """Centred here."""
         return cls(centre.real - width / 2, centre.imag - height / 2, centre.real + width / 2, centre.imag + height / 2)
 
     @property
@@ -68,6 +69,7 @@ class Box(NamedTuple):
         )
 
     def moved(self, shift: complex, scale: float = 1) -> "Box":
+        """Scaled about the origin, and then shifted."""
         x, y = shift.real, shift.imag
         return Box(self.left * scale + x, self.top * scale + y, self.right * scale + x, self.bottom * scale + y)
 
@@ -84,6 +86,7 @@ class Box(NamedTuple):
         return self.holds(other.corner) and self.holds(complex(other.right, other.bottom))
 
     def holds(self, point: complex) -> bool:
+        """Its edge counts as inside."""
         return self.left <= point.real <= self.right and self.top <= point.imag <= self.bottom
 
 
@@ -117,6 +120,7 @@ def unit(vectors: Points) -> Points:
 
 
 def heading(vector: complex) -> complex:
+    """Its direction, of length 1. No vector at all points right."""
     return complex(vector) / abs(vector) if vector else 1 + 0j
 
 
@@ -159,6 +163,7 @@ def nearest_on(path: Points, points: Points) -> Points:
 
 
 def distances_to(path: Points, points: Points) -> Floats:
+    """From each of the points to the path."""
     return np.abs(nearest_on(path, points) - points)
 
 

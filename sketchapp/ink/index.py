@@ -73,5 +73,6 @@ class SpatialIndex:
         return np.repeat(np.arange(len(boxes)), counts.astype(int)), keys
 
     def bounds(self) -> Box | None:
+        """Round everything; None if it is empty."""
         self._catch_up()
         return Box(*self._tree.bounds) if self._boxes else None

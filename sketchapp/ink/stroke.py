@@ -19,12 +19,14 @@ Numbers = Sequence[float] | Floats
 
 
 def checked_colour(colour: object) -> str | None:
+    """In lower case. Raises SketchError unless it is None or #rrggbb."""
     if colour is not None and not (isinstance(colour, str) and re.fullmatch("#[0-9a-fA-F]{6}", colour)):
         raise SketchError(f"the colour {str(colour)[:20]!r} is not of the form #rrggbb")
     return colour and colour.lower()
 
 
 def checked_fill(fill: object) -> str | None:
+    """In lower case. Raises SketchError unless it is None or #rrggbbaa."""
     if fill is not None and not (isinstance(fill, str) and re.fullmatch("#[0-9a-fA-F]{8}", fill)):
         raise SketchError(f"the fill {str(fill)[:20]!r} is not of the form #rrggbbaa")
     return fill and fill.lower()
@@ -48,6 +50,7 @@ class Placement(NamedTuple):
     shift: complex = 0j
 
     def then(self, other: "Placement") -> "Placement":
+        """This one followed by the other."""
         return Placement(self.scale * other.scale, self.shift * other.scale + other.shift)
 
 
@@ -125,6 +128,7 @@ class Stroke:
 
     @property
     def width(self) -> float:
+        """In world units."""
         return self.style.width * self.pixel
 
     def moved(self, by: Placement) -> "Stroke":
@@ -138,6 +142,7 @@ class Stroke:
         return moved
 
     def bent_to(self, points: Points) -> "Stroke":
+        """The same ink, now running through these points of the world."""
         unplaced = (points - self.placement.shift) / self.placement.scale
         return replace(self, bent=_rounded(unplaced, PIXEL_STEPS * self.zoom))
 

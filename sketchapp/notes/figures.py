@@ -120,6 +120,7 @@ def _is_graph(diagram: Diagram, items: Sequence[Item], edges: Sequence[Edge]) ->
 
 
 def labels_among(diagram: Diagram, items: Sequence[Item]) -> tuple[str, ...]:
+    """The readable texts, in reading order."""
     texts = [item for item in items if item.is_text and is_readable(diagram, item)]
     return tuple(texts[at].text or "" for row in rows_of(list(map(diagram.box, texts))) for at in row)
 

@@ -22,6 +22,8 @@ _RINGS = {"ellipse", "rectangle", "rounded-rectangle", "cloud"}
 _MOST_OBLONG = 1.8  # of a tick box's sides
 _FLAT = 8.0  # times as wide as tall, for a loose line to be an underline
 _FILLED = 4.5  # diagonals of ink, past which a small figure is a blob
+_FIRST_ROW = 1.5  # letter heights from a line's top, within which its marker lies
+_RIM = 0.2  # of a tick box's width, which a tick must get past
 
 
 def is_joined(diagram: Diagram, item: Item) -> bool:
@@ -43,7 +45,7 @@ def _is_tick_box(diagram: Diagram, item: Item, height: float) -> bool:
 def take_marker(diagram: Diagram, line: Line, free: Mapping[int, Item]) -> list[Item]:
     """Gives the line the bullet or tick box that is drawn before it. Returns what that is made of."""
     box, height = line.box, line.height
-    before = Box(box.left - _MARKER_REACH * height, box.top, box.left, box.top + min(box.height, 1.5 * height))
+    before = Box(box.left - _MARKER_REACH * height, box.top, box.left, box.top + min(box.height, _FIRST_ROW * height))
     small = [
         item
         for item in diagram.near(before)
@@ -51,7 +53,7 @@ def take_marker(diagram: Diagram, line: Line, free: Mapping[int, Item]) -> list[
     ]
     level = [item for item in small if before.holds(diagram.box(item).centre) and not is_joined(diagram, item)]
     if tick_box := next((item for item in level if not item.is_text and _is_tick_box(diagram, item, height)), None):
-        inside = diagram.box(tick_box).grown(-diagram.box(tick_box).width / 5)
+        inside = diagram.box(tick_box).grown(-_RIM * diagram.box(tick_box).width)
         ticks = [item for item in small if item is not tick_box and diagram.box(item).meets(inside)]
         line.marker, taken = Marker(ticked=bool(ticks)), [tick_box, *ticks]
     elif taken := [item for item in level if _is_bullet(diagram, item, height)][-1:]:

@@ -13,6 +13,7 @@ _OVERLAP = 0.3  # by which lines reach into those above and below
 _LEAST_COLUMN = 1.7  # the height of more than one line
 
 Stretch = tuple[float, float]
+_MOST_TRIMMED = 0.4  # of a box's height, at its top and at its bottom
 
 
 class Column(NamedTuple):
@@ -58,7 +59,7 @@ def _strips(boxes: Sequence[Box], members: Sequence[int], height: float) -> list
     """In groups, from the top, that have a clear gap between them right across."""
 
     def core(box: Box) -> Stretch:
-        trim = min(_OVERLAP * height, box.height / 2.5)
+        trim = min(_OVERLAP * height, _MOST_TRIMMED * box.height)
         return box.top + trim, box.bottom - trim
 
     return _grouped({at: core(boxes[at]) for at in members}, 0)

@@ -13,6 +13,10 @@ STRAIGHT, ELBOWED, BENT, CURVED = "straight", "elbowed", "bent", "curved"
 DETOUR = "detour"  # straight, but for now taken round a node that has come to be in its way
 # The open heads, as seen looking back from the tip along the shaft.
 _BARBS = {"open": [0.9 + 0.48j, 0, 0.9 - 0.48j], "left barb": [0.9 + 0.48j, 0], "right barb": [0.9 - 0.48j, 0]}
+_DIAMOND, _TRIANGLE = [0, 0.85 + 0.48j, 1.7, 0.85 - 0.48j], [0, 1.15 + 0.6j, 1.15 - 0.6j]
+_HEAD_PIXELS, _HEAD_WIDTHS = 11, 1.6  # a head's size is so many pixels and so many line widths
+_HEADS_A_SHAFT = 2.8  # on a shorter shaft, the heads shrink
+_DOT_WIDTHS = 1.2  # a dot's radius
 
 
 class Course(NamedTuple):
@@ -38,31 +42,26 @@ class Connector(NamedTuple):
     dashed: bool
 
     def along(self, points: Points, style: str | None = None) -> "Connector":
+        """The same, through other points."""
         return self._replace(course=Course(style or self.course.style, points))
 
 
 def connector_marks(connector: Connector, width: float, colour: str | None, pixel: float) -> tuple[Line, ...]:
     """The shaft, and then each head. A shaft stops short of a closed head."""
     curve, heads = connector.course.curve.copy(), []
-    size = min(11 * pixel + 1.6 * width, path_length(connector.course.points) / 2.8)
+    size = min(_HEAD_PIXELS * pixel + _HEAD_WIDTHS * width, path_length(connector.course.points) / _HEADS_A_SHAFT)
     for kind, ordered in zip(connector.heads, (curve[::-1], curve), strict=True):
-        if kind:
-            tip = complex(ordered[-1])
-            back = size * heading((ordered[-2] if ordered[-2] != tip else ordered[-4]) - tip)
-            if kind == "dot":
-                heads.append(Line(curves.disc(tip, 1.2 * width + pixel), width, colour, fill=SOLID))
-                continue
-            if kind in _BARBS:
-                heads.append(Line(curves.polyline(tip + back * np.array(_BARBS[kind])), width, colour))
-                continue
-            corners = [0, 0.85 + 0.48j, 1.7, 0.85 - 0.48j] if "diamond" in kind else [0, 1.15 + 0.6j, 1.15 - 0.6j]
-            heads.append(
-                Line(
-                    curves.polygon(tip + back * np.array(corners)),
-                    width,
-                    colour,
-                    fill=SOLID if "filled" in kind else None,
-                )
-            )
-            ordered[-2:] += back * (1.7 if "diamond" in kind else 1.15)
+        if not kind:
+            continue
+        tip = complex(ordered[-1])
+        back = size * heading((ordered[-2] if ordered[-2] != tip else ordered[-4]) - tip)
+        if kind == "dot":
+            heads.append(Line(curves.disc(tip, _DOT_WIDTHS * width + pixel), width, colour, fill=SOLID))
+        elif kind in _BARBS:
+            heads.append(Line(curves.polyline(tip + back * np.array(_BARBS[kind])), width, colour))
+        else:
+            corners = np.array(_DIAMOND if "diamond" in kind else _TRIANGLE)
+            fill = SOLID if "filled" in kind else None
+            heads.append(Line(curves.polygon(tip + back * corners), width, colour, fill=fill))
+            ordered[-2:] += back * corners.real.max()
     return Line(curve, width, colour, connector.dashed), *heads

@@ -72,6 +72,7 @@ def segments(curve: Points) -> Iterator[tuple[complex, ...]]:
 
 
 def flattened(curve: Points) -> Points:
+    """A path of points along the curve."""
     parts = [curve[:1]]
     for segment in segments(curve):
         parts.append(np.array(segment) if len(segment) == 1 else _BERNSTEIN @ np.array([parts[-1][-1], *segment]))

@@ -31,6 +31,7 @@ def _file_name(bold: bool) -> str:
 
 @cache
 def typeface(name: str) -> skia.Typeface:
+    """A bundled one, by its file's name."""
     import skia
 
     return skia.FontMgr.New_Custom_Empty().makeFromData(skia.Data.MakeWithCopy((ASSETS / "fonts" / name).read_bytes()))
@@ -59,6 +60,7 @@ def _typeface_for(character: str, bold: bool) -> skia.Typeface:
 
 
 def font(face: skia.Typeface, size: float) -> skia.Font:
+    """Unhinted, so that text has the same width at every zoom."""
     import skia
 
     made = skia.Font(face, size)

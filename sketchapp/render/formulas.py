@@ -23,6 +23,12 @@ _AXIS = 0.31  # the height of a minus sign, and so of a fraction's bar
 _SCRIPT, _STACKED, _LARGE = 0.7, 0.88, 1.45  # sizes of scripts, of a fraction's rows, and of a sum's sign
 _RAISED, _LOWERED = 0.38, 0.2  # a script's baseline, at the least
 _CLEARANCE = 0.13  # between a rule or a limit and what it stands over
+_MARK_CLEARANCE = 0.7 * _CLEARANCE  # and between a hat and its letter
+_LOWERED_UNDER_SUP = _LOWERED + 0.08
+_SUP_DROP, _SUB_RISE = 0.4, 0.05  # a script's baseline, from the top or the bottom of a tall base
+_SUP_LOWEST, _SUB_HIGHEST = 0.25, 0.4  # above the baseline: how far a superscript may hang, and a subscript reach
+_SCRIPT_GAP = 0.02
+_LEAST_STRETCH = 1.3  # below which brackets keep their size
 _SIDE = 0.08  # beside a fraction or a root
 _OPERATOR_SPACE = 0.22
 _TAKE_LIMITS = {"Σ": "∑", "Π": "∏", "∪": "∪", "∩": "∩"}
@@ -37,12 +43,16 @@ _MARK_LINES = {
 
 
 class Run(NamedTuple):
+    """Plain type, with the left end of its baseline."""
+
     text: str
     origin: complex
     size: float
 
 
 class Setting(NamedTuple):
+    """Part of a line as it has been laid out: its extent, its type and its rules."""
+
     width: float = 0.0
     ascent: float = 0.0
     descent: float = 0.0
@@ -82,11 +92,14 @@ def _is_script(each: str | Part) -> bool:
 
 
 class Typesetter:
+    """Lays lines out for one typeface."""
+
     def __init__(self, measure: Callable[[str], float]) -> None:
         """`measure` gives the width of plain text at size 1."""
         self._measure = measure
 
     def line(self, text: str) -> Setting:
+        """Text with any LaTeX between dollars, at size 1."""
         return _in_a_row(
             [
                 self._row(notation.parse(notation.spelling_of(f"${piece}$")), spaced=True)
@@ -98,7 +111,7 @@ class Typesetter:
 
     def _type(self, text: str) -> Setting:
         ascent = _SMALL if re.fullmatch("[acegmnopqrsuvwxyzαγεημπρστυω.,:=+−·× ]*", text) else _CAPITAL
-        descent = _DESCENDER * bool(re.search(r"[gjpqyQβγημρφχψ,;()\[\]{}|/∫∑∏]", text))
+        descent = _DESCENDER if re.search(r"[gjpqyQβγημρφχψ,;()\[\]{}|/∫∑∏]", text) else 0.0
         return Setting(self._measure(text), ascent, descent, (Run(text, 0j, 1),))
 
     def _row(self, row: list[str | Part], spaced: bool) -> Setting:
@@ -121,7 +134,7 @@ class Typesetter:
             if sign == " " and (before in OPERATORS or after in OPERATORS):
                 parts[at] = Setting()
             elif spaced and sign in OPERATORS and not scripts and not is_prefix:
-                left, right = (Setting(_OPERATOR_SPACE * bool(side)) for side in (before, after))
+                left, right = (Setting(_OPERATOR_SPACE if side else 0.0) for side in (before, after))
                 parts[at] = _in_a_row([left, parts[at], right])
         return _in_a_row(parts)
 
@@ -135,7 +148,7 @@ class Typesetter:
                 first = opened.pop()
                 inside = _together(*parts[first + 1 : at])
                 scale = 2 * min(inside.ascent - _AXIS, inside.descent + _AXIS)
-                for end in (first, at) if scale > 1.3 else ():
+                for end in (first, at) if scale > _LEAST_STRETCH else ():
                     grown = self._type(str(bases[end][0][0])).placed(1j * _AXIS * (scale - 1), scale)
                     parts[end] = self._with_scripts(grown, bases[end][1])
 
@@ -160,7 +173,7 @@ class Typesetter:
             return _together(under, _line(level + _SIDE, level + under.width - _SIDE))
         if len(base) == 1 and first[-1:] in _MARK_LINES:
             under = self._type(first[:-1])
-            place = under.width / 2 - 1j * (under.ascent + 0.7 * _CLEARANCE)
+            place = under.width / 2 - 1j * (under.ascent + _MARK_CLEARANCE)
             return _together(under, *(_line(*(place + np.array(line))) for line in _MARK_LINES[first[-1]]))
         text = unicodedata.normalize("NFC", notation.spelt(base))
         room = _SIDE if text in notation.FUNCTIONS else 0.0
@@ -173,10 +186,11 @@ class Typesetter:
                 left = _together(*placed).width
             row = self._row(script.rows[0], spaced=False)
             if script.opener == SUP:
-                level = -max(_RAISED, base.ascent - 0.4, _SCRIPT * row.descent + 0.25)
+                level = -max(_RAISED, base.ascent - _SUP_DROP, _SCRIPT * row.descent + _SUP_LOWEST)
             else:
-                level = max(_LOWERED + 0.08 * (len(scripts) > 1), base.descent - 0.05, _SCRIPT * row.ascent - 0.4)
-            placed.append(row.placed(complex(left + 0.02, level), _SCRIPT))
+                least = _LOWERED_UNDER_SUP if len(scripts) > 1 else _LOWERED
+                level = max(least, base.descent - _SUB_RISE, _SCRIPT * row.ascent - _SUB_HIGHEST)
+            placed.append(row.placed(complex(left + _SCRIPT_GAP, level), _SCRIPT))
         return _together(*placed)
 
     def _with_limits(self, sign: Setting, scripts: list[Part]) -> Setting:

@@ -10,9 +10,13 @@ from sketchapp.ink.stroke import Stroke
 Pressure = TypeVar("Pressure", float, Floats)
 _LIGHTEST, _RANGE = 0.3, 1.4  # of the nominal width; half pressure gives just that width
 _WIDTH_STEP = 0.12
+_DOT = 1.25  # of the nominal width
+_STAIR_STEP = 1.3  # pixels off the line between its neighbours, beyond which a point is a corner
+_STEADYING = 0.6  # of the way to that line, by which a point is moved
 
 
 def widths_for(pressures: Pressure) -> Pressure:
+    """In shares of the pen's nominal width."""
     return _LIGHTEST + _RANGE * pressures
 
 
@@ -28,7 +32,7 @@ def steadied(points: Points, pixel: float) -> Points:
         return points
     pull = (points[:-2] + points[2:]) / 2 - points[1:-1]
     steady = points.copy()
-    steady[1:-1] += pull * (0.6 * (np.abs(pull) < 1.3 * pixel))
+    steady[1:-1] += np.where(np.abs(pull) < _STAIR_STEP * pixel, _STEADYING * pull, 0)
     return steady
 
 
@@ -37,7 +41,7 @@ def runs_of(stroke: Stroke) -> list[tuple[Points, float]]:
     points = steadied(stroke.points, stroke.pixel)
     pressures = stroke.at_points(stroke.pressures)
     if len(points) == 1:
-        return [(np.repeat(points, 2), 1.25 * stroke.width)]
+        return [(np.repeat(points, 2), _DOT * stroke.width)]
     if pressures is None or stroke.style.highlighter:
         return [(points, stroke.width)]
     levels = np.rint(widths_for((pressures[1:] + pressures[:-1]) / 2) / _WIDTH_STEP)

@@ -18,6 +18,7 @@ from sketchapp.render.scene import DASHES, SOLID, Line, Mark, Photo, Text
 PaintPhoto = Callable[[skia.Canvas, Photo, float], None]  # at an opacity
 _BARRED = re.compile(f"(?:.{OVERBAR})+")
 _CORNER = 5.0  # pixels over which ink rounds a turn
+_BAR_TOP, _BAR_BOTTOM = 0.95, 0.88  # of the type size above the baseline, for a bar over letters
 
 
 def rect(box: Box) -> skia.Rect:
@@ -26,6 +27,7 @@ def rect(box: Box) -> skia.Rect:
 
 @cache
 def packed(colour: str) -> int:
+    """As Skia's integer."""
     return int(skia.Color(*channels(colour)))
 
 
@@ -126,7 +128,7 @@ def _paint_plain_text(canvas: skia.Canvas, text: Text, colour: str, opacity: flo
     paint, scale = fill(colour, opacity), text.size / fonts.LAYOUT_SIZE
     for barred in _BARRED.finditer(text.text):  # one rule for each run, where combining marks would leave gaps
         left, right = (fonts.text_width(text.text[:end], text.size, text.bold) for end in barred.span())
-        canvas.drawRect(skia.Rect(left, -0.95 * text.size, right, -0.88 * text.size), paint)
+        canvas.drawRect(skia.Rect(left, -_BAR_TOP * text.size, right, -_BAR_BOTTOM * text.size), paint)
     line = fonts.shaped(text.text, text.bold, paint.getColor())
     canvas.scale(scale, scale)
     line.paint(canvas, 0, -line.AlphabeticBaseline)

@@ -8,6 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:  # the window needs its colours before NumPy has loaded
     from sketchapp.ink.stroke import Style
 
+_READABLE_ON_DARK = 0.42  # brightness
+_NEAR_BLACK, _DIMMEST_ON_DARK, _NEAR_WHITE, _LIGHTEST_ON_DARK = 0.14, 0.68, 0.85, 0.92  # lightnesses
+_DARKENING_STEP = 0.02
+_TINT_RANGE = 0.6  # how much of the difference between pale fills is kept on dark paper
+_YELLOW = "#ffd60a"
+
 
 class Palette(NamedTuple):
     """The colours of the canvas in one theme."""
@@ -33,12 +39,18 @@ _FAINT_ON_WHITE, _READABLE_ON_WHITE = 0.55, 0.28  # luminances, which give contr
 
 
 def channels(colour: str) -> tuple[int, int, int, int]:
+    """Red, green, blue and alpha, from 0 to 255."""
     red, green, blue, alpha = bytes.fromhex((colour[1:] + "ff")[:8])
     return red, green, blue, alpha
 
 
 def _luminance(rgb: Sequence[float]) -> float:
     return sum(weight * value**2.2 for weight, value in zip((0.2126, 0.7152, 0.0722), rgb, strict=True))
+
+
+def _brightness(rgb: Sequence[float]) -> float:
+    """Luma, as in Rec. 601."""
+    return 0.3 * rgb[0] + 0.59 * rgb[1] + 0.11 * rgb[2]
 
 
 def luminance(colour: str) -> float:
@@ -54,14 +66,14 @@ def visible(colour: str | None, palette: Palette) -> str:
     rgb = [value / 255 for value in channels(colour)[:3]]
     hue, lightness, saturation = colorsys.rgb_to_hls(*rgb)
     if palette.dark:
-        if 0.3 * rgb[0] + 0.59 * rgb[1] + 0.11 * rgb[2] >= 0.42:
+        if _brightness(rgb) >= _READABLE_ON_DARK:
             return colour
-        lightness = min(max(1 - lightness, 0.68), 0.92)
-    elif lightness > 0.85:
-        lightness = max(1 - lightness, 0.14)
+        lightness = min(max(1 - lightness, _DIMMEST_ON_DARK), _LIGHTEST_ON_DARK)
+    elif lightness > _NEAR_WHITE:
+        lightness = max(1 - lightness, _NEAR_BLACK)
     elif _luminance(rgb) > _FAINT_ON_WHITE:  # yellow, lime and cyan, as used on black paper
         while _luminance(colorsys.hls_to_rgb(hue, lightness, saturation)) > _READABLE_ON_WHITE:
-            lightness -= 0.02
+            lightness -= _DARKENING_STEP
     else:
         return colour
     return "#" + bytes(round(255 * value) for value in colorsys.hls_to_rgb(hue, lightness, saturation)).hex()
@@ -73,12 +85,13 @@ def tint_on(palette: Palette, fill: str) -> str:
     hue, lightness, saturation = colorsys.rgb_to_hls(*(value / 255 for value in channels(fill)[:3]))
     if not palette.dark or lightness < 0.5:
         return fill
-    darker = colorsys.hls_to_rgb(hue, 0.14 + 0.6 * (1 - lightness), 0.5 * saturation)
+    darker = colorsys.hls_to_rgb(hue, _NEAR_BLACK + _TINT_RANGE * (1 - lightness), saturation / 2)
     return "#" + bytes(round(255 * value) for value in darker).hex() + fill[7:]
 
 
 def ink_colour(style: "Style", palette: Palette) -> str:
-    return style.colour or "#ffd60a" if style.highlighter else visible(style.colour, palette)
+    """What a stroke of this style is painted in."""
+    return (style.colour or _YELLOW) if style.highlighter else visible(style.colour, palette)
 
 
 def parse_colour(css: str | None) -> str | None:

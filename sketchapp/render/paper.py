@@ -10,6 +10,7 @@ _STEPS = {"ruled": 32.0, "squared": 96 / 5.08, "dotted": 96 / 5.08}  # 24 points
 _HEAD = 320 / 3  # above the first rule
 _CLOSEST = 5.0  # pixels on the screen, below which rules would be a haze
 _MOST_CROSSINGS = 400_000  # which only a page of an absurd size has
+_RULE_WIDTH, _DOT_WIDTH = 0.8, 2.0
 
 
 def _places(start: float, end: float, step: float, low: float, high: float) -> Floats:
@@ -26,8 +27,11 @@ def paint_ruling(canvas: skia.Canvas, page: Box, ruling: str, colour: str, part:
     if len(xs) * len(ys) > _MOST_CROSSINGS:
         return
     if ruling == "dotted":
-        canvas.drawPoints(skia.Canvas.kPoints_PointMode, [(x, y) for x in xs for y in ys], painter.pen(colour, 2))
+        canvas.drawPoints(
+            skia.Canvas.kPoints_PointMode, [(x, y) for x in xs for y in ys], painter.pen(colour, _DOT_WIDTH)
+        )
         return
     ends = [end for y in ys for end in ((page.left, y), (page.right, y))]
-    ends += [end for x in xs for end in ((x, page.top), (x, page.bottom))] if ruling == "squared" else []
-    canvas.drawPoints(skia.Canvas.kLines_PointMode, ends, painter.pen(colour, 0.8))
+    if ruling == "squared":
+        ends += [end for x in xs for end in ((x, page.top), (x, page.bottom))]
+    canvas.drawPoints(skia.Canvas.kLines_PointMode, ends, painter.pen(colour, _RULE_WIDTH))

@@ -195,6 +195,7 @@ def _saved(document: Any) -> bytes:
 
 @_on_own_thread
 def gathered(pages: Sequence[PdfPage]) -> bytes:
+    """One PDF of just these pages."""
     with ExitStack() as stack:
         return _saved(_gathered(stack, pages))
 

@@ -22,6 +22,7 @@ _TOO_LARGE = (
     f"{MAX_SIDE:,} on a side and {MAX_BYTES >> 20} MB"
 )
 _HARMLESS = ("jfif", "dpi", "gamma", "srgb", "progress", "icc_profile", "transparency", "interlace", "chromaticity")
+_LEVEL_DEGREES = 0.1  # a picture that is turned by less is left as it is
 
 
 class PictureFile(NamedTuple):
@@ -55,6 +56,7 @@ def _in_colour(image: Image.Image) -> Image.Image:
 
 
 def encoded(image: Image.Image, as_jpeg: bool = False) -> PictureFile:
+    """As a PNG or a JPEG with no metadata."""
     bare = _in_colour(image)
     bare.info = {}
     bare.save(file := io.BytesIO(), "JPEG" if as_jpeg else "PNG", quality=_JPEG_QUALITY, compress_level=3)
@@ -116,7 +118,7 @@ def _fitted_to(image: Image.Image, corners: Points) -> Image.Image:
         return image
     if (down / across).imag < 0:
         image, across = ImageOps.mirror(image), -across
-    if abs(angle := np.degrees(np.angle(across))) < 0.1:
+    if abs(angle := np.degrees(np.angle(across))) < _LEVEL_DEGREES:
         return image
     height = min(max(round(image.width * abs(down / across)), 1), MAX_PIXELS // image.width)
     return image.convert("RGBA").resize((image.width, height)).rotate(-angle, Image.Resampling.BICUBIC, expand=True)

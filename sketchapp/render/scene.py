@@ -14,6 +14,7 @@ from sketchapp.render.formulas import RULE_WIDTH
 
 DASHES = (3.0, 3.5)  # in line widths
 SOLID = "solid"  # a fill in the line's own colour
+_ASCENT, _DESCENT, _TYPE_OVERHANG = 0.85, 0.22, 0.2  # of the type size
 
 
 class Line(NamedTuple):
@@ -71,7 +72,7 @@ class Text(NamedTuple):
     @property
     def box(self) -> Box:
         """From its ascenders to its descenders."""
-        ascent, descent = 0.85, 0.22
+        ascent, descent = _ASCENT, _DESCENT
         if has_maths(self.text):
             setting = typeset(self.text, self.bold)
             ascent, descent = max(ascent, setting.ascent), max(descent, setting.descent)
@@ -122,9 +123,10 @@ def extent(marks: Iterable[Mark]) -> Box:
 def _overhang(mark: Mark) -> float:
     if isinstance(mark, Photo):
         return 0.0
-    return 0.2 * mark.size if isinstance(mark, Text) else mark.width
+    return _TYPE_OVERHANG * mark.size if isinstance(mark, Text) else mark.width
 
 
 def page_box(scene: list[Group], margin: float = 24) -> Box:
+    """Round the whole scene, with a margin."""
     marks = [mark for group in scene for mark in group.marks]
     return extent(marks).grown(margin) if marks else Box(0, 0, 2 * margin, 2 * margin)

@@ -108,6 +108,7 @@ def _wrapped_paragraph(paragraph: str, bold: bool, room: float) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def rows_of(text: str, size: float, bold: bool = False, width: float | None = None) -> tuple[Row, ...]:
+    """Broken at line feeds, and wherever Unicode allows so as to be no wider than `width`."""
     rows, start = [], 0
     for paragraph in text.split("\n"):
         lines = [paragraph] if width is None else _wrapped_paragraph(paragraph, bold, width / size)
@@ -120,11 +121,6 @@ def rows_of(text: str, size: float, bold: bool = False, width: float | None = No
     return tuple(rows)
 
 
-def wrap(text: str, size: float, bold: bool = False, width: float | None = None) -> list[str]:
-    """The lines of plain text, broken at line feeds and wherever Unicode allows, to be no wider than `width`."""
-    return [row.shown for row in rows_of(text, size, bold, width)]
-
-
 def block_box(block: Block) -> Box:
     rows = rows_of(block.text, block.size, block.bold, block.width)
     width = block.width or max(plain_width(row.text, block.size, block.bold) for row in rows)
@@ -132,6 +128,7 @@ def block_box(block: Block) -> Box:
 
 
 def placed_rows(block: Block) -> list[tuple[Row, Box]]:
+    """Each row with its box, aligned within the block."""
     whole, height, placed = block_box(block), LINE_HEIGHT * block.size, []
     rows = rows_of(block.text, block.size, block.bold, block.width)
     for row, top in zip(rows, itertools.count(whole.top, height)):

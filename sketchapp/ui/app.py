@@ -40,6 +40,9 @@ from sketchapp.ui.widgets import Action, Widgets
 _WORK_SECONDS, _INKING_SECONDS = 0.005, 0.001  # of each frame, for news and tiles; and while the pen is drawing
 _SHADOW = 10.0  # how far a control paints outside itself
 _STEP_SECONDS = 0.005  # between looks at how leaving a sketch is getting on
+_TIMER_SECONDS = 0.05  # between looks at whatever is waiting for time to pass
+_LEAST_FOR_TILES = 0.2  # of a frame's work, however long the news took
+_ROOM_BETWEEN_BARS, _ABOVE_BARS = 1240, 80  # in a narrower window, notices stand this high
 
 
 class App:
@@ -119,6 +122,7 @@ class App:
 
     @property
     def finished(self) -> bool:
+        """Whether the window may close."""
         return self.documents.has_quit
 
     @property
@@ -161,7 +165,8 @@ class App:
         untold = [notice.text for notice in self.notices.shown if notice.warning and notice not in told]
         if autosave := self.board.session.autosave:
             untold += [*self._parting_remarks, *autosave.remarks]
-            untold += [f"The last changes were not saved. {autosave.problem}"] if autosave.problem else []
+            if autosave.problem:
+                untold.append(f"The last changes were not saved. {autosave.problem}")
             if self._remember(autosave.path):
                 with contextlib.suppress(SketchError):
                     self.settings.save()
@@ -177,6 +182,7 @@ class App:
                 self.panel.keep_work()
 
     def take_held_events(self) -> None:
+        """Handles the input that came while one sketch was giving way to another."""
         held, self._held_back, self._stale = self._held_back, [], True
         self.resize(self.view.size, self.view.density)
         for event, when in held:
@@ -218,12 +224,15 @@ class App:
             self.on_fault(error)
 
     def on_fault(self, error: Exception) -> None:
+        """Logs an unforeseen error, and tells the user."""
         self.say(f"{explained('that', error)}. Your ink is safe.", warning=True)
 
     def begin_gesture(self, press: Press) -> Gesture:
+        """What a press on the canvas does. A subclass may have other tools."""
         return self.router.gesture_for(press)
 
     def commands(self) -> list[str]:
+        """The names of those whose shortcuts work."""
         return list(COMMANDS)
 
     def _remember(self, path: Path) -> bool:
@@ -240,7 +249,8 @@ class App:
             return
         while autosave.remarks:
             self.say(remark := autosave.remarks.popleft(), warning=True)
-            self._parting_remarks += [remark] if self.documents.is_quitting else []
+            if self.documents.is_quitting:
+                self._parting_remarks.append(remark)
         if (autosave.path, autosave.problem) != self._saving and session.state is State.OPEN:
             self._saving, self._stale = (autosave.path, autosave.problem), True
             if self._remember(autosave.path):
@@ -264,16 +274,15 @@ class App:
         self.follow_saving()
         if self.showing_meaning and not self.router.gesture:
             self.meaning.refresh()
-        changing = self.board.tick(now, max(seconds - (time.perf_counter() - began), seconds / 5))
+        changing = self.board.tick(now, max(seconds - (time.perf_counter() - began), _LEAST_FOR_TILES * seconds))
         is_pointing = bool(self.presentation and self.presentation.laser.tick(now))
         self._stale |= self.notices.tick(now) or is_pointing
         if changing or is_pointing or self.board.session.has_news or self.router.lifted:
             return 0.0
         if self.documents.is_busy:
             return _STEP_SECONDS
-        return (
-            0.05 if self.router.gesture or self.board.stage.busy or self.notice or self.router.awaits_tooltip else None
-        )
+        has_timer = self.router.gesture or self.board.stage.busy or self.notice or self.router.awaits_tooltip
+        return _TIMER_SECONDS if has_timer else None
 
     @property
     def has_only_new_ink(self) -> bool:
@@ -344,12 +353,7 @@ class App:
         if self.presentation:
             self.presentation.paint(ui)
             return
-        if (
-            not self.settings.welcomed
-            and not self.board.sketch.strokes
-            and not self.board.pages
-            and not self.router.gesture
-        ):
+        if not (self.settings.welcomed or self.board.sketch.strokes or self.board.pages or self.router.gesture):
             chrome.paint_welcome(ui)
         if self.spotlight:
             ui.fill(self.view.logical(as_shown(self.board.stage, self.spotlight)).grown(8), "#ffd60a", 8, 0.3)
@@ -366,7 +370,7 @@ class App:
             selection_bar.paint(ui, self)
 
     def _paint_front(self, ui: Widgets) -> None:
-        bottom = ui.screen.bottom - (chrome.EDGE if ui.screen.width > 1240 else 80)
+        bottom = ui.screen.bottom - (chrome.EDGE if ui.screen.width > _ROOM_BETWEEN_BARS else _ABOVE_BARS)
         if problem := self._saving[1]:
             warning = Notice(
                 f"Not saved. {problem}. Your work is kept in memory for now.",

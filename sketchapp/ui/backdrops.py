@@ -72,6 +72,7 @@ class Backdrops:
 
     @property
     def is_busy(self) -> bool:
+        """Whether any page or picture is still being decoded."""
         return self._is_working
 
     def _want(self, key: _Key, place: Box, urgent: bool = True) -> None:

@@ -29,6 +29,7 @@ _RULING = 32.0  # world units between the paper's dots or lines
 _OVERHANG = 40.0  # pixels by which a wide pen may paint outside its stroke's box
 _MOST_CHANGES = 24  # that are painted one by one
 _ZOOM_REST = 0.1  # seconds after a zoom before tiles are painted at the new size
+_CLOSEST_RULING = 14.0  # pixels, below which only every fourth dot or line is shown
 
 
 class Board:
@@ -57,9 +58,11 @@ class Board:
 
     @property
     def theme(self) -> Palette:
+        """The user's own, whatever the sketch's pages need."""
         return DARK if self.settings.theme == "dark" else LIGHT
 
     def present(self, presenting: bool) -> None:
+        """Begins or ends showing the sketch with no sign of recognition."""
         self.stage.presenting = presenting
         self.select(())
         self.restyle()
@@ -88,6 +91,7 @@ class Board:
         return self.finish(editor, name, joined)
 
     def finish(self, editor: Editor, name: str, joined: bool = False) -> bool:
+        """Makes the editor's changes one step of undo, or `joined` to the last. Returns whether there were any."""
         moving.settle(editor)
         self.do(edit := editor.edit(name), joined, editor.carried)
         return bool(edit)
@@ -121,6 +125,7 @@ class Board:
         return self._selection_box
 
     def bounds(self) -> Box | None:
+        """Round all content and pages; None if there are none."""
         boxes = [*filter(None, [self.sketch.index.bounds()]), *(sheet.box for sheet in self.pages.sheets)]
         return Box.union(boxes) if boxes else None
 
@@ -136,6 +141,7 @@ class Board:
         self.stage.withheld = content
 
     def drop(self) -> None:
+        """Ends `lift` and `withhold`."""
         self._repaint(self.stage.lifted | self.stage.withheld)
         self.stage.lifted = self.stage.withheld = frozenset()
         self.drag, self._sprite = Placement(), None
@@ -202,7 +208,7 @@ class Board:
             yield from self._paint_pages(canvas, box, scale)
         elif self.settings.paper != "plain":
             pixel = self.view.density / scale
-            step = _RULING * 4 ** max(math.ceil(math.log(14 * pixel / _RULING, 4)), 0)
+            step = _RULING * 4 ** max(math.ceil(math.log(_CLOSEST_RULING * pixel / _RULING, 4)), 0)
             xs, ys = (
                 (step * np.arange(math.floor(low / step), high / step + 1)).tolist()
                 for low, high in ((box.left, box.right), (box.top, box.bottom))
@@ -222,6 +228,7 @@ class Board:
         yield from self.stage.paint_region(canvas, box, lifted=False)
 
     def look_at_world(self, canvas: skia.Canvas) -> None:
+        """Makes the canvas take world coordinates."""
         painter.look_at(canvas, self.view.offset / self.view.scale, self.view.scale)
 
     @property

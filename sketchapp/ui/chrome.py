@@ -12,7 +12,7 @@ from sketchapp.ui.layout import TARGET, box_at, row
 from sketchapp.ui.notices import Notice
 from sketchapp.ui.panels.help import Help
 from sketchapp.ui.panels.menu import Menu
-from sketchapp.ui.panels.preferences import Nibs
+from sketchapp.ui.panels.nibs import Nibs
 from sketchapp.ui.shell import Shell
 from sketchapp.ui.turning import current_page
 from sketchapp.ui.widgets import Action, Widgets, wrapped
@@ -28,13 +28,14 @@ def command_button(ui: Widgets, app: Shell, box: Box, name: str, chosen: bool = 
         box,
         command.bound(app),
         icon=command.icon,
-        tip=command.title + f"  ({command.shortcut})" * bool(command.keys),
+        tip=f"{command.title}  ({command.shortcut})" if command.keys else command.title,
         chosen=chosen,
         flat=True,
     )
 
 
 def bar(ui: Widgets, corner: complex, widths: Sequence[float]) -> list[Box]:
+    """Paints a card for buttons of these widths, and returns their places."""
     ui.card(box_at(corner.real, corner.imag, sum(widths) + 10, BAR))
     return row(box_at(corner.real + 5, corner.imag + 5, sum(widths), TARGET), widths)
 
@@ -53,7 +54,7 @@ def paint_tools(ui: Widgets, app: Shell, tools: Sequence[str] = tuple(TOOLS)) ->
     strip = box_at(beside(ui, app, BAR, far=False), max(ui.screen.centre.imag - height / 2, 76), BAR, height)
     ui.card(strip)
     slots = [
-        box_at(strip.left + 5, strip.top + 5 + step * at + 10 * (at > len(tools)), TARGET, step - 2)
+        box_at(strip.left + 5, strip.top + 5 + step * at + (10 if at > len(tools) else 0), TARGET, step - 2)
         for at in range(len(tools) + 3)
     ]
     for slot, tool in zip(slots, tools, strict=False):

@@ -86,6 +86,7 @@ def _serve(connection: Any, png: bytes) -> None:
 
 
 def pasted_text() -> str:
+    """Empty if the clipboard has none."""
     return pygame.scrap.get_text() if is_there() else ""
 
 

@@ -34,6 +34,8 @@ class StudyApp(App):
 
 
 class CollectingApp(StudyApp):
+    """Takes one participant through the tasks that they have yet to draw."""
+
     def __init__(self, project: Project, participant: int, notify: Callable[[], None] = lambda: None) -> None:
         self._tasks = [project.drawing(participant, template) for template in project.templates]
         with error_context(project.folder):
@@ -45,6 +47,7 @@ class CollectingApp(StudyApp):
         return opening(self.task.draft) if self.task else Opening(Sketch(), None)
 
     def finish(self, task: Drawing) -> None:
+        """Makes the drawing read-only, and goes on to the next task."""
         autosave = self.board.session.autosave
         assert autosave
 

@@ -11,19 +11,21 @@ from sketchapp.engine import wording
 from sketchapp.engine.requests import Arrange, Request, Tidy
 from sketchapp.ink.stroke import box_around
 from sketchapp.settings import CHOICES
-from sketchapp.ui import copying
+from sketchapp.ui import copying, pasting
 from sketchapp.ui import selection_commands as chosen
+from sketchapp.ui.panels.diagnostics import Diagnostics
 from sketchapp.ui.panels.export import Export
 from sketchapp.ui.panels.files import OpenFile
 from sketchapp.ui.panels.handwriting import TeachHandwriting
 from sketchapp.ui.panels.item_menu import ItemMenu
-from sketchapp.ui.panels.learning import Learnt, Teach
+from sketchapp.ui.panels.learning import Learnt
 from sketchapp.ui.panels.library import Library
 from sketchapp.ui.panels.packs import Packs
 from sketchapp.ui.panels.pages import PagesPanel
-from sketchapp.ui.panels.preferences import Diagnostics, Preferences
+from sketchapp.ui.panels.preferences import Preferences
 from sketchapp.ui.panels.search import Search
 from sketchapp.ui.panels.style import Style, Themes
+from sketchapp.ui.panels.teaching import Teach
 from sketchapp.ui.panels.versions import Versions
 from sketchapp.ui.presenting import Presentation
 from sketchapp.ui.shell import Shell
@@ -42,6 +44,7 @@ class Command(NamedTuple):
 
     @property
     def shortcut(self) -> str:
+        """Its first key as it is shown, such as "Ctrl+Z"."""
         return "+".join(part.capitalize() for part in self.keys[0].split("+")) if self.keys else ""
 
     def bound(self, app: Shell) -> Callable[[], object] | None:
@@ -104,9 +107,8 @@ def _next_unsure(app: Shell, after: int = -1) -> None:
         app.say("Nothing is unsure")
         return
     item = next((item for item in unsure if item.key > after), unsure[0])
-    if not board.view.box.grown(-80 / board.view.zoom).encloses(
-        box := box_around(board.sketch.strokes[stroke] for stroke in item.strokes)
-    ):
+    box = box_around(board.sketch.strokes[stroke] for stroke in item.strokes)
+    if not board.view.clear_box.encloses(box):
         board.view.show(box, board.view.zoom)
     app.show(ItemMenu(app, item, partial(_next_unsure, app, item.key) if len(unsure) > 1 else None))
 
@@ -232,13 +234,13 @@ COMMANDS = {
     ),
     "copy": _on_selection("Copy", "copy", ("ctrl+c",), copying.copy),
     "cut": _on_selection("Cut", "scissors", ("ctrl+x",), copying.cut),
-    "paste": Command("Paste", "clipboard-paste", ("ctrl+v",), copying.paste),
+    "paste": Command("Paste", "clipboard-paste", ("ctrl+v",), pasting.paste),
     "picture": Command("Copy as a picture", "image", ("ctrl+shift+c",), copying.copy_picture, _has_selection),
     "text": Command("Copy as text", "keyboard", ("ctrl+shift+x",), copying.copy_text, _has_selection),
     "latex": _on_selection("Copy as LaTeX", "sigma", ("ctrl+shift+l",), copying.copy_latex),
     "markdown": _on_selection("Copy as Markdown", "copy", ("ctrl+shift+m",), copying.copy_markdown),
     "table": _on_selection("Copy as a table", "table", ("ctrl+shift+b",), copying.copy_table),
-    "insert picture": Command("Insert a picture", "image-plus", (), partial(_show, copying.ChoosePicture)),
+    "insert picture": Command("Insert a picture", "image-plus", (), partial(_show, pasting.ChoosePicture)),
     "pages": Command("Pages", "files", ("ctrl+p",), partial(_show, PagesPanel)),
     "add page": Command("Add a page", "plus", ("ctrl+return",), _add_page),
     "next page": Command("Next page", "chevron-down", ("page down",), lambda app: turn_page(app.board, 1)),

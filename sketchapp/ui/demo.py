@@ -8,6 +8,9 @@ from sketchapp.ui.app import App
 from sketchapp.ui.input.events import Device, Event, Key, Sample
 
 _LEAD_IN, _ADMIRE = 0.8, 2.6  # seconds
+_SAMPLE, _LIFT, _LONGEST_HOP, _TIDYING = 0.0035, 0.04, 0.3, 0.8  # seconds
+_SPEED_IN_AIR = 900.0  # pixels a second
+_ROOM_FOR_PANEL, _MOST_ZOOM = 240.0, 1.25
 
 
 class DemoScript:
@@ -20,19 +23,19 @@ class DemoScript:
         self._steps: deque[tuple[float, Event]] = deque()
         last = pen.strokes[0].points[0]
         for stroke in pen.strokes:
-            clock += 0.04 + min(abs(stroke.points[0] - last) / 900, 0.3)
+            clock += _LIFT + min(abs(stroke.points[0] - last) / _SPEED_IN_AIR, _LONGEST_HOP)
             assert stroke.pressures is not None
             for place, pressure in zip(stroke.points.tolist(), stroke.pressures.tolist(), strict=True):
-                clock += 0.0035
+                clock += _SAMPLE
                 self._steps.append((clock, Sample(Device.PEN, place, True, 1000 * clock, pressure)))
             last = stroke.points[-1]
             self._steps.append((clock, Sample(Device.PEN, complex(last), False, 1000 * clock, 0)))
-        self._steps += [(clock + _ADMIRE, Key("ctrl+t")), (clock + _ADMIRE + 0.8, Key("i"))]
+        self._steps += [(clock + _ADMIRE, Key("ctrl+t")), (clock + _ADMIRE + _TIDYING, Key("i"))]
 
     def __call__(self, app: App, now: float) -> list[Event] | None:
         if self._began is None:
             self._began = now
-            app.view.show(STAGE._replace(right=STAGE.right + 240), 1.25)
+            app.view.show(STAGE._replace(right=STAGE.right + _ROOM_FOR_PANEL), _MOST_ZOOM)
         events = []
         while self._steps and self._steps[0][0] <= now - self._began:
             event = self._steps.popleft()[1]

@@ -33,9 +33,11 @@ class Host(Shell, Protocol):
     def put_pen_down(self) -> None:
         """Makes whatever is half drawn or half typed part of the sketch."""
 
-    def take_held_events(self) -> None: ...
+    def take_held_events(self) -> None:
+        """Handles the input that was held back."""
 
-    def follow_saving(self) -> None: ...
+    def follow_saving(self) -> None:
+        """Tells the user what the saving thread has to say."""
 
 
 def _result(future: Future[T]) -> Generator[None, None, T]:
@@ -72,6 +74,7 @@ class Documents:
 
     @property
     def is_busy(self) -> bool:
+        """Whether it has a request to open or to quit still in hand."""
         return bool(self._requests)
 
     @property
@@ -91,6 +94,7 @@ class Documents:
             self._requests.append(self._opening(source, anyway))
 
     def quit(self, anyway: bool = False) -> None:
+        """With `anyway`, even if the work cannot be saved."""
         if not self.is_quitting:
             self.is_quitting = True
             self._requests.append(self._quitting(anyway))

@@ -60,6 +60,7 @@ class ExportJob:
     pages: str = ""
 
     def start(self) -> None:
+        """Copies the sketch now, and writes it in the background."""
         work = partial(self._write, Exporter(self.app, self.selection, self.pages))
         self.app.board.session.run_in_background(work, self._done, failed=self.app.stay)
 

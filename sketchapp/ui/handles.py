@@ -14,6 +14,8 @@ from sketchapp.ui.board import Board
 MARGIN = 8.0  # pixels between a selection and its frame
 _REACH = 16.0  # pixels from a handle within which it is taken hold of
 _CORNERS, _SIDES = (0j, 1 + 0j, 1 + 1j, 1j), (0.5 + 0j, 1 + 0.5j, 0.5 + 1j, 0.5j)
+_REACH_INSIDE = 0.8  # of that, from within the selection, where a press more likely means to move it
+_MOST_STROKES = 200  # in a selection that may be one element
 
 
 class Does(Enum):
@@ -38,7 +40,7 @@ class Handle(NamedTuple):
 def only_element(board: Board) -> Element | None:
     """The element that is selected, if it is one whole one, with or without its labels."""
     first = board.elements.get(min(board.selection, default=None))
-    if not first or len(board.selection) > 200:
+    if not first or len(board.selection) > _MOST_STROKES:
         return None
     chosen = board.elements.among(board.selection)
     if sum(len(each.strokes) for each in chosen) != len(board.selection):
@@ -49,6 +51,7 @@ def only_element(board: Board) -> Element | None:
 
 
 def frame_of(board: Board) -> Box:
+    """Round the selection, in the world, as far as it has been dragged."""
     return board.selection_box.moved(board.drag.shift, board.drag.scale).grown(MARGIN / board.view.zoom)
 
 
@@ -86,7 +89,7 @@ def handle_at(board: Board, place: complex) -> Handle | None:
         is_on_it = distances_to(routes.shaft_of(element), np.array([place]))[0] < reach
         is_loose = not routes.joins_two_nodes(Editor(board.elements), element)
         return Handle(Does.MOVE if is_loose else Does.MIDDLE, place) if is_on_it else None
-    is_well_inside = board.selection_box.holds(place) and abs(nearest.place - place) > reach * 0.8
+    is_well_inside = board.selection_box.holds(place) and abs(nearest.place - place) > reach * _REACH_INSIDE
     if abs(nearest.place - place) < reach and not is_well_inside:
         return nearest
     return Handle(Does.MOVE, place) if frame_of(board).holds(place) else None

@@ -28,6 +28,7 @@ Part = tuple[shapely.Geometry, tuple[int, ...]]  # something that is shown, with
 
 
 def sweep_of(path: Points) -> shapely.Geometry:
+    """The path as a line, or as a point if it has not moved."""
     return as_line(path) if Box.around(path).diagonal else shapely.Point(path[0].real, path[0].imag)
 
 
@@ -49,7 +50,8 @@ def parts_of(piece: Piece) -> Iterator[Part]:
     """A clean figure is one part. A line is a part for each typed word, and for each stroke that stays ink."""
     marks = piece.marks or ()
     if not piece.item.is_text:
-        yield from [(shapely.GeometryCollection(list(map(_ground, marks))), piece.item.strokes)] if marks else ()
+        if marks:
+            yield shapely.GeometryCollection(list(map(_ground, marks))), piece.item.strokes
         return
     yield from ((shapely.box(*box), strokes) for box, strokes in _typed_words(piece))
     yield from ((_ground(mark), (mark.id,)) for mark in marks if isinstance(mark, Stroke))
@@ -118,7 +120,7 @@ def lines_acted_on(stage: Stage, stroke: Stroke) -> list[Item]:
         if not typed or typed[0].turn != 1 or box.height > _TALLEST_ON_WORDS * typed[0].size:
             continue
         shown, is_flat = Box.union(mark.box for mark in typed), box.width > max(3 * box.height, typed[0].size)
-        bottom = shown.bottom + _UNDERLINE_REACH * typed[0].size * is_flat
+        bottom = shown.bottom + _UNDERLINE_REACH * typed[0].size if is_flat else shown.bottom
         if shown.top < box.centre.imag < bottom and box.left < piece.box.right and box.right > piece.box.left:
             found.append(piece.item)
     return found

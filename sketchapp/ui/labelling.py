@@ -24,9 +24,12 @@ from sketchapp.workbench.project import Drawing, Group, leaf
 
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#9333ea", "#7c5e10", "#dc2626")
 _WIDTH = 290
+_LEAST_CHANCE = 0.1  # of another reading, for it to stand in where the template lacks the best
 
 
 class LabellingApp(StudyApp):
+    """Steps through a project's drawings, starting at the first that has no labels."""
+
     def __init__(self, drawings: list[Drawing], notify: Callable[[], None] = lambda: None) -> None:
         self.drawings, self.by_template, self.one_stroke = drawings, False, False
         self._labelled = {drawing for drawing in drawings if drawing.labels_path.exists()}
@@ -62,7 +65,7 @@ class LabellingApp(StudyApp):
             guesses = (
                 [item.kind]
                 if item.is_text
-                else [str(item.label), *(guess for guess, chance in item.alternatives if chance > 0.1)]
+                else [str(item.label), *(guess for guess, chance in item.alternatives if chance > _LEAST_CHANCE)]
             )
             return next((paths[guess] for guess in guesses if guess in paths), item.kind)
 
@@ -88,6 +91,7 @@ class LabellingApp(StudyApp):
         return sorted(self.drawings, key=lambda drawing: drawing.template.name if self.by_template else "")
 
     def step(self, by: int, accept: bool = False) -> None:
+        """Goes forwards or back. With `accept`, what is shown is saved first."""
         if accept and self.groups is not None:
             self._keep(self.groups)
         order = self._order()

@@ -1,5 +1,6 @@
 """Places controls in rows, columns and grids."""
 
+import math
 from collections.abc import Sequence
 
 from sketchapp.ink.geometry import Box
@@ -8,6 +9,7 @@ TARGET = 44.0  # a finger's worth
 
 
 def box_at(x: float, y: float, width: float, height: float) -> Box:
+    """By its top left corner."""
     return Box(x, y, x + width, y + height)
 
 
@@ -23,7 +25,7 @@ def row(box: Box, widths: Sequence[float], gap: float = 0) -> list[Box]:
 
 
 def grid_height(count: int, across: int, height: float = TARGET, gap: float = 4) -> float:
-    return -(-count // across) * (height + gap) - gap * bool(count)
+    return math.ceil(count / across) * (height + gap) - gap if count else 0
 
 
 def grid(box: Box, count: int, across: int, height: float = TARGET, gap: float = 4) -> list[Box]:
@@ -39,9 +41,11 @@ class Column:
         self._box, self._gap, self.top = box, gap, box.top
 
     def take(self, height: float = TARGET) -> Box:
+        """The next row."""
         taken = box_at(self._box.left, self.top, self._box.width, height)
         self.top += height + self._gap
         return taken
 
     def grid(self, count: int, across: int, height: float = TARGET) -> list[Box]:
+        """The cells of the next rows."""
         return grid(self.take(grid_height(count, across, height, self._gap)), count, across, height, self._gap)

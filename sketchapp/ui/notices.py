@@ -35,6 +35,7 @@ class Notices:
         self._waiting: Notice | None = None
 
     def add(self, notice: Notice) -> None:
+        """It replaces one with the same text, and the oldest warning gives way to a third."""
         others = [each for each in self.shown if each.text != notice.text]
         warnings = [each for each in others if each.warning]
         remarks = [each for each in others if not each.warning]

@@ -31,10 +31,12 @@ _WHEEL_STEP = 60.0  # pixels
 _MARKER_WIDTH = 18.0
 _ARROWS = {"left": -1, "right": 1, "up": -1j, "down": 1j}
 _NUDGE, _LARGE_NUDGE = 2.0, 20.0  # pixels
+_WHEEL_ZOOM = 1.15  # times, for each notch
+_SAMPLES_KEPT = 30  # for the pen's diagnostics
 
 
 class Router:
-    """It holds the one gesture that may be under way."""
+    """Takes the app's events, and holds the one gesture that may be under way."""
 
     def __init__(self, app: "App") -> None:
         self._app, self.contacts = app, Contacts()
@@ -58,6 +60,7 @@ class Router:
 
     @property
     def is_inking(self) -> bool:
+        """Whether the gesture under way only adds ink, so that frames need not be painted whole."""
         return bool(self.gesture and self.gesture.only_adds)
 
     @property
@@ -77,6 +80,7 @@ class Router:
         return bool(self.gesture and self.gesture.tick(now)) or is_tooltip_due or has_stepped
 
     def lift(self, sample: Sample) -> None:
+        """Ends the gesture under way, if there is one."""
         if gesture := self.gesture:
             self.gesture = None
             gesture.lift(sample, self._app.now)
@@ -90,7 +94,7 @@ class Router:
 
     def _on_sample(self, sample: Sample) -> bool:
         app, view, is_stale = self._app, self._app.view, False
-        app.last_samples = [*app.last_samples[-30:], sample]
+        app.last_samples = [*app.last_samples[-_SAMPLES_KEPT:], sample]
         finger_presses = sample.device is Device.FINGER and (
             app.settings.finger_draws
             or app.ui.region_at(sample.place / view.density) is not None
@@ -209,7 +213,7 @@ class Router:
             return pointing.pen_tapped(app, place) or had_selection
 
         def scratched(count: int) -> None:
-            what = f"{count} stroke{'s' * (count > 1)}" if count else "typed text"
+            what = {0: "typed text", 1: "1 stroke"}.get(count, f"{count} strokes")
             app.say(f"Scratched out {what}", ("Undo", app.board.undoing_last()))
 
         if app.presentation:  # nothing may open in front of the room
@@ -231,7 +235,7 @@ class Router:
         if region := ui.region_at(wheel.place / view.density):
             ui.scroll(region, wheel.notches.imag * _WHEEL_STEP)
         elif wheel.zooming:
-            view.drag(wheel.place, wheel.place, 1.15**-wheel.notches.imag)
+            view.drag(wheel.place, wheel.place, _WHEEL_ZOOM**-wheel.notches.imag)
         else:
             view.drag(wheel.place, wheel.place - wheel.notches * _WHEEL_STEP * view.density)
 

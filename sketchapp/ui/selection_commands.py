@@ -25,6 +25,7 @@ def with_followers(app: Shell) -> Selection:
 
 
 def copied(app: Shell) -> Sketch:
+    """The selection and all that goes with it, as a sketch of its own."""
     return extracted(app.board.sketch, with_followers(app), app.board.elements)
 
 
@@ -49,11 +50,6 @@ def delete(app: Shell) -> None:
     named = (each for each in editor.before.among(app.board.selection) if app.board.selection.issuperset(each.strokes))
     labels = (stroke for each in named for text in editor.texts_of(each) for stroke in text.strokes)
     app.board.do(erasing.erase(editor.before, app.board.selection.union(labels)))
-
-
-def cut(app: Shell) -> None:
-    app.clipboard = copied(app)
-    app.board.do(erasing.erase(app.board.elements, with_followers(app)))
 
 
 def make_one_item(app: Shell) -> None:
@@ -125,6 +121,7 @@ def is_grouped(app: Shell) -> bool:
 
 
 def group(together: bool, app: Shell) -> None:
+    """Groups the selection, or without `together` ungroups it."""
     app.board.edit("Group", partial(ordering.group, selection=with_followers(app), together=together))
 
 

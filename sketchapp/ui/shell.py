@@ -36,13 +36,26 @@ class Shell(Protocol):
     last_samples: list[Sample]
     spotlight: Box | None  # a part of the world that is being pointed out
 
-    def show(self, panel: "Panel | None") -> None: ...
-    def say(self, text: str, offer: tuple[str, Action] | None = None, warning: bool = False) -> None: ...
-    def change(self, **settings: object) -> None: ...
-    def pick(self, prompt: str, chosen: Callable[[complex], None]) -> None: ...
-    def open(self, source: Path | Callable[[], Opening]) -> None: ...
-    def quit(self) -> None: ...
-    def stay(self) -> None: ...
+    def show(self, panel: "Panel | None") -> None:
+        """Puts this panel in front in place of any other. None leaves the canvas bare."""
+
+    def say(self, text: str, offer: tuple[str, Action] | None = None, warning: bool = False) -> None:
+        """Shows a notice for a while. `offer` is the text and the action of its button."""
+
+    def change(self, **settings: object) -> None:
+        """Changes these settings, and saves them in the background."""
+
+    def pick(self, prompt: str, chosen: Callable[[complex], None]) -> None:
+        """Asks for a tap on the canvas, and gives `chosen` its place in the world. Escape calls it off."""
+
+    def open(self, source: Path | Callable[[], Opening]) -> None:
+        """Leaves this sketch for another, over the next frames."""
+
+    def quit(self) -> None:
+        """Quits once the work is saved and any export is written."""
+
+    def stay(self) -> None:
+        """Calls off quitting or leaving the sketch."""
 
 
 class Panel:
@@ -58,7 +71,7 @@ class Panel:
         raise NotImplementedError
 
     def on_key(self, event: Key | Typed) -> None:
-        pass
+        """While it is in front it gets the keys, but for Escape, F11 and Ctrl+Q."""
 
     def close(self) -> None:
         self.app.show(None)

@@ -29,10 +29,18 @@ _MOST_EASINGS = 80
 _MOST_A_FRAME, _MOST_WHILE_PEN_IS_DOWN = 60, 6  # new looks
 _MOST_GLIDING = 400  # strokes
 _MOST_REGIONS = 40  # that are repainted one by one, rather than as the one region round them
-_FAINT = 0.28
+_FAINT = 0.28  # the opacity of ink under its clean look
+_RING_RADIUS, _RING_WIDTH, _RING_REACH = 2.6, 1.2, 8  # pixels, of the mark on what is unsure
+_CONTENT_A_STEP = 200  # that is gathered before painting may pause
+
+
+def _gliding_key(stroke: int) -> int:
+    """Negative, so that it is no piece's key."""
+    return -1 - stroke
 
 
 def is_doubtful(item: Item) -> bool:
+    """Whether it gets an amber ring: it is unsure, and neither a mere drawing nor waiting to be read."""
     return not is_sure(item) and item.label != OTHER and (not item.is_text or item.text is not None)
 
 
@@ -47,7 +55,7 @@ class Stage:
         self.lifted: Set[int] = frozenset()  # content that is being dragged, and so is painted apart
         self.withheld: Set[int] = frozenset()  # content that a gesture is changing, and paints itself
         self.shown: dict[int, Piece] = {}
-        self.easings: dict[int, tuple[Easing, Box]] = {}  # by a piece's key, or by -1 minus a stroke's id
+        self.easings: dict[int, tuple[Easing, Box]] = {}  # by a piece's key, or a stroke's `_gliding_key`
         self._key_of: dict[int, int] = {}
         self._index = SpatialIndex()
         self._set_notes: dict[int, tuple[Mark, ...]] = {}  # typed text that is shown where its node has set it
@@ -59,6 +67,7 @@ class Stage:
         self._pen: tuple[complex, float, bool] | None = None
 
     def piece_of(self, stroke: int) -> Piece | None:
+        """The piece that is shown for this stroke."""
         return self.shown.get(self._key_of.get(stroke, -1))
 
     def pieces_in(self, box: Box) -> list[Piece]:
@@ -76,6 +85,7 @@ class Stage:
         return [*(key for key in keys if key not in self._set_notes), *self._set_index.meeting(box)]
 
     def set_notes(self, notes: Mapping[int, SetNote]) -> None:
+        """Takes in where nodes have set their typed text."""
         for key, (note, marks) in notes.items():
             if marks != self._set_notes.get(key):
                 self._invalidate(extent((*note.marks, *(marks or ()))))
@@ -90,9 +100,11 @@ class Stage:
             self._set_index.update({}, [key])
 
     def is_clean(self, stroke: int) -> bool:
+        """Whether a clean look is shown for this stroke."""
         return self.view != "ink" and bool((piece := self.piece_of(stroke)) and piece.marks)
 
     def note_pen(self, place: complex, now: float, down: bool) -> None:
+        """Looks near the pen wait until it has moved on or rested."""
         self._pen = place, now, down
 
     def note_hover(self, place: complex, now: float) -> None:
@@ -118,10 +130,10 @@ class Stage:
         if edit.depths:
             self._invalidate(None)
         for key, stroke in edit.strokes.items():
-            self.easings.pop(-1 - key, None)  # or it would be left out of the tiles where it has now gone
+            self.easings.pop(_gliding_key(key), None)  # or it would be left out of the tiles where it has now gone
             before, is_few = reverse.strokes[key], len(edit.strokes) <= _MOST_GLIDING
             if before and stroke and edit.glides and is_few and not self.is_clean(key):
-                self.easings[-1 - key] = Easing([before], [stroke], now), extent([stroke])
+                self.easings[_gliding_key(key)] = Easing([before], [stroke], now), extent([stroke])
 
     def repaint(self, changed: Collection[Content]) -> None:
         boxes = [extent(content.marks) for content in changed]
@@ -134,14 +146,10 @@ class Stage:
         for element in filter(None, edit.elements.values()):
             ink = tuple(self.sketch.strokes[key] for key in element.strokes if key in self.sketch.strokes)
             old, by = self.shown.get(element.key), carried.get(element.key)
-            if (
-                not ink
-                or not any(stroke.id in edit.strokes for stroke in ink)
-                and old
-                and old.item.strokes == element.strokes
-            ):
+            has_same_strokes = old is not None and old.item.strokes == element.strokes
+            if not ink or (has_same_strokes and edit.strokes.keys().isdisjoint(stroke.id for stroke in ink)):
                 continue
-            if old and by and old.item.strokes == element.strokes:
+            if old and by and has_same_strokes:
                 marks = old.marks and tuple(mark.moved(by) for mark in old.marks)
                 pieces.append(Piece(element.item, ink, marks, old.box.moved(by.shift, by.scale)))
             elif element.item.label not in own_looks and (marks := marks_of(element, ink[0])):
@@ -162,13 +170,11 @@ class Stage:
         for piece in pieces:
             fresh = not self._fresh.isdisjoint(piece.item.strokes)
             earlier = self._waiting.pop(piece.item.key, None)
-            unchanged = (
-                earlier and earlier[0].item.strokes == piece.item.strokes and earlier[0].item.label == piece.item.label
-            )
-            self._waiting[piece.item.key] = (
-                piece,
-                earlier[1] if earlier and unchanged else now + SETTLE_SECONDS * (fresh or self._pen is not None),
-            )
+            if earlier and (earlier[0].item.strokes, earlier[0].item.label) == (piece.item.strokes, piece.item.label):
+                due = earlier[1]
+            else:
+                due = now + SETTLE_SECONDS if fresh or self._pen else now
+            self._waiting[piece.item.key] = piece, due
 
     def _under_pen(self, piece: Piece, now: float) -> bool:
         if not self._pen or (not self._pen[2] and now - self._pen[1] > REST_SECONDS):
@@ -193,6 +199,7 @@ class Stage:
 
     @property
     def busy(self) -> bool:
+        """Whether any look is waiting or easing in."""
         return bool(self._waiting or self.easings)
 
     def tick(self, now: float, visible: Box) -> None:
@@ -248,7 +255,7 @@ class Stage:
         for piece in pieces:
             self.shown[piece.item.key] = piece
             self._key_of.update(dict.fromkeys(piece.item.strokes, piece.item.key))
-        self._index.update({piece.item.key: piece.box.grown(8 * piece.ink[0].pixel) for piece in pieces})
+        self._index.update({piece.item.key: piece.box.grown(_RING_REACH * piece.ink[0].pixel) for piece in pieces})
         self._repaint(pieces)
 
     def _hide(self, keys: set[int]) -> None:
@@ -265,24 +272,20 @@ class Stage:
         if len(pieces) > _MOST_REGIONS:
             ink = (now for piece in pieces for then in piece.ink if (now := self.sketch.strokes.get(then.id)))
             whole = Box.union([*(piece.box for piece in pieces), *(stroke.box for stroke in ink)])
-            self._invalidate(whole.grown(8 * max(piece.ink[0].pixel for piece in pieces)))
+            self._invalidate(whole.grown(_RING_REACH * max(piece.ink[0].pixel for piece in pieces)))
             return
         for piece in pieces:
             moved = [now for then in piece.ink if (now := self.sketch.strokes.get(then.id)) and now is not then]
-            self._invalidate(piece.box.grown(8 * piece.ink[0].pixel))
+            self._invalidate(piece.box.grown(_RING_REACH * piece.ink[0].pixel))
             if moved:
                 self._invalidate(extent(moved))
 
     def paint_stroke(self, canvas: skia.Canvas, stroke: Stroke) -> None:
         """Tinted in the ink view, and faint where it is shown under its clean look."""
         kind = self._kinds.get(stroke.id) or ((item := self.sketch.reading.item_of(stroke.id)) and item.kind)
-        tint = (
-            None
-            if self.view != "ink" or self.plain or self.presenting or not kind
-            else self.palette.text_tint
-            if kind == "text"
-            else self.palette.shape_tint
-        )
+        tint = None
+        if kind and self.view == "ink" and not (self.plain or self.presenting):
+            tint = self.palette.text_tint if kind == "text" else self.palette.shape_tint
         painter.paint_ink(canvas, stroke, self.palette, _FAINT if self.is_clean(stroke.id) else 1, tint)
 
     def paint_region(self, canvas: skia.Canvas, box: Box, lifted: bool) -> Iterator[None]:
@@ -297,11 +300,11 @@ class Stage:
             if (
                 is_shown
                 and self._is_in(key, lifted)
-                and -1 - key not in self.easings
+                and _gliding_key(key) not in self.easings
                 and (content := sketch.content(key))
             ):
                 add(key, content.marks if self.view == "ink" else self._set_notes.get(key, content.marks))
-            if count % 200 == 0:
+            if count % _CONTENT_A_STEP == 0:
                 yield
         for piece in [] if self.plain else self.pieces_in(box):
             if self._is_in(piece.item.key, lifted) and piece.item.key not in self.easings:
@@ -321,7 +324,7 @@ class Stage:
         pixel = piece.ink[0].pixel
         corner = complex(piece.box.right, piece.box.top) + (2 - 2j) * pixel
         return (
-            (Line(curves.disc(corner, 2.6 * pixel), 1.2 * pixel, DOUBT),)
+            (Line(curves.disc(corner, _RING_RADIUS * pixel), _RING_WIDTH * pixel, DOUBT),)
             if is_doubtful(piece.item) and not self.presenting
             else ()
         )

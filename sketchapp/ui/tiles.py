@@ -38,6 +38,7 @@ class Tiles:
 
     @property
     def is_done(self) -> bool:
+        """Whether there is nothing left to paint."""
         return self._is_done_for is not None
 
     def _box(self, place: Place, scale: float) -> Box:

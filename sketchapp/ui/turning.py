@@ -11,6 +11,7 @@ _WIDEST = 1.5  # the zoom at which a notebook opens, at most
 
 
 def current_page(board: Board) -> int:
+    """The number, from 0, of the page nearest the window's middle."""
     return board.pages.nearest(board.view.box.centre)
 
 
@@ -39,6 +40,7 @@ def open_at_first_page(board: Board) -> None:
 
 
 def turn_page(board: Board, step: int, filling: bool = False) -> None:
+    """Goes this many pages on, or on a canvas with none, this many screenfuls."""
     if board.pages:
         show_page(board, current_page(board) + step, filling)
     else:

@@ -7,6 +7,7 @@ from sketchapp.ink.geometry import Box
 MIN_ZOOM, MAX_ZOOM = 0.02, 16.0
 _BARS = 70.0  # pixels
 _FURTHEST = 2e6  # world units from the origin
+_FRAMING = 220 + 160j  # pixels across and down that are left free round what is shown
 
 
 @dataclass
@@ -20,6 +21,7 @@ class Viewport:
 
     @property
     def scale(self) -> float:
+        """The window's pixels to a world unit."""
         return self.zoom * self.density
 
     @property
@@ -30,6 +32,7 @@ class Viewport:
 
     @property
     def box(self) -> Box:
+        """The part of the world that is in view."""
         return Box(0, 0, self.size.real, self.size.imag).moved(self.offset / self.scale, 1 / self.scale)
 
     @property
@@ -38,6 +41,7 @@ class Viewport:
         return self.box.grown(-_BARS / self.zoom)
 
     def world(self, place: complex) -> complex:
+        """The point of the world at this pixel of the window."""
         return (place + self.offset) / self.scale
 
     def logical(self, box: Box) -> Box:
@@ -60,6 +64,7 @@ class Viewport:
         self.corner = complex(*(min(max(part, -_FURTHEST), _FURTHEST) for part in (corner.real, corner.imag)))
 
     def show(self, box: Box, most_zoom: float = 1.0) -> None:
-        room = self.size / self.density - (220 + 160j)
+        """Centres this part of the world, as large as fits but at no more than `most_zoom`."""
+        room = self.size / self.density - _FRAMING
         self.zoom = max(min(room.real / (box.width + 1), room.imag / (box.height + 1), most_zoom), MIN_ZOOM)
         self.corner = box.centre - self.size / 2 / self.scale

@@ -20,6 +20,10 @@ from sketchapp.ui.layout import box_at, columns
 
 Action = Callable[[], object]
 _LEAST_SWATCH_CONTRAST = 0.05  # in luminance: a swatch that is nearer than this to the card's colour gets a rim
+_SLIP = 10.0  # how far a press may move and still be a tap
+_LONGEST_LABEL = 400  # characters, which is more than any label has room for
+_LEADING = 1.5  # type sizes from one line of a paragraph to the next
+_CARD_RADIUS = 14.0
 
 
 class Theme(NamedTuple):
@@ -60,7 +64,7 @@ def _icons() -> dict[str, str]:
 
 @lru_cache(maxsize=2048)
 def _shortened(text: str, size: float, bold: bool, width: float) -> str:
-    text = " ".join(text[:400].split("\n"))
+    text = " ".join(text[:_LONGEST_LABEL].split("\n"))
     if text_width(text, size, bold) <= width:
         return text
     text = literal(plain(text))  # half of a formula cannot be typeset
@@ -95,10 +99,12 @@ class Widgets:
         self._clip: tuple[Box, str] | None = None
 
     def begin(self, canvas: skia.Canvas, screen: Box, theme: str) -> None:
+        """Starts a frame, and forgets the last one's regions."""
         self.canvas, self.screen, self.theme, self.regions = canvas, screen, THEMES[theme], []
         self._clip = None
 
     def region_at(self, place: complex) -> Region | None:
+        """The topmost."""
         return next((region for region in reversed(self.regions) if region.box.holds(place)), None)
 
     def add(self, region: Region) -> None:
@@ -121,16 +127,14 @@ class Widgets:
             return False
         region, last, scrolled = self._pressed
         if press.phase is Phase.UP:
-            self._pressed, self.hovered = (
-                None,
-                region._replace(tip=False),
-            )  # no tooltip until the pen has left and come back
+            self._pressed = None
+            self.hovered = region._replace(tip=False)  # no tooltip until the pen has left and come back
         if region.raw:
             region.raw(press, place)
-        elif press.phase is Phase.MOVE and region.scrolls and (scrolled or abs((place - last).imag) > 10):
+        elif press.phase is Phase.MOVE and region.scrolls and (scrolled or abs((place - last).imag) > _SLIP):
             self.scroll(region, (last - place).imag)
             self._pressed = region, place, True
-        elif press.phase is Phase.UP and region.action and not scrolled and region.box.grown(10).holds(place):
+        elif press.phase is Phase.UP and region.action and not scrolled and region.box.grown(_SLIP).holds(place):
             region.action()
         return True
 
@@ -169,10 +173,10 @@ class Widgets:
         """A raised surface, which keeps presses from the canvas under it."""
         for spread, opacity in ((4, 0.025), (1.5, 0.05)):  # outlines, since filling or blurring a large card is slow
             self.canvas.drawRoundRect(
-                painter.rect(box.moved(1.5j)), 14, 14, painter.pen("#000000", 2 * spread, opacity)
+                painter.rect(box.moved(1.5j)), _CARD_RADIUS, _CARD_RADIUS, painter.pen("#000000", 2 * spread, opacity)
             )
-        self.fill(box, self.theme.card, 14)
-        self.outline(box, self.theme.edge, 14)
+        self.fill(box, self.theme.card, _CARD_RADIUS)
+        self.outline(box, self.theme.edge, _CARD_RADIUS)
         self.add(Region(box))
 
     def label(
@@ -198,11 +202,10 @@ class Widgets:
     ) -> float:
         """Returns where it ends."""
         lines = wrapped(text, size, box.width)
+        height = _LEADING * size
         for row, line in enumerate(lines):
-            self.label(
-                box_at(box.left, box.top + 1.5 * size * row, box.width, 1.5 * size), line, size, colour, centred=centred
-            )
-        return box.top + 1.5 * size * len(lines)
+            self.label(box_at(box.left, box.top + height * row, box.width, height), line, size, colour, centred=centred)
+        return box.top + height * len(lines)
 
     def icon(self, centre: complex, name: str, colour: str | None = None, size: float = 21) -> None:
         """By its name in assets/fonts/Lucide.json."""
@@ -220,30 +223,17 @@ class Widgets:
         chosen: bool = False, primary: bool = False, flat: bool = False, left: bool = False,
     ) -> None:  # fmt: skip
         """One with no action is greyed out."""
-        theme = self.theme
-        colour = (
-            theme.edge
-            if not action and flat
-            else theme.quiet
-            if not action
-            else theme.on_accent
-            if primary
-            else theme.accent
-            if chosen
-            else theme.text
-        )
-        hovered = bool(action and self.hovered and self.hovered.box == box)
+        theme, hovered = self.theme, bool(action and self.hovered and self.hovered.box == box)
+        if primary and action:
+            ground, colour = theme.accent, theme.on_accent
+        elif chosen:
+            ground, colour = theme.soft, theme.accent
+        else:
+            ground, colour = theme.edge if hovered and not flat else theme.well, theme.text
+        if not action:
+            colour = theme.edge if flat else theme.quiet
         if chosen or hovered or not flat:
-            self.fill(
-                box,
-                theme.accent
-                if primary and action
-                else theme.soft
-                if chosen
-                else theme.edge
-                if hovered and not flat
-                else theme.well,
-            )
+            self.fill(box, ground)
         if icon:
             self.icon(complex(box.left + 24, box.centre.imag) if text else box.centre, icon, colour)
         if text:
@@ -254,12 +244,14 @@ class Widgets:
         self.add(Region(box, tip or text, action, bool(tip)))
 
     def choices(self, box: Box, options: Sequence[tuple[str, bool, Action]]) -> None:
+        """A row of equal buttons: each one's text, whether it is chosen, and its action."""
         for place, (text, chosen, action) in zip(columns(box, len(options), 4), options, strict=True):
             self.button(place, action, text, chosen=chosen)
 
     def swatch(
         self, box: Box, colour: str, action: Action, name: str, chosen: bool = False, radius: float = 11
     ) -> None:
+        """A button that shows a colour."""
         self.button(box, action, tip=name, chosen=chosen, flat=True)
         self.canvas.drawCircle(box.centre.real, box.centre.imag, radius, painter.fill(colour))
         if abs(luminance(colour) - luminance(self.theme.card)) < _LEAST_SWATCH_CONTRAST:

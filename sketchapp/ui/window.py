@@ -11,7 +11,7 @@ import pygame
 import skia
 
 from sketchapp.log import explained
-from sketchapp.ui import copying
+from sketchapp.ui import pasting
 from sketchapp.ui.app import App
 from sketchapp.ui.input.events import Event
 from sketchapp.ui.panels.prompt import TextPanel
@@ -25,6 +25,7 @@ Script = Callable[[App, float], list[Event] | None]  # makes events as time pass
 
 
 def tune_interpreter() -> None:
+    """Sets Python's thread switching and cycle collector so that neither holds up the pen."""
     sys.setswitchinterval(0.0005)  # other threads must hand back to drawing quickly
     gc.freeze()
     gc.set_threshold(2000, 4, 6000)  # young collections stay small, and a full one, which would stall a frame, is rare
@@ -90,7 +91,7 @@ class Window:
 
     def _take_news(self, news: News) -> None:
         for path in news.dropped:
-            copying.drop(self._app, path)
+            pasting.drop(self._app, path)
         if news.is_closing:
             self._app.quit()
         self._is_exposed |= news.is_exposed
@@ -120,7 +121,8 @@ class Window:
         wait = _FRAME_SECONDS if self._script else wait
         screen.show(app.paint(self._target.getCanvas(), self._is_exposed))
         self._framed_at, self._is_exposed = now, False
-        self._due = math.inf if wait is None else now + max(wait, _ANIMATION_SECONDS * app.board.is_only_easing)
+        least = _ANIMATION_SECONDS if app.board.is_only_easing else 0
+        self._due = math.inf if wait is None else now + max(wait, least)
         self._follow_app()
 
     def _follow_app(self) -> None:

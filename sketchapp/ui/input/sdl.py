@@ -59,7 +59,8 @@ def _key_name(event: pygame.Event) -> str:
         if event.mod & pygame.KMOD_GUI:  # there Command goes to a line's end, and Option by words
             name = {"left": "home", "right": "end"}.get(name, name)
         commanding = bool(event.mod & pygame.KMOD_ALT)
-    return "ctrl+" * commanding + "shift+" * bool(event.mod & pygame.KMOD_SHIFT) + name
+    name = f"shift+{name}" if event.mod & pygame.KMOD_SHIFT else name
+    return f"ctrl+{name}" if commanding else name
 
 
 class Translator:

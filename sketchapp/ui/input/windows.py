@@ -15,6 +15,7 @@ _BARREL, _INVERTED, _ERASER = 0x1, 0x2, 0x4
 _HAS_PRESSURE = 0x1
 _MOST_HISTORY = 256
 _ECHO_SECONDS = 0.5  # for which mouse events after a pen's are taken as Windows' echo of it
+_FULL_PRESSURE = 1024
 
 
 class Point(ctypes.Structure):
@@ -77,7 +78,7 @@ def sample_from(pen: PenInfo, tablet: Rect, screen: Rect, origin: Point) -> Samp
         )
         place = fine if abs(fine - place) < 2 else place
     device = Device.ERASER if pen.penFlags & (_INVERTED | _ERASER) else Device.PEN
-    pressure = pen.pressure / 1024 if pen.penMask & _HAS_PRESSURE else None
+    pressure = pen.pressure / _FULL_PRESSURE if pen.penMask & _HAS_PRESSURE else None
     return Sample(
         device,
         place - complex(origin.x, origin.y),

@@ -29,6 +29,8 @@ _TIP, _MIDDLE, _RIGHT = 1, 2, 3  # buttons
 _WINDOW_MOVING_KEYS = X.Mod1Mask | X.Mod4Mask  # with Alt or Super held, a window manager takes the drag
 _PAD_NAME = re.compile(r"[ -]pad(:\d+)?$", re.IGNORECASE)
 _FIXED = struct.Struct("=HII12x4iHH28x")  # xXIDeviceEvent, from its device id to its masks
+_FLAGS_OFFSET = 46  # bytes, within that
+_STEPS_A_PIXEL = 1 << 16
 
 
 class Report(NamedTuple):
@@ -58,10 +60,10 @@ class _ReportParser:
             device,
             time,
             detail,
-            complex(root_x, root_y) / 65536,
-            complex(x, y) / 65536,
+            complex(root_x, root_y) / _STEPS_A_PIXEL,
+            complex(x, y) / _STEPS_A_PIXEL,
             axes,
-            struct.unpack_from("=I", data, 46)[0],
+            struct.unpack_from("=I", data, _FLAGS_OFFSET)[0],
         ), b""
 
 

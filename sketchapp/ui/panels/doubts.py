@@ -1,5 +1,6 @@
 """Steps through what an export is unsure of. Each answer is one tap, and is a correction like any other."""
 
+import math
 from functools import partial
 
 import skia
@@ -20,6 +21,8 @@ _HEAD = 64  # the height of the question
 
 
 class Doubts(Panel):
+    """A card at the foot of the window that asks about one doubt at a time."""
+
     def __init__(self, app: Shell, doubts: list[Doubt], then: Action, skip: tuple[str, Action]) -> None:
         """`then` is called once all are answered. `skip` names and does the export without the remaining answers."""
         super().__init__(app)
@@ -31,6 +34,7 @@ class Doubts(Panel):
         return self._doubts[self._at]
 
     def go_on(self) -> None:
+        """Shows the next doubt whose ink is still there, or after the last goes on with the export."""
         board = self.app.board
         while (at := self._at + 1) < len(self._doubts):
             self._at, self._all_symbols = at, False
@@ -98,7 +102,7 @@ class Doubts(Panel):
     def paint(self, ui: Widgets) -> None:
         self._point_out(ui)
         choices = self._choices()
-        height = _HEAD + _ROW * -(-len(choices) // _ACROSS) + TARGET + 32
+        height = _HEAD + _ROW * math.ceil(len(choices) / _ACROSS) + TARGET + 32
         card = ui.kept_on_screen(
             box_at(ui.screen.centre.real - _WIDTH / 2, ui.screen.bottom - height - 14, _WIDTH, height)
         )

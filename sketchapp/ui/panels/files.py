@@ -49,6 +49,7 @@ class Browser(Panel):
         self.enter(Browser.last_folder or Path.home())
 
     def enter(self, folder: Path) -> None:
+        """Lists this folder, which the next browser starts in too."""
         self.folder = Browser.last_folder = folder
         try:
             with os.scandir(folder) as listing:
@@ -61,10 +62,11 @@ class Browser(Panel):
         self.entries = [*_other_drives(folder), *offered]
 
     def wants(self, path: Path) -> bool:
+        """Whether to list this file."""
         return False
 
     def choose(self, path: Path) -> None:
-        pass
+        """Called when a listed file is tapped."""
 
     def paint_listing(self, ui: Widgets, box: Box) -> None:
         up = partial(self.enter, self.folder.parent) if self.folder.parent != self.folder else None
@@ -87,6 +89,8 @@ class Browser(Panel):
 
 
 class OpenFile(Browser):
+    """Opens or imports a file, or installs a shared pack."""
+
     def wants(self, path: Path) -> bool:
         return can_open(path) or path.suffix.lower() == pack_file.SUFFIX
 
@@ -121,6 +125,7 @@ class SaveAs(Browser):
         self._write(path)
 
     def save(self) -> None:
+        """Writes under the chosen name, or asks first if that is taken."""
         path = self.folder / f"{library.file_stem(self.name)}{self.suffix}"
         if not os.path.lexists(path):
             self._finish(path)
@@ -144,10 +149,12 @@ class SaveAs(Browser):
 
 
 def sketch_name(app: Shell) -> str:
+    """The title that exports are named after."""
     autosave = app.board.session.autosave
     return title_of(autosave.path, app.board.sketch) if autosave else "Sketch"
 
 
 def save_elsewhere(app: Shell) -> None:
+    """Asks where the open sketch is to be kept from now on."""
     if autosave := app.board.session.autosave:
         app.show(SaveAs(app, "Keep this sketch somewhere else", sketch_name(app), SUFFIX, autosave.save_elsewhere))

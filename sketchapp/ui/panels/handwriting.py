@@ -40,6 +40,8 @@ def _save(pages: dict[int, Page]) -> None:
 
 
 class TeachHandwriting(Panel):
+    """Offers each of `LINES` in turn, and takes only ink that could say it."""
+
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self.at, self._remark, self._is_checking = 0, _ADVICE, False

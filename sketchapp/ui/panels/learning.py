@@ -1,30 +1,18 @@
-"""What has been learnt from corrections, and teaching a new symbol."""
+"""What has been learnt from corrections."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from sketchapp.document.sketch import Sketch
-from sketchapp.errors import SketchError
 from sketchapp.formats.page import Page
-from sketchapp.ink.stroke import Stroke
 from sketchapp.learning import examples
-from sketchapp.learning.pack_file import PackFile, checked_name, pack_path, read_pack, save_pack, user_pack_names
-from sketchapp.packs import DEFAULT, installed_packs
-from sketchapp.recognition.reading import Item, Reading
-from sketchapp.recognition.vocabulary import OTHER, SHAPE, TEXT
-from sketchapp.ui.layout import TARGET, box_at, columns
-from sketchapp.ui.panels.packs import switch_pack
-from sketchapp.ui.panels.pad import Pad, paint_fitted
-from sketchapp.ui.panels.prompt import Confirm, Prompt
+from sketchapp.recognition.reading import Item
+from sketchapp.ui.layout import TARGET, box_at
+from sketchapp.ui.panels.pad import paint_fitted
+from sketchapp.ui.panels.prompt import Confirm
 from sketchapp.ui.shell import Panel, Shell
 from sketchapp.ui.widgets import Widgets
 
-if TYPE_CHECKING:
-    from sketchapp.learning.teaching import Taught
-
-WANTED, FEWEST = 10, 3  # examples of a new symbol
+_ROW = 68
 
 
 def _stored() -> tuple[dict[Path, Page], set[Path]]:
@@ -37,7 +25,16 @@ def _stored() -> tuple[dict[Path, Page], set[Path]]:
     }
 
 
+def _summary(items: list[Item]) -> str:
+    if len(items) != 1:
+        return f"{len(items)} labelled items"
+    (item,) = items
+    return f"“{item.text}”" if item.text else item.label or item.kind or "One item"
+
+
 class Learnt(Panel):
+    """Lists the stored examples, to forget one or all."""
+
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self._pages: dict[Path, Page] = {}
@@ -82,17 +79,11 @@ class Learnt(Panel):
                 ui.theme.quiet,
                 centred=True,
             )
-        with ui.scrolling("learnt", listing, 68 * len(self._pages)) as top:
+        with ui.scrolling("learnt", listing, _ROW * len(self._pages)) as top:
             for at, (path, page) in enumerate(self._pages.items()):
-                if (row := box_at(room.left, top + 68 * at, room.width, 60)).meets(listing):
+                if (row := box_at(room.left, top + _ROW * at, room.width, 60)).meets(listing):
                     items, picture = list(page.labels), row._replace(right=row.left + 130)
-                    said = (
-                        f"{len(items)} labelled items"
-                        if len(items) != 1
-                        else f"“{items[0].text}”"
-                        if items[0].text
-                        else items[0].label or items[0].kind or "One item"
-                    )
+                    said = _summary(items)
                     ui.fill(picture, ui.theme.well)
                     paint_fitted(
                         ui,
@@ -110,119 +101,3 @@ class Learnt(Panel):
                         tip=f"Forget {said}",
                         flat=True,
                     )
-
-
-class Teach(Panel):
-    def __init__(self, app: Shell, label: str) -> None:
-        super().__init__(app)
-        self.label, self.drawn = label, list[list[Stroke]]()
-        self._pad, self._trial = Pad("Draw it here, then tap Add"), Pad("Try it here", self._try)
-        self._verdict = ""
-        self._model: tuple[int, Taught] | None = None  # with the number of examples behind it
-
-    @classmethod
-    def begin(cls, app: Shell) -> None:
-        def named(text: str) -> None:
-            if (label := "-".join(text.split())[:40]) in ("", TEXT, OTHER):
-                raise SketchError(f"A symbol needs a name other than '{TEXT}' and '{OTHER}'")
-            app.show(cls(app, label))
-
-        app.show(Prompt(app, "Name the new symbol", "", named, "Next"))
-
-    def _add(self) -> None:
-        self.drawn.append(self._pad.strokes)
-        self._pad.strokes = []
-
-    def _source(self, name: str, drawn: list[list[Stroke]]) -> PackFile:
-        source = (
-            read_pack(pack_path(name))
-            if name in user_pack_names()
-            else PackFile(name, name if name in installed_packs() else DEFAULT)
-        )
-        pages = [
-            Page(
-                f"{self.label} {at}",
-                Sketch(own),
-                Reading([Item(SHAPE, tuple(stroke.id for stroke in own), self.label)]),
-            )
-            for at, own in enumerate(drawn, 1)
-        ]
-        return replace(source, name=name, pages=source.pages + pages)
-
-    def _try(self) -> None:
-        strokes, drawn, name = list(self._trial.strokes), list(self.drawn), self.app.board.session.pack_name
-
-        def judge() -> str:
-            from sketchapp.learning.teaching import fit_pack, from_model
-
-            if not self._model or self._model[0] != len(drawn):
-                self._model = len(drawn), from_model(source := self._source(name, drawn), fit_pack(source))
-            spotter = self._model[1].spotter
-            found = (
-                [
-                    chances
-                    for places, chances in spotter.spot(strokes, [False] * len(strokes))
-                    if len(places) == len(strokes)
-                ]
-                if spotter
-                else []
-            )
-            return f"Recognised as {max(found[0], key=found[0].__getitem__)}" if found else "Not like anything taught"
-
-        self._verdict = "" if not strokes else "…" if len(drawn) >= FEWEST else f"Add at least {FEWEST} examples first"
-        if self._verdict == "…":
-            self.app.board.session.run_in_background(judge, partial(setattr, self, "_verdict"), optional=True)
-
-    def _clear_trial(self) -> None:
-        self._trial.strokes, self._verdict = [], ""
-
-    def _save(self, name: str) -> None:
-        app, source = self.app, self._source(checked_name(name.strip()), self.drawn)
-        save_pack(source)
-        self.close()
-        if source.name == app.board.session.pack_name:
-            app.board.session.relearn()
-        switch_pack(app, source.name)
-        app.say(f"{self.label} is now part of {source.name}")
-
-    def paint(self, ui: Widgets) -> None:
-        app, palette = self.app, self.app.board.stage.palette
-        room = self.sheet(ui, f"Teach “{self.label}”", 900, 600)
-        left, right = columns(room._replace(bottom=room.bottom - 196), 2, 16)
-        self._pad.paint(ui, left, palette)
-        self._trial.paint(ui, right, palette)
-        add, clear = columns(box_at(left.left, left.bottom + 8, left.width, TARGET), 2)
-        ui.button(
-            add,
-            self._add if self._pad.strokes else None,
-            f"Add ({len(self.drawn)} of about {WANTED})",
-            tip="Add",
-            primary=True,
-        )
-        ui.button(clear, self._pad.strokes.clear if self._pad.strokes else None, "Clear")
-        ui.label(box_at(right.left, right.bottom + 8, right.width - 110, TARGET), self._verdict)
-        ui.button(
-            box_at(right.right - 100, right.bottom + 8, 100, TARGET),
-            self._clear_trial if self._trial.strokes else None,
-            "Clear",
-            tip="Clear the trial",
-        )
-        shown = list(enumerate(self.drawn))[-WANTED:]
-        for at, cell in enumerate(columns(box_at(room.left, left.bottom + 64, room.width, 72), WANTED, 6)):
-            if at < len(shown):
-                ui.button(cell, partial(self.drawn.pop, shown[at][0]), tip="Take this example out")
-                paint_fitted(ui, cell.grown(-8), shown[at][1], palette)
-            else:
-                ui.outline(cell, ui.theme.edge, dashed=True)
-        places, enough = columns(room._replace(top=room.bottom - TARGET), 4), len(self.drawn) >= FEWEST
-        ui.button(
-            places[2],
-            partial(app.show, Prompt(app, "Name the new pack", "", self._save, back=self)) if enough else None,
-            "Save in a new pack",
-        )
-        ui.button(
-            places[3],
-            partial(self._save, app.board.session.pack_name) if enough else None,
-            f"Add to {app.board.session.pack.title}",
-            primary=True,
-        )

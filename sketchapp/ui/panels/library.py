@@ -1,5 +1,6 @@
 """The library of sketches, and its bin."""
 
+import math
 import time
 from collections.abc import Callable
 from functools import lru_cache, partial
@@ -32,6 +33,7 @@ from sketchapp.ui.widgets import Action, Region, Widgets
 _CARD_HEIGHT, _CARD_WIDTH = 216, 270
 _FOLDERS_WIDTH = 190
 _THUMBNAIL_STROKES = 1500
+_THUMBNAIL_WIDTH, _THUMBNAIL_HEIGHT = 480, 300
 
 
 class Cover(NamedTuple):
@@ -48,7 +50,8 @@ def thumbnail_of(sketch: Sketch, palette: Palette) -> skia.Image:
         if sketch.pages
         else extracted(sketch, sorted(sketch.all_content())[:_THUMBNAIL_STROKES])
     )
-    return image_of(picture, min(480 / picture.box.width, 300 / picture.box.height, 1), palette)
+    scale = min(_THUMBNAIL_WIDTH / picture.box.width, _THUMBNAIL_HEIGHT / picture.box.height, 1)
+    return image_of(picture, scale, palette)
 
 
 @lru_cache(maxsize=200)
@@ -215,7 +218,7 @@ class Library(Panel):
             empty = "The bin is empty" if self._binned else "Sketches appear here as soon as you draw"
             ui.label(grid, empty, 15, ui.theme.quiet, centred=True)
         across = max(int(grid.width // _CARD_WIDTH), 1)
-        height = _CARD_HEIGHT * -(-len(self._entries) // across)
+        height = _CARD_HEIGHT * math.ceil(len(self._entries) / across)
         with ui.scrolling(f"library {self._binned} {self._folder}", grid, height) as top:
             for at, entry in enumerate(self._entries):
                 row = box_at(grid.left, top + _CARD_HEIGHT * (at // across), grid.width, _CARD_HEIGHT - 6)

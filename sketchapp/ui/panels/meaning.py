@@ -52,6 +52,7 @@ class Meaning:
         self._inputs: dict[str, str] = {}
 
     def refresh(self) -> None:
+        """Asks for the meaning again if it is stale and the reading has caught up."""
         session = self.app.board.session
         if self.stale and session.worker.has_read_everything:
             self.stale = False
@@ -80,6 +81,7 @@ class Meaning:
         self.app.spotlight = place
 
     def paint_overlay(self, canvas: skia.Canvas) -> None:
+        """The pack's own marks, such as live wires, in world coordinates."""
         if not self.stale:
             for section in self.insight.sections():
                 painter.paint_marks(canvas, section.overlay, self.app.board.stage.palette, 0.85)

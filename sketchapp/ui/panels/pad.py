@@ -25,12 +25,15 @@ def paint_fitted(ui: Widgets, box: Box, marks: Sequence[Mark], palette: Palette)
 
 
 class Pad:
+    """Holds strokes in the window's own units. `changed` is called each time that the pen lifts."""
+
     def __init__(self, hint: str, changed: Callable[[], None] = lambda: None) -> None:
         self.strokes: list[Stroke] = []
         self._hint, self._changed = hint, changed
         self._wet: WetInk | None = None
 
     def take(self, press: Press, place: complex) -> None:
+        """Draws, or with the eraser clears the pad."""
         if press.intent is Intent.ERASE:
             self.strokes = []
         elif press.phase is Phase.DOWN:
@@ -38,7 +41,8 @@ class Pad:
         if self._wet and press.phase is not Phase.UP:
             self._wet.add(place, press.sample)
         elif press.phase is Phase.UP:
-            self.strokes += [self._wet.stroke(len(self.strokes))] if self._wet else []
+            if self._wet:
+                self.strokes.append(self._wet.stroke(len(self.strokes)))
             self._wet = None
             self._changed()
 

@@ -1,5 +1,6 @@
 """The pages as thumbnails: going to one, and adding, moving, deleting and ruling them."""
 
+import math
 from collections import OrderedDict
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -77,6 +78,7 @@ class PagesPanel(Panel):
             turning.show_page(self.app.board, number)
 
     def add(self) -> None:
+        """A page like the chosen one, after it."""
         board, (size, ruling) = self.app.board, self.paper
         number = self.chosen + 1 if self._sheet else 0
         self._edit(lambda elements: pages.add_page(elements, number, size, ruling, board.view.corner), number)
@@ -167,7 +169,7 @@ class PagesPanel(Panel):
         if not self._has_scrolled:
             row_top, self._has_scrolled = _CARD.imag * (self.chosen // across), True
             ui.offsets["pages"] = min(max(ui.offsets.get("pages", 0), row_top + _CARD.imag - grid.height), row_top)
-        with ui.scrolling("pages", grid, _CARD.imag * -(-count // across)) as top:
+        with ui.scrolling("pages", grid, _CARD.imag * math.ceil(count / across)) as top:
             for number in range(count):
                 if (row := box_at(grid.left, top + _CARD.imag * (number // across), grid.width, _CARD.imag)).meets(
                     grid

@@ -45,6 +45,7 @@ class TextPanel(Panel):
         return self.field.text
 
     def accept(self) -> None:
+        """What Enter and the main button do."""
         raise NotImplementedError
 
     def on_key(self, event: Key | Typed) -> None:
@@ -70,8 +71,8 @@ class TextPanel(Panel):
             start, end = model.selection
             follows_word = start == end and model.text[start - 1 : start].strip() != ""
             precedes_word = start == end and model.text[end : end + 1].isalnum()
-            is_within_word = follows_word and precedes_word
-            text = text if is_within_word else " " * follows_word + text + " " * precedes_word
+            if follows_word != precedes_word:  # within a word, it needs no space
+                text = f" {text}" if follows_word else f"{text} "
             self.field.insert(text)
             self._written = model.text, model.selection
 
@@ -162,6 +163,8 @@ class Prompt(TextPanel):
 
 
 class Confirm(Panel):
+    """Asks before something is done. Cancel comes first, the last option stands out, and closing shows `back`."""
+
     def __init__(
         self, app: Shell, title: str, text: str, options: Sequence[tuple[str, Action]], back: Panel | None = None
     ) -> None:

@@ -96,6 +96,7 @@ class Search(Prompt):
 
     @property
     def is_looking(self) -> bool:
+        """Whether more may yet be found."""
         return not self._own or (self._everywhere and self._waiting != [])
 
     def _state(self) -> str:

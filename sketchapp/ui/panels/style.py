@@ -20,7 +20,7 @@ from sketchapp.ui.colour_picker import ColourPicker
 from sketchapp.ui.handles import frame_of
 from sketchapp.ui.input.events import Key, Typed
 from sketchapp.ui.layout import TARGET, Column, box_at, columns, grid, grid_height
-from sketchapp.ui.panels.preferences import COLOUR_NAMES
+from sketchapp.ui.panels.nibs import COLOUR_NAMES
 from sketchapp.ui.shell import Panel, Shell
 from sketchapp.ui.widgets import Action, Widgets
 
@@ -150,13 +150,11 @@ class Style(EditingPanel):
         return _choices("Text", [smaller, larger, ("Bold", is_bold, setting(None, not is_bold))])
 
     def _symbol_rows(self, editor: Editor, shapes: list[Element]) -> Iterator[Row]:
-        roles = (
-            (Role.NODE,)
-            if any(map(editor.is_node, shapes))
-            else CONNECTORS
-            if any(each.connector for each in shapes)
-            else ()
-        )
+        roles: Sequence[Role] = ()
+        if any(map(editor.is_node, shapes)):
+            roles = (Role.NODE,)
+        elif any(each.connector for each in shapes):
+            roles = CONNECTORS
         names = [
             label for label, symbol in editor.vocabulary.symbols.items() if symbol.role in roles and label != "table"
         ]

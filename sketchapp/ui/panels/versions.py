@@ -22,6 +22,8 @@ _ROW, _PICTURE_WIDTH = 104, 170
 
 
 class Versions(Panel):
+    """Lists the open sketch's versions with thumbnails, the latest first."""
+
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self._session = app.board.session

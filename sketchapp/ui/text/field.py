@@ -50,6 +50,7 @@ class TextField:
         return self.layout.caret_box(self.model.shown[1])
 
     def insert(self, text: str) -> None:
+        """In place of the selection."""
         self.model.insert(text)
         self._column = None
         self._changed()

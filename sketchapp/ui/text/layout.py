@@ -107,6 +107,8 @@ def _cells(row: Row, box: Box, block: TextBlock) -> list[Cell]:
 
 
 class Layout:
+    """Where each character of a block stands, for placing the caret and the selection."""
+
     def __init__(self, block: TextBlock) -> None:
         self.block, self.box, self.marks = block, block_box(block), block_marks(block)
         self._placed = placed_rows(block)
@@ -116,6 +118,7 @@ class Layout:
         return _cells(*self._placed[line], self.block)
 
     def line_of(self, caret: Caret) -> int:
+        """At a wrap, the caret's side says which line it is on."""
         lines = [at for at, row in enumerate(self.rows) if row.start <= caret.offset <= row.end]
         return lines[0] if caret.side < 0 else lines[-1]
 
@@ -131,6 +134,7 @@ class Layout:
         return Box(x, box.top, x, box.bottom)
 
     def caret_at(self, place: complex) -> Caret:
+        """The nearest to this place."""
         line = sum(place.imag >= box.bottom for _, box in self._placed[:-1])
         return self._caret_on(line, place.real)
 
@@ -165,6 +169,7 @@ class Layout:
         return Caret(0, 1) if line < 0 else Caret(len(self.block.text))
 
     def line_end(self, caret: Caret, way: int) -> Caret:
+        """The end of the caret's line, or with a negative `way` its start."""
         row = self.rows[self.line_of(caret)]
         return Caret(row.end, -1) if way > 0 else Caret(row.start, 1)
 
@@ -175,8 +180,9 @@ class Layout:
             if row.end < start or row.start >= end:
                 continue
             for is_in, run in itertools.groupby(self._cells(line), key=lambda cell: start <= cell.start < end):
-                cells = list(run)
-                boxes += [box._replace(left=cells[0].left, right=cells[-1].right)] if is_in else []
+                if is_in:
+                    cells = list(run)
+                    boxes.append(box._replace(left=cells[0].left, right=cells[-1].right))
             if row.start == row.end:  # an empty line shows that it is selected too
                 boxes.append(box._replace(right=box.left + _LINE_FEED_WIDTH * self.block.size))
         return boxes

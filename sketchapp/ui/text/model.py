@@ -40,6 +40,8 @@ def grapheme_edges(text: str) -> list[int]:
 
 
 class EditedText:
+    """Text with a caret, a selection, what an input method is composing, and an undo of its own."""
+
     def __init__(self, text: str = "") -> None:
         self.text, self.caret = text, Caret(len(text))
         self.anchor = len(text)  # the selection's other end
@@ -65,6 +67,7 @@ class EditedText:
         return self.text[:start] + self.composing + self.text[end:], Caret(start + self._composing_caret)
 
     def move_to(self, caret: Caret, selecting: bool = False) -> None:
+        """With `selecting`, the selection's other end stays."""
         self.caret, self._run = caret, ""
         if not selecting:
             self.anchor = caret.offset
@@ -99,6 +102,7 @@ class EditedText:
         return next((edge for edge in reversed(edges) if edge < self.caret.offset), 0)
 
     def compose(self, text: str, caret: int | None = None) -> None:
+        """Shows an input method's unfinished text, which is not yet part of `text`."""
         self.composing, self._composing_caret = text, len(text) if caret is None else min(max(caret, 0), len(text))
 
     def insert(self, text: str, typing: bool = False) -> None:

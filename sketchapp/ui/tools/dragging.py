@@ -26,6 +26,7 @@ _GUIDE_RANGE = 1500.0  # world units: however far the view is zoomed out, guides
 _MOST_GUIDES = 80  # things in view that a drag may line up with
 _LEAST_SCALE, _MOST_SCALE = 0.1, 10.0
 _GUIDE = "#e8437a"
+_DRAGGED_ALPHA = "60"  # of a fill, in hex
 
 
 class Drag(Gesture):
@@ -90,16 +91,13 @@ class Drag(Gesture):
         pulled = {"left": share.real == 0, "top": share.imag == 0, "right": share.real == 1, "bottom": share.imag == 1}
 
         def moved_by(by: complex) -> Box:
-            left, top, right, bottom = (
-                side + step * is_pulled
-                for side, step, is_pulled in zip(frame, (by.real, by.imag) * 2, pulled.values(), strict=True)
-            )
+            left, top, right, bottom = frame.moved(by)
             least = moving.SMALLEST / self.board.view.zoom
             return Box(
-                min(left, frame.right - least) if pulled["left"] else left,
-                min(top, frame.bottom - least) if pulled["top"] else top,
-                max(right, frame.left + least) if pulled["right"] else right,
-                max(bottom, frame.top + least) if pulled["bottom"] else bottom,
+                min(left, frame.right - least) if pulled["left"] else frame.left,
+                min(top, frame.bottom - least) if pulled["top"] else frame.top,
+                max(right, frame.left + least) if pulled["right"] else frame.right,
+                max(bottom, frame.top + least) if pulled["bottom"] else frame.bottom,
             )
 
         return moved_by(shift + self._snapped(moved_by(shift), tuple(side for side in pulled if pulled[side])))
@@ -207,4 +205,4 @@ class Drag(Gesture):
 
 def _see_through(mark: Mark) -> Mark:
     is_filled = isinstance(mark, Line) and mark.fill not in (None, SOLID)
-    return mark._replace(fill=f"{str(mark.fill)[:7]}60") if isinstance(mark, Line) and is_filled else mark
+    return mark._replace(fill=f"{str(mark.fill)[:7]}{_DRAGGED_ALPHA}") if isinstance(mark, Line) and is_filled else mark

@@ -14,17 +14,19 @@ _RED = "#ff2d2d"
 _LINGERS, _FADES = 1.0, 0.5  # seconds, once the pen has lifted or stopped hovering
 _LONGEST_TRAIL = 600  # points
 _DOT, _LINE = 7.0, 4.0  # pixels
+_MOST_TRAILS = 20
 
 
 class Laser:
     """The spot and its trails, which outlast the gesture that made them."""
 
     def __init__(self) -> None:
-        self._trails: deque[deque[complex]] = deque(maxlen=20)
+        self._trails: deque[deque[complex]] = deque(maxlen=_MOST_TRAILS)
         self._spot: complex | None = None
         self._pointed_at = self._drawn_at = self._now = 0.0
 
     def point(self, place: complex, now: float) -> None:
+        """Moves the spot, and leaves no trail."""
         self._spot, self._pointed_at = place, now
 
     def draw(self, place: complex, now: float, begins: bool = False) -> None:

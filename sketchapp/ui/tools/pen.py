@@ -43,6 +43,7 @@ class WetInk:
         self._samples: list[Sample] = []
 
     def add(self, point: complex, sample: Sample) -> None:
+        """A sample that repeats the last is dropped."""
         last = self._samples[-1] if self._samples else None
         if not last or point != self.points[-1] or sample.pressure != last.pressure:
             self.points.append(point)

@@ -24,6 +24,7 @@ class Gesture:
         self.rest: Iterator[None] = iter(())  # the steps that are still to do once it has lifted, one to a frame
 
     def finish(self) -> None:
+        """Does all its remaining steps at once."""
         for _ in self.rest:
             pass
 
