@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import time
+import warnings
 from types import SimpleNamespace
 
 import numpy as np
@@ -14,12 +15,13 @@ from sklearn.dummy import DummyClassifier
 
 import sketchapp
 from sketchapp.classifiers import registry
-from sketchapp.classifiers.boosting import BoostedTree
+from sketchapp.classifiers.boosting import BoostedTree, LADTree
 from sketchapp.classifiers.selection import relieff
 from sketchapp.ink.geometry import Box
 from sketchapp.ui.collecting import CollectingApp
 from sketchapp.ui.labelling import LabellingApp
 from sketchapp.workbench import running
+from sketchapp.workbench.datasets import Split
 from sketchapp.workbench.project import Project
 from sketchapp.workbench.statistics import corrected_t_test, tukey_half_width, weighted_mean
 from tests.conftest import missing
@@ -154,6 +156,29 @@ def test_an_interrupted_run_resumes(symbols, tmp_path, capsys, monkeypatch):
     assert done == [0, 1, 2, 2, 3, 4, 5]
 
 
+def test_combinations_borrow_their_members_and_say_what_they_would_alone(tmp_path, monkeypatch):
+    random = np.random.default_rng(0)
+    table = random.normal(size=(160, len(registry.COLUMNS["divider"]) + 1))
+    truths = (table[:, 0] + random.normal(size=len(table)) > 0).astype(int)
+    split = Split("noise", "halves", np.arange(80), np.arange(80, 160))
+    names = ["ladtree", "vote", "stack", "second-pass"]
+    sizes = []
+
+    def fit_briefly(tree, table, truths):
+        sizes.append(len(table))
+        BoostedTree._fit(tree.set_params(rounds=5), table, truths)
+
+    monkeypatch.setattr(LADTree, "_fit", fit_briefly)
+    data = SimpleNamespace(task="divider", table=table, truths=truths)
+    outcomes = running.run_jobs(data, [running.Job(name, split, {}) for name in names], tmp_path, 1, None, int)
+    assert sizes == [80, 40, 40]  # once for all four, and the stack's two inner folds
+    for name, outcome in zip(names, outcomes, strict=True):
+        with warnings.catch_warnings(action="ignore"):
+            alone = registry.build(name, "divider").fit(table[split.train], truths[split.train])
+        assert outcome["said"] == alone.predict(table[split.test]).tolist()
+        assert outcome["fit_seconds"] >= outcomes[0]["fit_seconds"]
+
+
 def test_a_dask_cluster_finishes_though_a_worker_is_killed(symbols, tmp_path):
     try:
         import distributed
@@ -208,6 +233,7 @@ def test_a_plug_in_adds_a_recogniser(symbols, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(registry, "entry_points", lambda group: [point])
     monkeypatch.setattr(registry, "recipes", plugged := registry.recipes.__wrapped__)
     monkeypatch.setattr("sketchapp.workbench.results.recipes", plugged)
+    monkeypatch.setattr(running, "recipes", plugged)
     (section,) = evaluate(capsys, tmp_path, symbols, "--task", "symbol", "--recognisers", "guess")["sections"]
     assert section["recognisers"]["guess"]["mean"] == pytest.approx(100 / 3)
 

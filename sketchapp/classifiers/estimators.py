@@ -1,16 +1,16 @@
 """The recognisers that scikit-learn lacks. For dividers, class 1 is text and class 0 is shape."""
 
 import math
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
 from sketchapp.classifiers.ensemble import ensemble_chances, fit_ensemble
-from sketchapp.features.symbols import BLOCKS, PATH_POINTS, STANDARD
+from sketchapp.features.symbols import BLOCKS, PATH_POINTS
 from sketchapp.ink.geometry import Floats, Ints, Points
 from sketchapp.recognition.scores import log_softmax
 
@@ -55,23 +55,6 @@ class LogisticModelTree(Classifier):
                 table[leaves == leaf]
             )
         return chances
-
-
-class SecondPass(Classifier):
-    """Another divider, after which whatever looks like an arrowhead is a shape."""
-
-    def __init__(self, first: Any = None) -> None:
-        self.first = first
-
-    def _fit(self, table: Floats, truths: Ints) -> None:
-        self.first_ = clone(self.first).fit(table, truths)
-
-    def predict_proba(self, table: Floats) -> Floats:
-        return np.where(
-            table[:, [STANDARD.index("is_arrowhead")]] > 0,
-            np.eye(len(self.classes_))[0],
-            self.first_.predict_proba(table),
-        )
 
 
 class DollarOne(Classifier):

@@ -9,12 +9,7 @@ from typing import Any
 import numpy as np
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.ensemble import (
-    BaggingClassifier,
-    RandomForestClassifier,
-    StackingClassifier,
-    VotingClassifier,
-)
+from sklearn.ensemble import BaggingClassifier, RandomForestClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neural_network import MLPClassifier
@@ -24,17 +19,18 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from sketchapp.classifiers.boosting import LADTree, LogitBoost
-from sketchapp.classifiers.estimators import BundledNetwork, DollarOne, LogisticModelTree, SecondPass, TaughtEnsemble
+from sketchapp.classifiers.combinations import SecondPass, Stack, Vote
+from sketchapp.classifiers.estimators import BundledNetwork, DollarOne, LogisticModelTree, TaughtEnsemble
 from sketchapp.classifiers.selection import selection_steps
 from sketchapp.errors import SketchError
 from sketchapp.features.context import SIMPLE_DIVIDER_FEATURES
 from sketchapp.features.symbols import OWN, STANDARD
 
 DIVIDER, SYMBOL = "divider", "symbol"
-COLUMNS = {
-    DIVIDER: STANDARD,
-    SYMBOL: (*STANDARD, *(f"joined_{name}" for name in OWN)),
-}  # the first of each task's table
+# The names of the first columns of each task's table.
+COLUMNS = {DIVIDER: STANDARD, SYMBOL: (*STANDARD, *(f"joined_{name}" for name in OWN))}
+_SEARCH_FOLDS = 3
+_VOTERS = ("bayes", "ladtree", "mlp", "lmt")
 _RUBINE = (
     "start_cosine", "start_sine", "diagonal", "diagonal_angle", "chord", "chord_cosine", "chord_sine", "length",
     "total_turn", "absolute_turn", "squared_turn", "squared_speed", "duration",
@@ -43,6 +39,8 @@ _RUBINE = (
 
 @dataclass(frozen=True)
 class Recipe:
+    """How to make a recogniser, and what it is to be fed."""
+
     make: Callable[[str], Any]  # from a task to an unfitted scikit-learn classifier that has predict_proba
     about: str
     tasks: tuple[str, ...] = (DIVIDER, SYMBOL)
@@ -50,10 +48,7 @@ class Recipe:
     features: tuple[str, ...] | None = None  # by default it gets the whole library, scaled
     whole_table: bool = False  # whether it takes the task's table just as it is
     scaled: bool = True  # whether its features are squashed and standardised, which thresholds have no need of
-
-
-def _members(task: str) -> list[tuple[str, Any]]:
-    return [(name, recipes()[name].make(task)) for name in ("bayes", "ladtree", "mlp", "lmt")]
+    members: tuple[str, ...] = ()  # the recognisers that it is made of, if it makes a `Combination`
 
 
 _BUILT_IN = {
@@ -97,12 +92,9 @@ _BUILT_IN = {
         grid={"var_smoothing": (0.001, 0.01, 0.1)},
     ),
     "vote": Recipe(
-        lambda task: VotingClassifier(_members(task), voting="soft"),
-        "Mean probability of bayes, ladtree, mlp and lmt, as in Rata.SSR",
+        lambda _: Vote(), "Mean probability of bayes, ladtree, mlp and lmt, as in Rata.SSR", members=_VOTERS
     ),
-    "stack": Recipe(
-        lambda task: StackingClassifier(_members(task), cv=2), "The same four, stacked under logistic regression"
-    ),
+    "stack": Recipe(lambda _: Stack(), "The same four, stacked under logistic regression", members=_VOTERS),
     "entropy": Recipe(
         lambda _: DecisionTreeClassifier(max_depth=1), "One threshold on entropy", (DIVIDER,), features=("entropy",)
     ),
@@ -114,10 +106,7 @@ _BUILT_IN = {
         SIMPLE_DIVIDER_FEATURES,
     ),
     "second-pass": Recipe(
-        lambda task: SecondPass(build("ladtree", task)),
-        "ladtree, then the second pass for arrowheads",
-        (DIVIDER,),
-        whole_table=True,
+        lambda _: SecondPass(), "ladtree, then the second pass for arrowheads", (DIVIDER,), members=("ladtree",)
     ),
     "network": Recipe(
         lambda _: BundledNetwork(),
@@ -146,10 +135,12 @@ _BUILT_IN = {
 
 @cache
 def recipes() -> dict[str, Recipe]:
+    """The built-in recognisers and those of plug-ins, by name."""
     return _BUILT_IN | {point.name: point.load() for point in entry_points(group="sketchapp.recognisers")}
 
 
 def names_for(task: str) -> list[str]:
+    """The recognisers that can do this task."""
     return [name for name, recipe in recipes().items() if task in recipe.tasks]
 
 
@@ -162,21 +153,21 @@ def _unchanged(table: np.ndarray, columns: list[int]) -> np.ndarray:
 
 
 def build(name: str, task: str, search: bool = False, select: str | None = None, keep: int = 20) -> Pipeline:
-    """An unfitted classifier of the task's table."""
+    """An unfitted classifier of the task's table. Fitting it includes any `search` of its grid, and `select`ion."""
     if name not in names_for(task):
         raise SketchError(f"there is no {task} recogniser called {name!r}; there are {', '.join(names_for(task))}")
     recipe, steps = recipes()[name], list[tuple[str, Any]]()
-    if not recipe.whole_table:
+    classifier = recipe.make(task)
+    if recipe.members:
+        classifier.set_params(members=[build(member, task, search, select, keep) for member in recipe.members])
+    elif not recipe.whole_table:
         columns = [COLUMNS[task].index(feature) for feature in recipe.features or COLUMNS[task]]
         steps += [
             ("columns", FunctionTransformer(_squashed if recipe.scaled else _unchanged, kw_args={"columns": columns})),
             ("scale", StandardScaler() if recipe.scaled else "passthrough"),
         ]
-        steps += [] if recipe.features else selection_steps(select, keep)
-    classifier = recipe.make(task)
-    return Pipeline(
-        [
-            *steps,
-            ("classify", GridSearchCV(classifier, dict(recipe.grid), cv=3) if search and recipe.grid else classifier),
-        ]
-    )
+        if select and not recipe.features:
+            steps += selection_steps(select, keep)
+    if search and recipe.grid:
+        classifier = GridSearchCV(classifier, dict(recipe.grid), cv=_SEARCH_FOLDS)
+    return Pipeline([*steps, ("classify", classifier)])

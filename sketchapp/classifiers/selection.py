@@ -11,6 +11,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 from sketchapp.ink.geometry import Floats, Ints
 
+_SPARE_FEATURES = 12  # on the shortlist of a forward search, beyond those that it will keep
+
 
 def relieff(table: Floats, truths: Ints, neighbours: int = 10, trials: int = 300) -> Floats:
     """A feature scores by differing more between near rows of other classes than between near rows of one."""
@@ -21,9 +23,8 @@ def relieff(table: Floats, truths: Ints, neighbours: int = 10, trials: int = 300
         order, others = np.argsort(distances), (truths != truths[row]).sum()
         for truth, count in zip(classes, counts, strict=True):
             if len(near := order[(truths[order] == truth) & (order != row)][:neighbours]):
-                scores += np.abs(scaled[near] - scaled[row]).mean(axis=0) * (
-                    -1 if truth == truths[row] else count / others
-                )
+                weight = -1 if truth == truths[row] else count / others
+                scores += weight * np.abs(scaled[near] - scaled[row]).mean(axis=0)
     return scores / len(chosen)
 
 
@@ -39,10 +40,11 @@ def merged_ranking(table: Floats, truths: Ints) -> Floats:
     )
 
 
-def selection_steps(method: str | None, keep: int) -> list[tuple[str, Any]]:
+def selection_steps(method: str, keep: int) -> list[tuple[str, Any]]:
+    """Pipeline steps that keep this many features. The last is called "select"."""
     if method == "wrapper":  # a forward search, among the better-ranked so that it ends in good time
         search = SequentialFeatureSelector(
             DecisionTreeClassifier(max_depth=6, random_state=0), n_features_to_select=keep, cv=2
         )
-        return [("shortlist", SelectKBest(merged_ranking, k=keep + 12)), ("select", search)]
-    return [("select", SelectKBest(relieff if method == "relieff" else merged_ranking, k=keep))] if method else []
+        return [("shortlist", SelectKBest(merged_ranking, k=keep + _SPARE_FEATURES)), ("select", search)]
+    return [("select", SelectKBest(relieff if method == "relieff" else merged_ranking, k=keep))]

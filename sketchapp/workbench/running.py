@@ -5,21 +5,24 @@ import hashlib
 import json
 import time
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import joblib
 import numpy as np
+from sklearn.pipeline import Pipeline
 
 from sketchapp import __version__
-from sketchapp.classifiers.registry import COLUMNS, build
+from sketchapp.classifiers.registry import COLUMNS, build, recipes
 from sketchapp.errors import SketchError
 from sketchapp.files import write_whole
 from sketchapp.ink.geometry import Floats, Ints
 from sketchapp.workbench.datasets import Dataset, Split
 
 Outcome = dict[str, Any]
+_NAME_DIGITS = 24
 
 
 class Job(NamedTuple):
@@ -30,24 +33,74 @@ class Job(NamedTuple):
     options: Mapping[str, Any]  # for `build`
 
 
-def run_job(at: int, job: Job, task: str, table: Floats, truths: Ints) -> tuple[int, Outcome]:
-    """Gives `at` back with the outcome, since jobs finish in any order."""
-    model = build(job.recogniser, task, **job.options)
-    started = time.perf_counter()
+class _Fit(NamedTuple):
+    model: Pipeline
+    seconds: float  # with those of its members, as if it had been fitted alone
+
+
+def _fit(name: str, job: Job, task: str, table: Floats, truths: Ints, fits: dict[str, _Fit]) -> _Fit:
+    if name not in fits:
+        model = build(name, task, **job.options)
+        members = [_fit(member, job, task, table, truths, fits) for member in recipes()[name].members]
+        started = time.perf_counter()
+        if members:
+            model[-1].combine([member.model for member in members], table, truths)
+        else:
+            model.fit(table, truths)
+        fits[name] = _Fit(model, time.perf_counter() - started + sum(member.seconds for member in members))
+    return fits[name]
+
+
+def _chosen_features(model: Pipeline, task: str) -> list[str]:
+    if "select" not in model.named_steps:
+        return []
+    after_scaling = model[2:-1]
+    return after_scaling.get_feature_names_out(np.array(COLUMNS[task], object)).tolist()
+
+
+def run_job(at: int, job: Job, task: str, table: Floats, truths: Ints, fits: dict[str, _Fit]) -> tuple[int, Outcome]:
+    """Gives `at` back with the outcome, since jobs finish in any order.
+
+    `fits` has the recognisers that were fitted to this split already, and gains those that this job fits.
+    """
     with warnings.catch_warnings(action="ignore"):
         try:
-            model.fit(table[job.split.train], truths[job.split.train])
+            model, seconds = _fit(job.recogniser, job, task, table[job.split.train], truths[job.split.train], fits)
         except ValueError as error:
             return at, {"error": str(error).strip().splitlines()[0]}
-        fitted = time.perf_counter()
-        outcome = {
-            "said": model.predict(table[job.split.test]).tolist(),
-            "fit_seconds": fitted - started,
-            "predict_seconds": time.perf_counter() - fitted,
-        }
-    if "select" in model.named_steps:
-        outcome["features"] = model[2:-1].get_feature_names_out(np.array(COLUMNS[task], object)).tolist()
-    return at, outcome | {"parameters": getattr(model[-1], "best_params_", {})}
+        started = time.perf_counter()
+        said = model.predict(table[job.split.test]).tolist()
+        predict_seconds = time.perf_counter() - started
+    parts = [fits[member].model for member in recipes()[job.recogniser].members] or [model]
+    return at, {
+        "said": said,
+        "fit_seconds": seconds,
+        "predict_seconds": predict_seconds,
+        "features": list(dict.fromkeys(name for part in parts for name in _chosen_features(part, task))),
+        "parameters": getattr(model[-1], "best_params_", {}),
+    }
+
+
+def _run_batch(batch: Mapping[int, Job], task: str, table: Floats, truths: Ints) -> list[tuple[int, Outcome]]:
+    fits: dict[str, _Fit] = {}
+    return [run_job(at, job, task, table, truths, fits) for at, job in batch.items()]
+
+
+def _batches(jobs: Mapping[int, Job]) -> list[dict[int, Job]]:
+    """Combinations go with their members, so that each is fitted once for a split. Any other job goes alone."""
+    combinations = {job.recogniser for job in jobs.values() if recipes()[job.recogniser].members}
+    sharing = combinations.union(*(recipes()[name].members for name in combinations))
+    batches: dict[Hashable, dict[int, Job]] = defaultdict(dict)
+    for at, job in jobs.items():
+        same_fits = job.split.train.tobytes(), repr(job.options)
+        batches[same_fits if job.recogniser in sharing else at][at] = job
+    return list(batches.values())
+
+
+def _on_this_machine(processes: int, jobs: Mapping[int, Job], data: Dataset) -> Iterator[tuple[int, Outcome]]:
+    calls = (joblib.delayed(_run_batch)(batch, data.task, data.table, data.truths) for batch in _batches(jobs))
+    for results in joblib.Parallel(processes, return_as="generator_unordered", max_nbytes=None)(calls):
+        yield from results
 
 
 def _on_cluster(address: str, jobs: Mapping[int, Job], data: Dataset) -> Iterator[tuple[int, Outcome]]:
@@ -63,9 +116,17 @@ def _on_cluster(address: str, jobs: Mapping[int, Job], data: Dataset) -> Iterato
         # The table is made by a task, not scattered, so that it comes back if the worker that holds it dies.
         table = client.submit(np.asarray, data.table)
         futures = [
-            client.submit(run_job, at, job, data.task, table, data.truths, pure=False) for at, job in jobs.items()
+            client.submit(_run_batch, batch, data.task, table, data.truths, pure=False) for batch in _batches(jobs)
         ]
-        yield from (result for _, result in distributed.as_completed(futures, with_results=True))
+        for _, results in distributed.as_completed(futures, with_results=True):
+            yield from results
+
+
+def _outcome_file(job: Job, data_digest: bytes) -> str:
+    """A name that changes with anything that could change the outcome."""
+    settings = repr((job.recogniser, job.options, len(job.split.train))).encode()
+    digest = hashlib.sha256(data_digest + settings + job.split.train.tobytes() + job.split.test.tobytes())
+    return f"{digest.hexdigest()[:_NAME_DIGITS]}.json"
 
 
 def run_jobs(
@@ -78,32 +139,16 @@ def run_jobs(
 ) -> list[Outcome]:
     """The outcome of each job. Those that were run before come from the cache."""
     cache.mkdir(parents=True, exist_ok=True)
-    whole = hashlib.sha256(data.table.tobytes() + data.truths.tobytes() + __version__.encode()).digest()
-    paths = [
-        cache
-        / (
-            hashlib.sha256(
-                whole
-                + repr((job.recogniser, job.options, len(job.split.train))).encode()
-                + job.split.train.tobytes()
-                + job.split.test.tobytes()
-            ).hexdigest()[:24]
-            + ".json"
-        )
-        for job in jobs
-    ]
+    digest = hashlib.sha256(data.table.tobytes() + data.truths.tobytes() + __version__.encode()).digest()
+    paths = [cache / _outcome_file(job, digest) for job in jobs]
     outcomes: dict[int, Outcome] = {}
     for at, path in enumerate(paths):
         with contextlib.suppress(OSError, ValueError):
             outcomes[at] = json.loads(path.read_bytes())
     progress(len(outcomes))
     waiting = {at: job for at, job in enumerate(jobs) if at not in outcomes}
-    local = (joblib.delayed(run_job)(at, job, data.task, data.table, data.truths) for at, job in waiting.items())
-    for at, outcome in (
-        _on_cluster(cluster, waiting, data)
-        if cluster
-        else joblib.Parallel(processes, return_as="generator_unordered", max_nbytes=None)(local)
-    ):
+    results = _on_cluster(cluster, waiting, data) if cluster else _on_this_machine(processes, waiting, data)
+    for at, outcome in results:
         if "error" in outcome:
             raise SketchError(
                 f"{jobs[at].recogniser} cannot be fitted for {jobs[at].split.source} ({jobs[at].split.setting}): "
@@ -117,7 +162,7 @@ def run_jobs(
 
 def remove_outcomes(folder: Path) -> None:
     """Removes what `run_jobs` kept there, and the folder too unless someone else's files are in it."""
-    for path in folder.glob("[0-9a-f]" * 24 + ".json"):
+    for path in folder.glob("[0-9a-f]" * _NAME_DIGITS + ".json"):
         path.unlink()
     with contextlib.suppress(OSError):
         folder.rmdir()
