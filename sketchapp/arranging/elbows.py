@@ -22,12 +22,16 @@ _DIGITS = 4
 
 
 class Port(NamedTuple):
+    """A place where a route may begin or end."""
+
     place: complex  # on the outline
     stub: complex  # straight out from there, clear of the node
     cost: float
 
 
 class Ground(NamedTuple):
+    """What lies where a route is sought."""
+
     boxes: Sequence[Box]
     lines: Sequence[Points]  # may be crossed, but not followed
     trunks: Sequence[Points]  # may be followed

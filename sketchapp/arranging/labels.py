@@ -21,15 +21,19 @@ _ON_UPRIGHT_SLOPE = 0.5
 
 
 class LabelPlacer:
+    """Places labels one at a time, each clear of those before it."""
+
     def __init__(self, obstacles: Iterable[shapely.Geometry], pixel: float) -> None:
         """`obstacles` are all the lines and areas, the links' own among them. Labels are added as they are placed."""
         self._obstacles, self._pixel = list(obstacles), pixel
         self.strays = 0  # labels for which there was no room right beside their links
 
     def add(self, box: Box) -> None:
+        """Keeps later labels off this box."""
         self._obstacles.append(shapely.box(*box))
 
     def is_free(self, box: Box) -> bool:
+        """Whether the box is clear of every obstacle and of the labels so far."""
         return not shapely.dwithin(shapely.box(*box), self._obstacles, CLEAR * self._pixel / 2).any()
 
     def place(self, size: complex, path: Points, along: float, avoid: Sequence[shapely.Geometry] = ()) -> Box:

@@ -279,6 +279,7 @@ def _merged(edges: list[tuple[Edge, bool]]) -> list[tuple[Edge, bool]]:
 
 
 def layered(level: Level) -> Placed:
+    """Places the nodes in layers, with links pointing down wherever loops allow."""
     layers = _Layers(level, _merged(_without_loops(level)))
     layers.untangle()
     return layers.placed()

@@ -66,6 +66,8 @@ def _way_through(inside: Arrangement, inner: int, outer: int, side: int) -> comp
 
 
 class Nest:
+    """One layout of a plan. `arranged` has its blocks' frames and titles, but no routes or labels yet."""
+
     def __init__(self, plan: Plan, layout: Layout, gap: float) -> None:
         self.plan, self.layout, self.gap = plan, layout, gap
         self.flows: dict[int, complex] = {}  # of each link

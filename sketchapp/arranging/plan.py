@@ -31,19 +31,25 @@ class Block:
     branches: bool = False  # whether its links leave by different sides, as a decision's do
 
     def outline_in(self, frame: Box) -> Points:
+        """Its outline, were it given this frame."""
         return frame.places(self.outline)
 
     def attached_to(self, frame: Box) -> list[Box]:
+        """Where its attachments would be, were it given this frame."""
         return [box.moved(frame.centre - self.box.centre) for box in self.attached]
 
 
 class Label(NamedTuple):
+    """Writing that needs a place beside a link."""
+
     key: int
     size: complex
     along: float = 0.5  # where it belongs on its link, from 0 at the source to 1 at the target
 
 
 class Link(NamedTuple):
+    """A connector between two blocks, which it names by their keys."""
+
     key: int
     source: int
     target: int
@@ -63,6 +69,8 @@ class Link(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
+    """Blocks by their keys, and the links between them."""
+
     blocks: Mapping[int, Block]
     links: Sequence[Link]
     pixel: float = 1.0
@@ -93,6 +101,8 @@ class Plan:
 
 @dataclass
 class Arrangement:
+    """Where everything goes, by the keys that it has in the plan."""
+
     frames: dict[int, Box] = field(default_factory=dict)
     titles: dict[int, Box] = field(default_factory=dict)  # by container
     routes: dict[int, Course] = field(default_factory=dict)
@@ -140,5 +150,7 @@ class Level(NamedTuple):
 
 
 class Placed(NamedTuple):
+    """Where a layout puts the nodes of one level."""
+
     middles: dict[int, complex]
     box: Box  # round them, and round the room that is left for links and labels; outsiders do not count

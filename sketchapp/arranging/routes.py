@@ -21,6 +21,9 @@ _OFF_MIDDLE, _NEAR_CORNER, _RECESSED = 0.6 * BEND, 8.0, 6.0
 _SIDEWAYS, _AGAINST = 0.6 * BEND, 2.5 * BEND
 _OFF_POINT = 5 * BEND  # a decision is joined at its corners, and a short side at its middle
 _TAKEN = 100.0
+_LOOP_CROWN = [0.65 - 0.42j, 1, 0.65 + 0.42j]  # in loop heights, outwards from the rim
+_LOOP_EIGHTHS = (2, 6, 0, 4, 1, 3, 5, 7)  # of a turn, anticlockwise from the right: the best places first
+_PORT_ROOM = 0.6  # of a lane, between a port and another route
 # In gaps:
 _REACH = 3.0  # how far round its ends a route looks
 _SHORT_SIDE = 0.7
@@ -71,7 +74,8 @@ class Router:
         for link in forward:
             if link.square and not link.labels and not self.plan.blocks[link.source].branches:
                 fan = link.source, link.look, self.plan.blocks[link.target].parent
-                fans[fan] += [link.key] * (arrivals[link.target] == 1)
+                if arrivals[link.target] == 1:
+                    fans[fan].append(link.key)
         for link in self.plan.links:
             is_going_back = link.directed and link.key in self.flows and link not in forward
             if link.square and is_going_back and not link.labels and self.plan.blocks[link.target].branches:
@@ -130,7 +134,7 @@ class Router:
         start, end = self.frames[link.source].centre, self.frames[link.target].centre
         tips = self._tip(link, 0, self._pinned(link, 1) or end), self._tip(link, 1, self._pinned(link, 0) or start)
         is_paired = self._twins[frozenset((link.source, link.target))] % 2 == 0
-        for bow in _BOWS[is_paired:]:
+        for bow in _BOWS[1:] if is_paired else _BOWS:
             middle = sum(tips) / 2 + bow * self.gap * 1j * heading(end - start)
             points = [self._tip(link, 0, middle), middle, self._tip(link, 1, middle)]
             yield Course(CURVED, np.array(points)) if bow else Course(STRAIGHT, np.array(tips))
@@ -146,10 +150,10 @@ class Router:
         def crowding(way: complex) -> float:
             return -round(min([_LOOP_HEIGHT * self.gap, *(abs(tip - rim(way)) for tip in tips)]), 2)
 
-        for way in sorted((cmath.rect(1, -eighth * math.tau / 8) for eighth in (2, 6, 0, 4, 1, 3, 5, 7)), key=crowding):
+        for way in sorted((cmath.rect(1, -eighth * math.tau / 8) for eighth in _LOOP_EIGHTHS), key=crowding):
             spread = min(_LOOP_SPREAD, _LOOP_HEIGHT * self.gap / 2 / abs(rim(way) - frame.centre + self.plan.pixel))
             feet = [rim(way * cmath.rect(1, turn)) for turn in (-spread, spread)]
-            crown = rim(way) + _LOOP_HEIGHT * self.gap * way * np.array([0.65 - 0.42j, 1, 0.65 + 0.42j])
+            crown = rim(way) + _LOOP_HEIGHT * self.gap * way * np.array(_LOOP_CROWN)
             yield Course(CURVED, np.array([feet[0], *crown, feet[1]]))
 
     # Elbowed
@@ -179,7 +183,7 @@ class Router:
                 cost += _OFF_POINT * (not is_middle and (is_pointed or length < _SHORT_SIDE * self.gap))
                 cost += self._side_cost(link, -side if end else side) + _RECESSED * abs(place - rim) / frame.diagonal
                 way_out = as_line(np.array([place, stub]))
-                is_taken = way_out.intersects(writing) or way_out.dwithin(taken, 0.6 * LANE * self.gap)
+                is_taken = way_out.intersects(writing) or way_out.dwithin(taken, _PORT_ROOM * LANE * self.gap)
                 is_taken |= pinned is not None and self._cuts_own_ends(link, way_out)
                 ports.append(Port(place, stub, cost + _TAKEN * is_taken))
         return ports

@@ -15,6 +15,7 @@ _WIDENING = 1.05  # of a ring, at each try
 
 
 def neighbours(edges: Iterable[tuple[int, int]]) -> dict[int, list[int]]:
+    """The nodes joined to each, either way, in order. A node with none gives an empty list."""
     joined = defaultdict(list)
     for one, other in sorted(pair for source, target in edges for pair in ((source, target), (target, source))):
         joined[one].append(other)

@@ -18,6 +18,11 @@ _STEADY = [
     if FEATURES[name].category not in ("pressure", "time")
     and not any(word in name for word in ("pause", "interval", "speed"))
 ]
+_TURN, _SLANT, _TILT, _BOW_ACROSS, _BOW_DOWN = 0.13j, 0.17, 0.17j, 0.06, 0.06j  # of a bent copy
+_MOST_COPIES = 10
+_LEAST_SPREAD = 0.05  # of a feature, so that one that hardly varies is not magnified
+_RIDGE = 0.03
+_SHARPNESS = 9  # from the mean vote to log-odds
 
 
 def _views(table: Floats) -> dict[str, Floats]:
@@ -37,7 +42,9 @@ def _bent(maps: Floats, way: int) -> Floats:
     """The detail maps as they would be of ink that was turned, slanted or bowed a little."""
     cells = np.linspace(-1, 1, DETAIL_CELLS)
     places, sign = cells[:, None] + 1j * cells, (-1) ** way
-    shift = (0.13j * places, 0.17 * places.imag, 0.17j * places.real, 0.06 * places**2, 0.06j * places**2)[way // 2]
+    shift = (_TURN * places, _SLANT * places.imag, _TILT * places.real, _BOW_ACROSS * places**2, _BOW_DOWN * places**2)[
+        way // 2
+    ]
     moved = places + sign * shift
     x, y = (
         np.maximum(1 - np.abs(part.clip(-1, 1).reshape(-1, 1) - cells) / (cells[1] - cells[0]), 0)
@@ -54,13 +61,14 @@ def fit_ensemble(table: Floats, truths: Ints) -> Arrays:
     kept = np.random.default_rng(0).permutation(len(table))[:_MOST_EXAMPLES]
     targets, model = np.eye(truths.max() + 1, dtype=np.float32)[truths[kept]], Arrays()
     for name, view in _views(table[kept]).items():
-        copies = int(np.clip(_MOST_WITH_COPIES // len(view) - 1, 0, 10)) // 2 * 2 * (name == "detail")
+        room = int(np.clip(_MOST_WITH_COPIES // len(view) - 1, 0, _MOST_COPIES)) if name == "detail" else 0
+        copies = room - room % 2  # in pairs, bent opposite ways
         view = np.concatenate([view, *(_bent(view, way) for way in range(copies))])
-        scale = view.std(axis=0) + 0.05 if name == "features" else np.ones(1, np.float32)
+        scale = view.std(axis=0) + _LEAST_SPREAD if name == "features" else np.ones(1, np.float32)
         scale = scale * np.sqrt(2 * (view / scale).var(axis=0).sum() + 1e-6)
         kernel = np.exp(-squared_distances(view / scale, view / scale))
         weights = (
-            KernelRidge(alpha=0.03, kernel="precomputed").fit(kernel, np.tile(targets, (copies + 1, 1))).dual_coef_
+            KernelRidge(alpha=_RIDGE, kernel="precomputed").fit(kernel, np.tile(targets, (copies + 1, 1))).dual_coef_
         )
         model |= prefixed(
             name, {"centres": (view / scale).astype(np.float32), "scale": scale, "weights": weights.astype(np.float32)}
@@ -69,6 +77,7 @@ def fit_ensemble(table: Floats, truths: Ints) -> Arrays:
 
 
 def ensemble_chances(model: Arrays, table: Floats) -> Floats:
+    """Each row's probability of each class, by a model from `fit_ensemble`."""
     total = np.zeros(1)
     for name, view in _views(table).items():
         member = part(name, model)
@@ -76,4 +85,4 @@ def ensemble_chances(model: Arrays, table: Floats) -> Floats:
             total
             + _VOTES[name] * np.exp(-squared_distances(view / member["scale"], member["centres"])) @ member["weights"]
         )
-    return np.exp(log_softmax(9 * total / sum(_VOTES.values())))
+    return np.exp(log_softmax(_SHARPNESS * total / sum(_VOTES.values())))

@@ -14,6 +14,11 @@ from sketchapp.features.symbols import BLOCKS, PATH_POINTS
 from sketchapp.ink.geometry import Floats, Ints, Points
 from sketchapp.recognition.scores import log_softmax
 
+_LEAST_IN_LEAF = 15  # rows for each class
+_MOST_ITERATIONS = 200
+_THIN = 0.25  # of its length: a gesture that is narrower is a line
+_SHARPNESS = 60  # from a template's distance to log-odds
+
 
 class Classifier(ClassifierMixin, BaseEstimator):
     """A base for classifiers: `_fit` is given classes numbered from 0, and `predict` follows `predict_proba`."""
@@ -38,14 +43,14 @@ class LogisticModelTree(Classifier):
 
     def _fit(self, table: Floats, truths: Ints) -> None:
         self.tree_ = DecisionTreeClassifier(
-            max_leaf_nodes=self.leaves, min_samples_leaf=15 * len(self.classes_), random_state=0
+            max_leaf_nodes=self.leaves, min_samples_leaf=_LEAST_IN_LEAF * len(self.classes_), random_state=0
         ).fit(table, truths)
         leaves = self.tree_.apply(table)
         self.models_ = {}
         for leaf in np.unique(leaves):
             own = leaves == leaf
             self.models_[leaf] = (
-                LogisticRegression(max_iter=200) if len(set(truths[own])) > 1 else DummyClassifier()
+                LogisticRegression(max_iter=_MOST_ITERATIONS) if len(set(truths[own])) > 1 else DummyClassifier()
             ).fit(table[own], truths[own])
 
     def predict_proba(self, table: Floats) -> Floats:
@@ -68,7 +73,7 @@ class DollarOne(Classifier):
         x, y = table[:, BLOCKS["path"]].reshape(-1, 2, PATH_POINTS).transpose(1, 0, 2)
         points = (x + 1j * y) * np.exp(-1j * np.arctan2(y[:, :1], x[:, :1]))
         across, down = (np.ptp(part, axis=1, keepdims=True) + 1e-6 for part in (points.real, points.imag))
-        thin = np.minimum(across, down) < 0.25 * np.maximum(across, down)  # a line must not be stretched into a square
+        thin = np.minimum(across, down) < _THIN * np.maximum(across, down)  # a line must not be stretched into a square
         return (
             points.real / np.where(thin, np.maximum(across, down), across)
             + 1j * points.imag / np.where(thin, np.maximum(across, down), down)
@@ -84,11 +89,10 @@ class DollarOne(Classifier):
     def predict_proba(self, table: Floats) -> Floats:
         nearest = np.full((len(table), len(self.classes_)), np.inf)
         for row, shape in zip(nearest, self._normalised(table), strict=True):
-            turns = np.angle(self.shapes_ @ shape.conj()).clip(
-                -math.pi / 4, math.pi / 4
-            )  # in closed form, in place of a search
+            # The best turn in closed form, in place of a search.
+            turns = np.angle(self.shapes_ @ shape.conj()).clip(-math.pi / 4, math.pi / 4)
             np.minimum.at(row, self.truths_, np.abs(self.shapes_ - shape * np.exp(1j * turns)[:, None]).mean(axis=1))
-        return np.exp(log_softmax(-60 * nearest))
+        return np.exp(log_softmax(-_SHARPNESS * nearest))
 
 
 class BundledNetwork(Classifier):

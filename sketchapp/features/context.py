@@ -30,6 +30,10 @@ _TRAITS: dict[str, Measure] = {
     "density": lambda s: s.density,
     "length": lambda s: s.length,
 }
+_NEXT_TO = 0.6  # of the taller box
+_IN_LINE = 0.3  # of the taller box
+_MOST_FRAMES = 96  # of a stroke that the handwriting network is shown
+_LONGEST_HEAD = 0.4  # of the length of a head and its shaft together
 
 
 @cache
@@ -42,9 +46,9 @@ def _simple_tree() -> list[list[float]]:
 def _verdict(stroke: Measured) -> float:
     node = _simple_tree()[0]
     while len(node) > 1:
-        node = _simple_tree()[
-            int(node[2 + (float(FEATURES[SIMPLE_DIVIDER_FEATURES[int(node[0])]].measure(stroke)) > node[1])])
-        ]
+        column, threshold, below, above = node
+        value = float(FEATURES[SIMPLE_DIVIDER_FEATURES[int(column)]].measure(stroke))
+        node = _simple_tree()[int(above if value > threshold else below)]
     return node[0]
 
 
@@ -100,13 +104,13 @@ def overlapping_vertically(stroke: Measured) -> float:
 @feature("spatial context")
 def close_vertically(stroke: Measured) -> float:
     """Strokes above or below it, by under 0.6 of the taller box."""
-    return int(((stroke.gaps[0] <= 0) & (stroke.gaps[1] < 0.6 * _taller(stroke))).sum())
+    return int(((stroke.gaps[0] <= 0) & (stroke.gaps[1] < _NEXT_TO * _taller(stroke))).sum())
 
 
 @feature("spatial context")
 def close_horizontally(stroke: Measured) -> float:
     """Strokes beside it, by under 0.6 of the taller box."""
-    return int(((stroke.gaps[1] <= 0) & (stroke.gaps[0] < 0.6 * _taller(stroke))).sum())
+    return int(((stroke.gaps[1] <= 0) & (stroke.gaps[0] < _NEXT_TO * _taller(stroke))).sum())
 
 
 @feature("spatial context")
@@ -114,7 +118,7 @@ def on_same_line(stroke: Measured) -> float:
     """Strokes within reach whose bottoms, tops, or top and middle are within 0.3 of the taller box of its own."""
     (_, tops, _, bottoms), box = stroke.boxes_around, stroke.box
     offsets = np.abs([bottoms - box.bottom, tops - box.top, tops - box.centre.imag, (tops + bottoms) / 2 - box.top])
-    return int((offsets.min(axis=0) < 0.3 * _taller(stroke)).sum())
+    return int((offsets.min(axis=0) < _IN_LINE * _taller(stroke)).sum())
 
 
 @feature("spatial context")
@@ -191,7 +195,9 @@ def _of_neighbour(later: int, trait: Measure, stroke: Measured) -> float:
 
 
 def _across_gap(later: int, between: Callable[[Measured, Measured], float], stroke: Measured) -> float:
-    return between(*(stroke, other)[::later]) if (other := stroke.drawn(later)) else 0
+    if not (other := stroke.drawn(later)):
+        return 0
+    return between(stroke, other) if later > 0 else between(other, stroke)
 
 
 def _register_neighbour(side: str, later: int) -> None:
@@ -225,7 +231,7 @@ def simple_verdict(stroke: Measured) -> float:
 @feature("divider results")
 def text_confidence(stroke: Measured) -> float:
     """The handwriting network's certainty of what the stroke alone says, for each character that it reads."""
-    frames, _ = bundled_network().run(encode([stroke.points]).features[:96])
+    frames, _ = bundled_network().run(encode([stroke.points]).features[:_MOST_FRAMES])
     return math.exp(float(frames.max(axis=1).sum()) / max(int((frames.argmax(axis=1) > 0).sum()), 1))
 
 
@@ -239,4 +245,4 @@ def is_arrowhead(stroke: Measured) -> float:
         key=lambda other: stroke.line.distance(other.line),
         default=None,
     )
-    return bool(shaft and shaft.is_straight and stroke.length < 0.4 * (stroke.length + shaft.length))
+    return bool(shaft and shaft.is_straight and stroke.length < _LONGEST_HEAD * (stroke.length + shaft.length))

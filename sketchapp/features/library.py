@@ -13,6 +13,8 @@ Measure = Callable[[Measured], SupportsFloat]
 
 
 class Feature(NamedTuple):
+    """One number that can be measured of any stroke."""
+
     name: str
     category: str
     meaning: str
@@ -23,10 +25,13 @@ FEATURES: dict[str, Feature] = {}
 
 
 def register(name: str, category: str, meaning: str, measure: Measure) -> None:
+    """Adds a feature to the library, in place of any of the same name."""
     FEATURES[name] = Feature(name, category, meaning, measure)
 
 
 def feature(category: str) -> Callable[[Measure], Measure]:
+    """A decorator that registers a function under its own name, with its docstring as the meaning."""
+
     def decorate(measure: Measure) -> Measure:
         register(measure.__name__, category, measure.__doc__ or "", measure)
         return measure

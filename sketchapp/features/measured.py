@@ -15,9 +15,14 @@ CLOSE = 20.0  # pixels between boxes, or between ends, within which strokes are 
 REACH = 100.0  # pixels beyond its box that a stroke's context extends
 _MOST_POINTS, _MOST_AROUND = 2000, 100
 _STRAW = 3  # points either side, in ShortStraw
+_STEPS_IN_DIAGONAL, _MOST_EVEN_POINTS = 40, 800
+_SHORT_STRAW = 0.95  # of the median straw
+_STRAIGHT = 0.08  # of the diagonal: how far a straight stroke may stray
+_START_SHARE, _END_SHARE = 0.1, 0.9  # of a stroke: crossings outside these are at its ends
 
 
 def turns_of(path: Points) -> Floats:
+    """The signed change of direction at each inner point, in radians."""
     steps = np.diff(path)
     return np.angle(steps[1:] * steps[:-1].conj())
 
@@ -37,11 +42,14 @@ def principal_axis(path: Points) -> tuple[float, float, float]:
 
 
 def count_minima(values: Floats) -> int:
+    """Dips between a fall and a rise. A flat dip counts once."""
     slopes = np.sign(np.diff(values.round(9)))
     return int((np.diff(slopes[slopes != 0]) > 0).sum())
 
 
 class Measured:
+    """A stroke on its page. Lengths are in the writer's pixels, and times in milliseconds."""
+
     def __init__(self, stroke: Stroke, page: "MeasuredPage", place: int) -> None:
         self.stroke, self.page, self.place = stroke, page, place
         points = stroke.points / stroke.pixel
@@ -56,6 +64,7 @@ class Measured:
 
     @property
     def density(self) -> float:
+        """Its length over its box's diagonal; 0 for a dot."""
         return self.length / self.box.diagonal if self.length else 0.0
 
     @cached_property
@@ -69,7 +78,7 @@ class Measured:
     @cached_property
     def even(self) -> Points:
         """Resampled at a fortieth of the box's diagonal."""
-        return resample(self.points, self.box.diagonal / 40 + 1e-9, most=800)
+        return resample(self.points, self.box.diagonal / _STEPS_IN_DIAGONAL + 1e-9, most=_MOST_EVEN_POINTS)
 
     @cached_property
     def line(self) -> shapely.LineString:
@@ -81,36 +90,41 @@ class Measured:
 
     @cached_property
     def hull_perimeter(self) -> float:
+        """A straight stroke counts there and back."""
         return float(self.hull.length) * (1 if self.hull.area else 2)
 
     @cached_property
     def rectangle(self) -> tuple[float, float]:
+        """See `rectangle_sides`."""
         return rectangle_sides(self.points)
 
     @cached_property
     def axis(self) -> tuple[float, float, float]:
+        """See `principal_axis`."""
         return principal_axis(self.even)
 
     @cached_property
     def corners(self) -> Ints:
         """Places in `even`, by ShortStraw: where the chord over a few points is unusually short."""
         straws = np.abs(self.even[2 * _STRAW :] - self.even[: -2 * _STRAW])
-        short = np.flatnonzero(straws < 0.95 * np.median(straws)) if len(straws) else np.zeros(0, int)
+        short = np.flatnonzero(straws < _SHORT_STRAW * np.median(straws)) if len(straws) else np.zeros(0, int)
         runs = np.split(short, np.flatnonzero(np.diff(short) > 1) + 1) if len(short) else []
         return np.array([run[straws[run].argmin()] + _STRAW for run in runs], int)
 
     @cached_property
     def largest_fragment(self) -> Points:
+        """The longest part of `even` between two corners or ends."""
         start, end = max(pairwise([0, *self.corners.tolist(), len(self.even) - 1]), key=lambda span: span[1] - span[0])
         return self.even[start : end + 1]
 
     @cached_property
     def is_straight(self) -> bool:
+        """Whether it keeps near the line through the points a third and two thirds along it."""
         first, second = self.even[len(self.even) // 3], self.even[2 * len(self.even) // 3]
         return bool(
             first != second
             and np.abs(((self.points - first) * np.conj(second - first)).imag).max()
-            < 0.08 * self.box.diagonal * abs(second - first)
+            < _STRAIGHT * self.box.diagonal * abs(second - first)
         )
 
     @cached_property
@@ -123,16 +137,18 @@ class Measured:
         pairs = {(a, b) for a, b in zip(first.tolist(), second.tolist(), strict=True) if b > a + 1}
         # A crossing on a point between segments shows in the neighbouring pairs too.
         pairs = {(a, b) for a, b in pairs if not {(a - 1, b), (a, b - 1), (a - 1, b - 1), (a - 1, b + 1)} & pairs}
-        at_ends = sum(a < 0.1 * len(segments) or b >= 0.9 * len(segments) for a, b in pairs)
+        at_ends = sum(a < _START_SHARE * len(segments) or b >= _END_SHARE * len(segments) for a, b in pairs)
         return at_ends, len(pairs) - at_ends
 
     @cached_property
     def pressures(self) -> Floats:
+        """At each of `points`; a single 0 if the pen gave none."""
         pressures = self.stroke.at_points(self.stroke.pressures)
         return np.zeros(1) if pressures is None else pressures[self._kept]
 
     @cached_property
     def times(self) -> tuple[float, float] | None:
+        """When it began and ended, if that is known."""
         times = self.stroke.times
         return None if times is None else (float(times[0]), float(times[-1]))
 
@@ -182,10 +198,12 @@ class Measured:
 
     @cached_property
     def close(self) -> list["Measured"]:
+        """Those of `around` whose boxes are within CLOSE of its own."""
         return [self.around[at] for at in np.flatnonzero(np.maximum(*self.gaps) <= CLOSE)]
 
     @cached_property
     def close_ended(self) -> list["Measured"]:
+        """Those of `around` with an end within CLOSE of one of its own."""
         return [self.around[at] for at in np.flatnonzero(self.end_gaps.min(axis=0) <= CLOSE)]
 
     @cached_property
@@ -197,6 +215,8 @@ class Measured:
 
 
 class MeasuredPage:
+    """Strokes in drawing order, each of which is the others' context."""
+
     def __init__(self, strokes: Sequence[Stroke]) -> None:
         self.strokes = [Measured(stroke, self, place) for place, stroke in enumerate(strokes)]
 

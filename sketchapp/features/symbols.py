@@ -28,31 +28,42 @@ _CONTEXT = ("spatial context", "temporal context", "divider results", "second pa
 # Fixed now, so that features added by plug-ins do not shift the blocks.
 STANDARD = tuple(FEATURES)[: _SIZES["features"]]
 OWN = tuple(name for name in STANDARD if FEATURES[name].category not in _CONTEXT)
+_PICTURE_STEPS = 45  # of resampling, in a symbol's diagonal
+_DETAIL_STEPS = 60
+_MOST_POINTS = 400  # in a stroke
+_NARROWEST = 0.45  # of its longer side: a thin symbol is stretched no further
+_PICTURE_BLUR = 0.55  # in standard deviations of the ink
+_DETAIL_BLUR = 1.25  # in cells
+_UNDIRECTED = 0.05  # what ink adds to the map of every direction
+_ENDS_WEIGHT = 0.3  # of the map of ends, against those of the ink
+_DETAIL_REACH = 1.7  # standard deviations of the ink, from a map's middle to its edge
+_BATCH = 200  # symbols that the network sees at once
+_APART = 1e5  # pixels between those, so that none is another's context
 
 
 def picture(paths: Sequence[Points]) -> Floats:
     """Blurred maps of the ink in four directions and of its ends, the same in any order of drawing."""
-    step = Box.around(np.concatenate(paths)).diagonal / 45 + 1e-9
-    even = [resample(path, step, least=3, most=400) for path in paths]
+    step = Box.around(np.concatenate(paths)).diagonal / _PICTURE_STEPS + 1e-9
+    even = [resample(path, step, least=3, most=_MOST_POINTS) for path in paths]
     points = np.concatenate(even)
     centre = points.mean()
     across, down = points.real.std() + 1e-9, points.imag.std() + 1e-9
-    across, down = (max(side, 0.45 * max(across, down)) for side in (across, down))
+    across, down = (max(side, _NARROWEST * max(across, down)) for side in (across, down))
 
     def spread(places: Points) -> Floats:
         x, y = (
-            np.exp(-(((part[:, None] - _CELLS) / 0.55) ** 2))
+            np.exp(-(((part[:, None] - _CELLS) / _PICTURE_BLUR) ** 2))
             for part in ((places - centre).real / across, (places - centre).imag / down)
         )
         return (x[:, :, None] * y[:, None]).reshape(len(places), -1)
 
     doubled = np.concatenate([unit(np.gradient(path)) for path in even]) ** 2
-    directions = np.maximum([doubled.real, doubled.imag, -doubled.real, -doubled.imag], 0) + 0.05
+    directions = np.maximum([doubled.real, doubled.imag, -doubled.real, -doubled.imag], 0) + _UNDIRECTED
     ink, ends = (
         np.sqrt(directions @ spread(points)).ravel(),
         np.sqrt(spread(np.concatenate([path[[0, -1]] for path in paths])).sum(axis=0)),
     )
-    return np.concatenate([ink / np.linalg.norm(ink), 0.3 * ends / (np.linalg.norm(ends) + 1e-9)])
+    return np.concatenate([ink / np.linalg.norm(ink), _ENDS_WEIGHT * ends / (np.linalg.norm(ends) + 1e-9)])
 
 
 def detail(paths: Sequence[Points]) -> Floats:
@@ -61,18 +72,18 @@ def detail(paths: Sequence[Points]) -> Floats:
     One set is fitted to the ink's spread, which a stray tail barely moves, and one to its box, as a frame is.
     """
     box = Box.around(np.concatenate(paths))
-    even = [resample(path, box.diagonal / 60 + 1e-9, most=400) for path in paths]
+    even = [resample(path, box.diagonal / _DETAIL_STEPS + 1e-9, most=_MOST_POINTS) for path in paths]
     points, steps = np.concatenate(even), np.concatenate([np.gradient(path) for path in even])
     cells, maps = np.linspace(-1, 1, DETAIL_CELLS), []
-    spread = (points.mean(), 1.7 * points.real.std(), 1.7 * points.imag.std())
+    spread = (points.mean(), _DETAIL_REACH * points.real.std(), _DETAIL_REACH * points.imag.std())
     for centre, *reach in (spread, (box.centre, box.width / 2, box.height / 2)):
-        across, down = (max(side, 0.45 * max(reach)) + 1e-9 for side in reach)
+        across, down = (max(side, _NARROWEST * max(reach)) + 1e-9 for side in reach)
         x, y = (
-            np.exp(-(((part[:, None] - cells) / (1.25 * (cells[1] - cells[0]))) ** 2))
+            np.exp(-(((part[:, None] - cells) / (_DETAIL_BLUR * (cells[1] - cells[0]))) ** 2))
             for part in ((points - centre).real / across, (points - centre).imag / down)
         )
         doubled = unit(steps.real / across + 1j * steps.imag / down) ** 2
-        directions = np.maximum([doubled.real, doubled.imag, -doubled.real, -doubled.imag], 0) + 0.05
+        directions = np.maximum([doubled.real, doubled.imag, -doubled.real, -doubled.imag], 0) + _UNDIRECTED
         ink = np.sqrt((directions[:, None] * x.T) @ y).ravel()
         maps.append(ink / (np.linalg.norm(ink) + 1e-9))
     return np.concatenate(maps) * 0.5**0.5
@@ -101,10 +112,10 @@ def symbol_table(symbols: Sequence[Sequence[Stroke]]) -> Floats:
     view.
     """
     rows = []
-    for start in range(0, len(symbols), 200):
-        batch = symbols[start : start + 200]
+    for start in range(0, len(symbols), _BATCH):
+        batch = symbols[start : start + _BATCH]
         apart = [
-            stroke.moved(Placement(1 / own[0].pixel, (1e5 * at - own[0].points[0] / own[0].pixel)))
+            stroke.moved(Placement(1 / own[0].pixel, (_APART * at - own[0].points[0] / own[0].pixel)))
             for at, own in enumerate(batch)
             for stroke in own
         ]

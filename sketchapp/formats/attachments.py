@@ -8,10 +8,11 @@ from urllib.parse import quote
 from sketchapp.files import error_context, write_whole
 
 _NAME = re.compile(r"[0-9a-f]{16}\.(svg|png|jpg)")
+_NAME_DIGITS = 16
 
 
 def _name_for(data: bytes, suffix: str) -> str:
-    return hashlib.sha256(data).hexdigest()[:16] + suffix
+    return hashlib.sha256(data).hexdigest()[:_NAME_DIGITS] + suffix
 
 
 class Attachments:

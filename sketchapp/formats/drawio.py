@@ -40,11 +40,12 @@ _COMPASS = {1 + 0j: "east", -1 + 0j: "west", 1j: "south", -1j: "north"}
 _LAYER = "1"  # the cell that holds all others
 _INK_TOLERANCE = 0.15  # pixels
 _NEARLY_MIDWAY = 0.15  # of an elbowed connector's span
+_RAW_DEFLATE = -15  # zlib's setting for a stream with no header
 
 
 def _pen(line: Line) -> str:
     stroke = visible(line.colour, PRINT) if line.width else "none"
-    return f"strokeColor={stroke};strokeWidth={short(line.width)};" + "dashed=1;" * line.dashed
+    return f"strokeColor={stroke};strokeWidth={short(line.width)};" + ("dashed=1;" if line.dashed else "")
 
 
 def _fill(fill: str | None, colour: str | None) -> str:
@@ -59,16 +60,16 @@ def _font(caption: Caption | None) -> str:
         return ""
     text = caption.first
     return f"fontFamily=Tahoma;fontSize={short(text.size)};fontColor={visible(text.colour, PRINT)};" + (
-        "fontStyle=1;" * text.bold
+        "fontStyle=1;" if text.bold else ""
     )
 
 
 def _turned(turn: complex) -> str:
-    return f"rotation={short(math.degrees(cmath.phase(turn)))};" * bool(turn != 1)
+    return f"rotation={short(math.degrees(cmath.phase(turn)))};" if turn != 1 else ""
 
 
 def _point(place: complex, role: str = "") -> str:
-    return f'<mxPoint x="{short(place.real)}" y="{short(place.imag)}"' + f' as="{role}"' * bool(role) + "/>"
+    return f'<mxPoint x="{short(place.real)}" y="{short(place.imag)}"' + (f' as="{role}"' if role else "") + "/>"
 
 
 def _origin(parent: Shape | None) -> complex:
@@ -105,7 +106,7 @@ def _stencil(paths: Sequence[Points], box: Box, filled: bool = False) -> str:
         f'<shape w="{short(box.width)}" h="{short(box.height)}" strokewidth="inherit">'
         f'<foreground><linejoin join="round"/><linecap cap="round"/>{steps}</foreground></shape>'
     )
-    return f"shape=stencil({base64.b64encode(zlib.compress(quote(shape).encode(), wbits=-15)).decode()});"
+    return f"shape=stencil({base64.b64encode(zlib.compress(quote(shape).encode(), wbits=_RAW_DEFLATE)).decode()});"
 
 
 def _part(name: str, parent: Shape | None, part: Part) -> str:
@@ -121,9 +122,9 @@ def _part(name: str, parent: Shape | None, part: Part) -> str:
     box = part.box.grown(0.5)
     if isinstance(part, Stroke):
         style = _stencil([simplify(part.points, _INK_TOLERANCE * part.pixel)], box, bool(part.style.fill))
-        style += _fill(part.style.fill, None) + "dashed=1;" * part.style.dashed
+        style += _fill(part.style.fill, None) + ("dashed=1;" if part.style.dashed else "")
         style += f"strokeColor={ink_colour(part.style, PRINT)};strokeWidth={short(part.width)};"
-        style += f"opacity={round(100 * HIGHLIGHTER_OPACITY)};" * part.style.highlighter
+        style += f"opacity={round(100 * HIGHLIGHTER_OPACITY)};" if part.style.highlighter else ""
     else:
         style = _stencil([curves.flattened(part.curve)], box, bool(part.fill)) + _pen(part)
         style += _fill(part.fill, part.colour)
@@ -180,7 +181,7 @@ def _shape(shape: Shape) -> Iterator[str]:
         style = "group;" if shape.is_group else "text;align=center;verticalAlign=middle;"
     if shape.outline:
         style += _pen(shape.outline[0]) + _fill(shape.fill, shape.outline[0].colour)
-    style += "container=1;collapsible=0;" * bool(shape.children)
+    style += "container=1;collapsible=0;" if shape.children else ""
     style += _title_style(shape.title, box) if shape.title else ""
     yield _vertex(shape.name, shape.parent, style, box, shape.label or shape.title)
     if native and form.cells:
@@ -253,6 +254,7 @@ def _join(join: Join) -> Iterator[str]:
 
 
 def write(picture: Picture) -> bytes:
+    """The picture as a whole .drawio file."""
     objects = Objects(picture)
     cells = [_part(f"p{at}", None, picture) for at, picture in enumerate(objects.behind)]
     cells += [cell for shape in objects.shapes for cell in _shape(shape)]

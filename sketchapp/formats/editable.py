@@ -37,6 +37,7 @@ class Caption:
 
     @property
     def text(self) -> str:
+        """Plain text, with a line break between rows."""
         rows = rows_of([line.box for line in self.lines]) if len(self.lines) > 1 else [[0]]
         return "\n".join(" ".join(notation.plain(self.lines[at].text) for at in row) for row in rows)
 
@@ -51,6 +52,7 @@ class Caption:
 
     @property
     def is_centred(self) -> bool:
+        """Whether its lines' middles are one above another."""
         return bool(np.ptp([line.box.centre.real for line in self.lines]) < _ALIGNED * self.first.size)
 
 
@@ -68,6 +70,8 @@ Part = Caption | Line | Stroke | Embedded
 
 @dataclass(eq=False)
 class Shape:
+    """A node, a container or a group, with all that moves with it."""
+
     name: str
     form: Form
     outline: list[Line] = field(default_factory=list)  # the form as it is drawn; the first gives the pen
@@ -87,6 +91,8 @@ class Shape:
 
 @dataclass(eq=False)
 class Join:
+    """A connector, with its labels and the shapes that it is tied to."""
+
     name: str
     connector: Connector
     pen: Line

@@ -167,8 +167,8 @@ def _texts(shape: Shape, body: Json) -> Iterator[Json]:
         yield _text(name, shape.label, body)
     elif title := shape.title:
         is_at_top = body["type"] == "rectangle" and 0 <= title.box.top - box.top < 2 * title.first.size
-        side = int(title.box.left > box.centre.real) - int(title.box.right < box.centre.real)
-        align = ("left", "center", "right")[1 + side]
+        middle = box.centre.real
+        align = "right" if title.box.left > middle else "left" if title.box.right < middle else "center"
         yield _text(name, title, body, verticalAlign="top", textAlign=align) if is_at_top else _text(name, title)
 
 
@@ -263,6 +263,7 @@ def _file(picture: Embedded) -> Json:
 
 
 def write(picture: Picture) -> bytes:
+    """The picture as a whole .excalidraw file."""
     objects = Objects(picture)
     scene = {
         "type": "excalidraw",

@@ -41,6 +41,8 @@ _FRAME_NAME_SIZE, _FRAME_NAME_RISE = 14.0, 22.0
 _LABEL_ROOM = {"ellipse": 0.707, "diamond": 0.5}  # of the width, where it is not all of it
 _PADDING = 5.0  # round a label
 _REACH = 20.0  # from an arrow's loose end to what it is taken to point at
+_LONGEST_KIND = 30  # characters of an unknown element's type that are reported
+_USUAL_FONT_SIZE = 20
 
 
 def _box(record: Json) -> Box:
@@ -153,7 +155,7 @@ class _Reader:
         elif kind == "image" and record.get("fileId") in self._files:
             self._add_picture(record)
         else:
-            self.left_out[str(kind)[:30]] += 1
+            self.left_out[str(kind)[:_LONGEST_KIND]] += 1
         if self.sketch.next_id > first:
             self._keys[record.get("id")] = first
             self._added.append((record, first))
@@ -238,7 +240,7 @@ class _Reader:
     def _add_text(self, record: Json) -> None:
         if record["text"] is None:
             return
-        corner, size = complex(record["x"], record["y"]), float(record.get("fontSize", 20))
+        corner, size = complex(record["x"], record["y"]), float(record.get("fontSize", _USUAL_FONT_SIZE))
         align = {"center": CENTRE, "right": "right"}.get(record.get("textAlign", ""), LEFT)
         note, container = Note(str(record["text"]), corner, size, _colour(record), align=align), self._holder(record)
         width = record.get("width") if record.get("autoResize") is False else None
@@ -326,6 +328,7 @@ class _Reader:
 
 
 def parse(text: str) -> Iterator[Page]:
+    """The scene as one page. Raises SketchError for JSON that is no scene."""
     scene = json.loads(text)
     if not isinstance(scene, dict) or not isinstance(scene.get("elements"), list):
         raise SketchError('it is not an Excalidraw scene: it has no list of "elements"')

@@ -105,6 +105,7 @@ def format_of(path: Path) -> str | None:
 
 
 def can_open(path: Path) -> bool:
+    """Whether the path names a format that is read, as ink or as a background."""
     return format_of(path) is not None or path.suffix.lower() in BACKGROUND_READERS
 
 

@@ -181,4 +181,5 @@ def page_record(page: Page, reading: Reading) -> Json:
 
 
 def as_line(record: Json) -> str:
+    """The record as one line of a .jsonl file, with its newline."""
     return json.dumps(record, separators=(",", ":")) + "\n"

@@ -22,6 +22,9 @@ from sketchapp.recognition.vocabulary import SHAPE, TEXT
 _PIXELS = {"in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "m": 96 / 0.0254, "himetric": 96 / 2540, "pt": 4 / 3, "pc": 16}
 _VALUE = re.compile(r"""([!'"]?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|#[0-9A-Fa-f]+|[TF*?])|([^\s])""")
 _NOT_PLAIN = re.compile(r"[^\d\s,.-]|\d-")
+_LONGEST_QUOTE = 30  # characters of bad input that a message shows
+_MOST_UNIT_PRESSURE = 1.5  # any higher, and pressures are in the device's own units
+_DECIMALS = 6
 
 
 class _Channel(NamedTuple):
@@ -71,7 +74,7 @@ def _values(text: str, count: int) -> Floats:
     for point in points:
         found = _VALUE.findall(point)
         if len(found) < 2 or any(junk for _, _, junk in found):
-            raise SketchError(f"{point.strip()[:30]!r} is not a point")
+            raise SketchError(f"{point.strip()[:_LONGEST_QUOTE]!r} is not a point")
         for at, (mode, token, _) in enumerate(found[:count]):
             modes[at] = mode or modes[at]
             if token in "*?":
@@ -140,7 +143,7 @@ class _Parser:
         if not {"X", "Y"} <= columns.keys():
             raise SketchError("it has no X and Y channels")
         pressures = columns.get("F")
-        if pressures is not None and pressures.max(initial=0) > 1.5:  # the file does not give the range
+        if pressures is not None and pressures.max(initial=0) > _MOST_UNIT_PRESSURE:  # the file does not give the range
             pressures = pressures / 2 ** np.ceil(np.log2(pressures.max()))
         said = {} if brush is None else {each.get("name"): each for each in brush.iter("brushProperty")}
         width = max(
@@ -182,6 +185,7 @@ class _Parser:
 
 
 def strokes_of(root: Element) -> list[Stroke]:
+    """The traces under a parsed InkML element."""
     return _Parser(root).strokes
 
 
@@ -236,7 +240,8 @@ def write(picture: Picture) -> bytes:
         present = {name: values for name, values in channels.items() if values is not None}
         formats.add(names := "".join(present))
         points = ",".join(
-            " ".join(short(value, 6) for value in row) for row in np.column_stack(list(present.values())).tolist()
+            " ".join(short(value, _DECIMALS) for value in row)
+            for row in np.column_stack(list(present.values())).tolist()
         )
         traces.append(
             f'<trace xml:id="t{stroke.id}" contextRef="#{names}" '

@@ -14,6 +14,7 @@ from sketchapp.ink.geometry import Floats
 MAX_DEPTH, MAX_ELEMENTS = 200, 3_000_000
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _ILLEGAL = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_PIECE = 1 << 20  # characters fed to the parser at once
 
 
 class _Builder:
@@ -44,8 +45,8 @@ def parse_xml(data: bytes) -> Element:
     if "<!ENTITY" in text or "<!ATTLIST" in text:
         raise SketchError("its DOCTYPE has declarations, which ink files never need and which can expand without limit")
     try:
-        for start in range(0, len(text), 1 << 20):  # in pieces, since the parser finishes each before it raises
-            parser.feed(text[start : start + (1 << 20)])
+        for start in range(0, len(text), _PIECE):  # in pieces, since the parser finishes each before it raises
+            parser.feed(text[start : start + _PIECE])
         root: Element = parser.close()
     except ElementTree.ParseError as error:
         raise SketchError(f"it is not well-formed XML: {error}") from None
@@ -64,16 +65,20 @@ def number(element: Element, name: str, default: float | None = None) -> float:
 
 
 def numbers(text: str | None) -> Floats:
+    """Those in an attribute, parted by spaces. A comma is a decimal point."""
     return np.array((text or "").replace(",", ".").split(), dtype=float)
 
 
 def escaped(text: str) -> str:
+    """Safe between XML tags. Characters that XML forbids are dropped."""
     return saxutils.escape(_ILLEGAL.sub("", text))
 
 
 def quoted(text: str) -> str:
+    """Safe as an XML attribute, with its quotes. Characters that XML forbids are dropped."""
     return saxutils.quoteattr(_ILLEGAL.sub("", text))
 
 
 def short(value: float, places: int = 2) -> str:
+    """Rounded, and without trailing zeros. `places` must be 1 or more."""
     return f"{value:.{places}f}".rstrip("0").rstrip(".")

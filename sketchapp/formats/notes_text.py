@@ -33,6 +33,7 @@ _INK_MARGIN = 0.08  # of its height
 _WIDEST_FIGURE = 760.0  # pixels
 # A viewer that knows no maths takes a formula for Markdown, in which these would begin a tag, a link or a cell.
 _IN_FORMULAS = {"<": r"\lt ", ">": r"\gt ", "|": r"\vert ", r"\|": r"\Vert ", "*": r"\ast ", "`": "'", "](": "] ("}
+_LONGEST_UNDERLINE = 80  # characters
 
 
 class Illustrator(Protocol):
@@ -134,6 +135,7 @@ class PlainText:
         return "\n".join(lines)
 
     def sign(self, item: ListItem, before: tuple[ListItem, str] | None) -> str:
+        """The bullet or number that begins a list item."""
         return "-" if item.number is None else f"{item.number}."
 
     def words(self, words: Words) -> str:
@@ -141,10 +143,11 @@ class PlainText:
         return f"[struck out: {text}]" if words.struck else text
 
     def picture(self, name: str, file: Callable[[], tuple[bytes, str]]) -> str:
+        """A reference to a picture. `file` gives its bytes and suffix, and is called only if they are kept."""
         return f"[{name}: {self._attachments.add(*file())}]" if self._attachments else f"[{name}]"
 
     def heading(self, text: str, level: int) -> str:
-        return f"{text}\n{('=' if level == 1 else '-') * min(len(text), 80)}"
+        return f"{text}\n{('=' if level == 1 else '-') * min(len(text), _LONGEST_UNDERLINE)}"
 
     def formula(self, latex: str) -> str:
         return notation.plain(f"${latex}$")

@@ -28,6 +28,11 @@ _SHARES = {"left": 0, "top": 0, "inside": 0, "center": 0.5, "right": 1, "bottom"
 _CORNERS = np.array([0, 1, 1 + 1j, 1j])
 
 Transform = Callable[[Points], Points]
+_DEGREE = 60_000  # in Office's units of angle
+_WHOLE = 100_000  # in its units of share
+_TYPE_PIXEL = 75  # in its hundredths of a point
+_USUAL_TYPE = 24  # pixels
+_ENDLESS = 1e6  # pixels: the height of a page that has no size
 
 
 def _relations(archive: Archive, part: str) -> dict[str, str]:
@@ -59,7 +64,7 @@ def _into(frame: Box, transform: Element | None) -> Transform:
     """From shares of the frame to places, once it has been flipped and then turned about its middle."""
     said = {} if transform is None else transform.attrib
     across, down = (-1 if said.get(name) in ("1", "true") else 1 for name in ("flipH", "flipV"))
-    turn = cmath.rect(1, math.radians(float(said.get("rot", 0)) / 60_000))
+    turn = cmath.rect(1, math.radians(float(said.get("rot", 0)) / _DEGREE))
 
     def placed(shares: Points) -> Points:
         level = frame.places(shares) - frame.centre
@@ -95,7 +100,7 @@ class _Part(PageBuilder):
         if not into or not name or name not in self.archive:
             self.left_out["image"] += 1
             return
-        left, top, right, bottom = (0 if crop is None else number(crop, side, 0) / 100_000 for side in "ltrb")
+        left, top, right, bottom = (0 if crop is None else number(crop, side, 0) / _WHOLE for side in "ltrb")
         self.add_placed_picture(self.archive.read(name), into(_CORNERS), Box(left, top, 1 - right, 1 - bottom))
 
 
@@ -123,7 +128,7 @@ class _Slide(_Part):
         if not (text and frame):
             self.left_out["placeholder text" if text else "shape"] += 1
             return
-        size = next((number(run, "sz") / 75 for run in shape.iter("rPr") if "sz" in run.attrib), 24)
+        size = next((number(run, "sz") / _TYPE_PIXEL for run in shape.iter("rPr") if "sz" in run.attrib), _USUAL_TYPE)
         wraps = all(body.get("wrap") != "none" for body in shape.iter("bodyPr"))
         width = max(frame.width - 2 * _INSET, size) if wraps else None
         self.add(Note(text, frame.corner + complex(_INSET, _INSET / 2), size, width=width))
@@ -150,7 +155,9 @@ class _Document(_Part):
         super().__init__(archive, "word/document.xml")
         size, margins = self.root.find(".//pgSz"), self.root.find(".//pgMar")
         self.is_paged = size is not None
-        paper = complex(_TEXT_WIDTH, 1e6) if size is None else complex(number(size, "w"), number(size, "h")) / _TWIP
+        paper = (
+            complex(_TEXT_WIDTH, _ENDLESS) if size is None else complex(number(size, "w"), number(size, "h")) / _TWIP
+        )
         left, top, right, bottom = (
             0 if margins is None else abs(number(margins, side, 0)) / _TWIP
             for side in ("left", "top", "right", "bottom")
@@ -223,6 +230,7 @@ class _Document(_Part):
 
 
 def parse_document(archive: Archive) -> Iterator[Page]:
+    """A Word document as one sketch."""
     document = _Document(archive)
     for paragraph in document.root.iter("p"):
         document.add_paragraph(paragraph)

@@ -18,6 +18,9 @@ from sketchapp.render import photos
 
 _CANVAS_GAP = 160.0  # between pages that have no paper
 _EVERYDAY_STROKE = (14.0, 160.0)  # pixels: the median size of strokes as people see them while drawing
+_TOO_FEW_TO_JUDGE = 5  # strokes
+_SMALL_SEEN_AS, _LARGE_SEEN_AS = 22, 50  # pixels: what the usual stroke of ink of unusual size is taken to be
+_LEAST_ZOOM, _MOST_ZOOM = 1e-3, 1e3
 
 
 @dataclass
@@ -36,10 +39,12 @@ class Page:
 def as_seen(strokes: list[Stroke]) -> list[Stroke]:
     """Files do not say at what zoom their ink was drawn, so ink of unusual size is taken as drawn at another."""
     sizes = [stroke.box.diagonal for stroke in strokes if stroke.box.diagonal]
-    usual = float(np.median(sizes)) if len(sizes) > 5 else _EVERYDAY_STROKE[0]
+    usual = float(np.median(sizes)) if len(sizes) > _TOO_FEW_TO_JUDGE else _EVERYDAY_STROKE[0]
     if _EVERYDAY_STROKE[0] <= usual <= _EVERYDAY_STROKE[1]:
         return strokes
-    zoom = float(np.clip((22 if usual < _EVERYDAY_STROKE[0] else 50) / usual, 1e-3, 1e3))
+    zoom = float(
+        np.clip((_SMALL_SEEN_AS if usual < _EVERYDAY_STROKE[0] else _LARGE_SEEN_AS) / usual, _LEAST_ZOOM, _MOST_ZOOM)
+    )
     widths = (
         Style.width if stroke.style.width == Style.width else stroke.width * zoom for stroke in strokes
     )  # if the file gave one
@@ -61,6 +66,7 @@ class PageBuilder:
         self.contents.append(content)
 
     def add_blob(self, data: bytes) -> str:
+        """Keeps a file's bytes, and gives the name by which content refers to them."""
         self.blobs[name := blob_name(data)] = data
         return name
 
@@ -109,4 +115,5 @@ def stacked(pages: Sequence[Page]) -> Page:
 
 
 def describe_left_out(left_out: Counter[str]) -> str:
-    return ", ".join(f"{count} {kind}{'s' * (count > 1)}" for kind, count in sorted(left_out.items()))
+    """The counts in words, such as "2 images, 1 link"."""
+    return ", ".join(f"{count} {kind}{'s' if count > 1 else ''}" for kind, count in sorted(left_out.items()))

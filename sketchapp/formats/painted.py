@@ -23,6 +23,7 @@ MAX_PIXELS, MAX_SIDE = 32_000_000, 30_000
 _SMALLEST_PAGE, _LARGEST_PAGE = 3, 14_400  # points. PDF viewers refuse others
 _RASTER_DPI = 720  # Skia rounds the size of a page to its dots
 _SMOOTH = skia.SamplingOptions(skia.FilterMode.kLinear, skia.MipmapMode.kLinear)
+_PNG_SCALE = 2
 
 
 def _draw(canvas: skia.Canvas, image: skia.Image, box: Box, opacity: float = 1) -> None:
@@ -70,12 +71,14 @@ def image_of_leaf(picture: Picture, leaf: Leaf, scale: float, palette: Palette =
 
 
 def image_of(picture: Picture, scale: float, palette: Palette = PRINT) -> skia.Image:
+    """The whole picture as one bitmap."""
     return image_of_leaf(picture, Leaf(picture.box, picture.scene), scale, palette)
 
 
 def write_png(picture: Picture) -> bytes:
+    """Raises SketchError if the sketch has too many pages for one picture."""
     picture.check_fits_one_page()
-    return bytes(image_of(picture, 2).encodeToData())
+    return bytes(image_of(picture, _PNG_SCALE).encodeToData())
 
 
 def _paint_page(canvas: skia.Canvas, picture: Picture, leaf: Leaf) -> None:

@@ -22,6 +22,8 @@ from sketchapp.render.scene import Group, Text, extent, page_box
 
 _MOST_IN_ONE = 20  # pages with backgrounds, in a format that has no pages
 FIT = "fit"  # a paper that is just as large as what is on it
+_HIDDEN_SIZE, _SMALLEST_HIDDEN = 0.7, 4  # of searchable type: as a share of its line's height, and at the least
+_DESCENT = 0.25  # of the type size
 
 
 class Output(NamedTuple):
@@ -47,6 +49,7 @@ class Picture:
 
     @cached_property
     def clean_items(self) -> list[Item]:
+        """Those that are shown clean in place of their ink; none in the ink view."""
         diagram = self.diagram
         return [item for item in diagram.reading if diagram.marks(item)] if diagram else []
 
@@ -74,12 +77,14 @@ class Picture:
         return [sheet for sheet in Pages(self.sketch).sheets if sheet.blob]
 
     def check_fits_one_page(self) -> None:
+        """Raises SketchError if there are too many backgrounds for a format that has no pages."""
         if len(self.backgrounds) > _MOST_IN_ONE:
             raise SketchError(
                 f"one picture holds {_MOST_IN_ONE} pages, not {len(self.backgrounds)}; choose a range of pages"
             )
 
     def original(self, sheet: Sheet) -> PdfPage | None:
+        """The page of a PDF that this sheet shows, if it shows one."""
         data = self.sketch.blobs.get(sheet.blob or "", b"")
         return PdfPage(data, sheet.number) if is_pdf(data) else None
 
@@ -88,6 +93,7 @@ class Picture:
 
     @cached_property
     def box(self) -> Box:
+        """Round all that is shown, backgrounds included."""
         if not self.backgrounds:
             return page_box(self.scene)
         return Box.union([*(sheet.box for sheet in self.backgrounds), *(extent(group.marks) for group in self.scene)])
@@ -99,11 +105,11 @@ class Picture:
         for item in self.sketch.reading.items_of(shown):
             if item.text:
                 line = box_around(self.sketch.strokes[stroke] for stroke in item.strokes)
-                size = max(0.7 * line.height, 4)
+                size = max(_HIDDEN_SIZE * line.height, _SMALLEST_HIDDEN)
                 for word in item.words or (Word(item.text, item.strokes),):
                     strokes = word.strokes or item.strokes
                     box = box_around(self.sketch.strokes[stroke] for stroke in strokes)
-                    origin = complex(box.left, line.bottom - 0.25 * size)
+                    origin = complex(box.left, line.bottom - _DESCENT * size)
                     if not shown.isdisjoint(strokes):
                         marks.append(Text(literal(plain(word.text)), origin, size, hidden_width=max(box.width, 2)))
         return marks

@@ -27,6 +27,9 @@ _PAGED = ("fixed_size", "continuous_vertical", "endless_vertical")
 _PRESSURE_POWERS = {"const": 0, "linear": 1, "sqrt": 1 / 2, "cbrt": 1 / 3, "pow2": 2, "pow3": 3}
 _BARB = 10 * np.exp(1j * math.pi * 13 / 16)  # of an arrow that points right, with a thin line
 _DRAWING_SCALE, _LARGEST_DRAWING = 2.0, 3000  # pixels to a unit, and to a side, at which an SVG is painted
+_BARB_GROWTH = 0.18  # for each unit of the line's width
+_USUAL_WEIGHT, _BOLD_WEIGHT = 400, 600
+_OVERHANG = 0.01  # of a page: so little begins no new one
 
 
 def _point(pair: list[float]) -> complex:
@@ -86,7 +89,7 @@ def _shape_paths(kind: str, shape: Json, width: float) -> list[Points]:
     start = _point(shape["start"])
     if kind == "arrow":
         tip = _point(shape["tip"])
-        barbs = np.array([_BARB, 0, _BARB.conjugate()]) * (1 + 0.18 * width) * heading(tip - start)
+        barbs = np.array([_BARB, 0, _BARB.conjugate()]) * (1 + _BARB_GROWTH * width) * heading(tip - start)
         return [np.array([start, tip]), tip + barbs]
     if kind in ("polyline", "polygon"):
         corners = [start, *map(_point, shape["path"])]
@@ -120,7 +123,7 @@ def _add_text(page: PageBuilder, record: Json) -> None:
     corner, below = _placed(record, np.array([0j, 1j])).tolist()
     scale, colour, width = abs(below - corner), _colour(looks.get("color")), looks.get("max_width")
     if (text := str(record["text"]).rstrip()) and colour:
-        bold = looks.get("font_weight", 400) >= 600
+        bold = looks.get("font_weight", _USUAL_WEIGHT) >= _BOLD_WEIGHT
         page.add(Note(text, corner, looks["font_size"] * scale, colour[:7], bold, width * scale if width else None))
 
 
@@ -167,7 +170,7 @@ def _sheets(document: Json) -> list[Sheet]:
         return []
     size = complex(config["format"]["width"], config["format"]["height"])
     ruling = _RULINGS.get(config.get("background", {}).get("pattern"), "plain")
-    count = max(math.ceil(document["height"] / size.imag - 0.01), 1)
+    count = max(math.ceil(document["height"] / size.imag - _OVERHANG), 1)
     if count > MAX_PAGES:
         return []
     return [Sheet(box_of_size(size, 1j * size.imag * number), ruling) for number in range(count)]

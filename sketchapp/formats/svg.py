@@ -18,10 +18,14 @@ from sketchapp.render import curves, fonts, nib, photos
 from sketchapp.render.palette import HIGHLIGHTER_OPACITY, PRINT, Palette, channels, ink_colour, visible
 from sketchapp.render.scene import DASHES, SOLID, Group, Line, Mark, Photo, Text, page_box
 
+_INK_TOLERANCE = 0.08  # pixels
+
 
 def _steps(points: Points, pixel: float) -> str:
     places = max(1, math.ceil(1 - math.log10(pixel)))
-    start, *steps = np.diff(as_xy(simplify(points, 0.08 * pixel)).round(places), axis=0, prepend=[[0, 0]]).tolist()
+    start, *steps = np.diff(
+        as_xy(simplify(points, _INK_TOLERANCE * pixel)).round(places), axis=0, prepend=[[0, 0]]
+    ).tolist()
     text = f"M{short(start[0], places)} {short(start[1], places)}l" + " ".join(
         short(part, places) for step in steps for part in step
     )
@@ -37,7 +41,8 @@ def curve_data(curve: Points) -> str:
     moves = "".join(
         ("L" if len(segment) == 1 else "C") + " ".join(map(pair, segment)) for segment in curves.segments(curve)
     )
-    return f"M{pair(curve[0])}{moves}" + "Z" * bool(len(curve) > 4 and curve[0] == curve[-1])
+    is_closed = len(curve) > 4 and curve[0] == curve[-1]
+    return f"M{pair(curve[0])}{moves}{'Z' if is_closed else ''}"
 
 
 def _ink(stroke: Stroke, palette: Palette) -> str:
@@ -121,6 +126,7 @@ def _font_faces(scene: list[Group]) -> str:
 
 
 def write_scene(scene: list[Group], margin: float, scale: float = 1, blobs: Mapping[str, bytes] = {}) -> bytes:
+    """Marks that belong to no sketch as a whole SVG file, cropped to them and a margin."""
     return _document(scene, page_box(scene, margin), scale, blobs)
 
 

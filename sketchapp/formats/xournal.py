@@ -43,6 +43,7 @@ RULINGS = {
     "lined": "ruled", "staves": "ruled", "isograph": "squared", "isodotted": "dotted",
 }  # fmt: skip
 _DETAIL, _LONGEST_SIDE = 3, 2000  # pixels to a unit, and to a side, of a picture that is made of vectors
+_USUAL_TYPE = 12  # points
 
 
 def _colour(element: Element) -> str | None:
@@ -68,7 +69,7 @@ def _stroke(element: Element) -> Stroke:
 
 def _note(element: Element) -> Note:
     corner, width = complex(number(element, "x"), number(element, "y")) * _PIXELS, number(element, "wrap", 0) * _PIXELS
-    size, align = number(element, "size", 12) * _PIXELS, CENTRE if element.get("align") == "center" else LEFT
+    size, align = number(element, "size", _USUAL_TYPE) * _PIXELS, CENTRE if element.get("align") == "center" else LEFT
     is_bold = "Bold" in element.get("font", "")
     return Note(element.text or "", corner, size, _colour(element), is_bold, width if width > 0 else None, align)
 

@@ -22,6 +22,9 @@ from sketchapp.render.pdf_pages import PIXELS_A_POINT
 from sketchapp.render.scene import SOLID, Mark, Photo, Text
 
 _OWN_PDF = "bg.pdf"
+_THINNEST = 0.1  # pixels
+_NEAR_ORIGIN = 1200  # pixels: ink that begins within this keeps its place on the page
+_COMPRESSION = 5
 
 
 def _element(mark: Mark, corner: complex, picture: Picture, palette: Palette) -> str:
@@ -68,7 +71,7 @@ def _element(mark: Mark, corner: complex, picture: Picture, palette: Palette) ->
         return under + stroke(tool, colour + alpha, widths, looks + ' style="dash"' * style.dashed, mark.points)
     colour, points = visible(mark.colour, palette), curves.flattened(mark.curve)
     under, looks = filled(mark.fill, colour, points)
-    width = short(max(mark.width, 0.1) / PIXELS_A_POINT)
+    width = short(max(mark.width, _THINNEST) / PIXELS_A_POINT)
     return under + stroke("pen", f"{colour}ff", width, looks + ' style="dash"' * mark.dashed, points)
 
 
@@ -78,7 +81,7 @@ def _paper(leaf: Leaf, is_pdf: bool) -> Box:
         return (
             leaf.box._replace(left=leaf.sheet.box.left, top=leaf.sheet.box.top) if leaf.sheet and is_pdf else leaf.box
         )
-    corner = complex(*(0 if 0 <= side < 1200 else side for side in (leaf.box.left, leaf.box.top)))
+    corner = complex(*(0 if 0 <= side < _NEAR_ORIGIN else side for side in (leaf.box.left, leaf.box.top)))
     return Box.union([box_of_size(PAPERS["a4"], corner), leaf.box])
 
 
@@ -102,7 +105,7 @@ def write(picture: Picture) -> bytes:
         pages.append(f"<page {size}>\n<background {background}/>\n<layer>\n{layer}</layer>\n</page>\n")
     content = f'{DECLARATION}<xournal creator="sketchapp" fileversion="4">\n{"".join(pages)}</xournal>\n'.encode()
     if not originals:
-        return gzip.compress(content, 5, mtime=0)
+        return gzip.compress(content, _COMPRESSION, mtime=0)
     parts = {
         "mimetype": b"application/xournal++",
         "META-INF/version": b"current=4\nmin=4\n",

@@ -24,6 +24,9 @@ from sketchapp.packs import DEFAULT
 from sketchapp.recognition.network import LiveNetwork
 from sketchapp.recognition.scores import Adapter, log_softmax, text_chances
 
+_KEPT_ROWS = 20_000
+_LEAST_CHANCE = 1e-4
+
 
 def _fitted(name: str, task: str, table: Floats, truths: Ints) -> Any:
     if len(set(truths.tolist())) < 2:
@@ -35,6 +38,7 @@ def _fitted(name: str, task: str, table: Floats, truths: Ints) -> Any:
 
 
 def symbol_chances(name: str, table: Floats, truths: Ints) -> Callable[[Floats], Floats]:
+    """Fits the recogniser, and gives a function from rows to the probability of each class up to the highest."""
     model = _fitted(name, SYMBOL, table, truths)
     return lambda rows: model.predict_proba(rows) @ np.eye(truths.max() + 1)[model.classes_]
 
@@ -53,7 +57,7 @@ def stored_chances(name: str, task: str, stored: Arrays) -> Callable[[Floats], F
     return _fitted(name, task, stored["table"], stored["truths"]).predict_proba
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=_KEPT_ROWS)
 def _features(stroke: Stroke, neighbourhood: tuple[Stroke, ...]) -> Floats:
     return stroke_table(neighbourhood, STANDARD, [neighbourhood.index(stroke)])[0]
 
@@ -81,11 +85,14 @@ def fit_divider(name: str, pages: Sequence[Page]) -> Arrays:
 
 
 class Divider:
+    """An adapter that lets a workbench recogniser say what is text. The network still says which shape."""
+
     def __init__(self, name: str, stored: Arrays, base: Adapter | None) -> None:
         self._chances, self._base = stored_chances(name, DIVIDER, stored), base
 
     def adjust(self, network: LiveNetwork, rows: Ints, labels: Floats, relations: Floats) -> None:
+        """Changes these rows' log-odds in place."""
         if self._base:
             self._base.adjust(network, rows, labels, relations)
-        shape, text = np.log(self._chances(_table(network, rows)).clip(1e-4).T)
+        shape, text = np.log(self._chances(_table(network, rows)).clip(_LEAST_CHANCE).T)
         labels[:, 0], labels[:, 1:] = text, log_softmax(labels[:, 1:]) + shape[:, None]

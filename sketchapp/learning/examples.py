@@ -20,9 +20,12 @@ from sketchapp.versioning import check_version
 
 FORMAT, VERSION = "sketchapp correction", 1
 _SURROUNDINGS, _MOST_STROKES = 400.0, 200  # pixels round a correction, and the nearest strokes within them
+_NAME_DIGITS = 24
 
 
 class Example(NamedTuple):
+    """A stored correction with its ink: a file in its pack's folder."""
+
     path: Path
     data: bytes
 
@@ -63,13 +66,14 @@ def save_example(pack: str, page: Page, name: str | None = None, guessed: tuple[
     """
     header = {"format": FORMAT, "version": VERSION} | ({"guessed": guessed} if guessed else {})
     data = (as_line(header) + as_line(page_record(page, page.labels))).encode()
-    path = _folder() / pack / f"{name or hashlib.sha256(data).hexdigest()[:24]}.jsonl"
+    path = _folder() / pack / f"{name or hashlib.sha256(data).hexdigest()[:_NAME_DIGITS]}.jsonl"
     with error_context(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, data)
 
 
 def delete_example(name: str, pack: str = "*") -> None:
+    """From this pack, or by default from all. Both arguments may be glob patterns."""
     for path in _folder().glob(f"{pack}/{name}.jsonl"):
         with error_context(path):
             path.unlink(missing_ok=True)

@@ -53,4 +53,5 @@ def cached_fit(name: str, sources: Iterable[bytes], fit: Callable[[Arrays], Arra
 
 
 def forget_fit(name: str) -> None:
+    """Deletes the cached fit of this name, if there is one."""
     _path(name).unlink(missing_ok=True)

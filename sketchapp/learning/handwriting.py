@@ -36,6 +36,10 @@ _RATE, _MOMENTUM, _SQUARE_MOMENTUM = 3e-4, 0.8, 0.99
 _SMALLEST_GRADIENT = 1e-4  # a weight with less than this hardly moves
 _STRENGTHS = (0.65, 0.4, 0.2)  # shares of the change, tried in turn. The whole of it reads new lines less well
 _GUARD_LOSS = 0.025  # the most by which errors on other people's characters may rise
+_STRETCH, _TILT, _SLANT = 0.12, 0.02, 0.12  # standard deviations of a distorted line
+_SHIFT = 0.1  # the same for each stroke's place, in the line's spreads
+_SIZE_ERROR = 0.15  # and for the log of the size that it is said to have
+_SIZE_KNOWN = 0.7  # the chance that it is given a size
 
 
 class Guard(NamedTuple):
@@ -46,6 +50,7 @@ class Guard(NamedTuple):
 
 
 def lines_of(page: Page) -> list[Line]:
+    """The page's lines that have a transcription."""
     return [
         Line(as_written([page.sketch.strokes[stroke] for stroke in item.strokes]), readable_spelling(item.text))
         for item in page.labels
@@ -54,6 +59,7 @@ def lines_of(page: Page) -> list[Line]:
 
 
 def words_in(lines: Sequence[Line]) -> frozenset[str]:
+    """In lower case, without those of one letter."""
     return frozenset(place.word.lower() for line in lines for place, _ in steps(line.spelling) if len(place.word) > 1)
 
 
@@ -77,11 +83,14 @@ def misfit(line: Line) -> tuple[float, float]:
 def _distorted(line: Line, random: Random) -> Floats:
     """The line's features, as if it had been written again."""
     spread = levelled(line.paths).spread
-    across, down = complex(random.lognormvariate(0, 0.12), random.gauss(0, 0.02)), complex(random.gauss(0, 0.12), 1)
-    shifts = (complex(random.gauss(0, 0.1), random.gauss(0, 0.1)) * spread for _ in line.paths)
+    across, down = (
+        complex(random.lognormvariate(0, _STRETCH), random.gauss(0, _TILT)),
+        complex(random.gauss(0, _SLANT), 1),
+    )
+    shifts = (complex(random.gauss(0, _SHIFT), random.gauss(0, _SHIFT)) * spread for _ in line.paths)
     paths = [path.real * across + path.imag * down + shift for path, shift in zip(line.paths, shifts, strict=True)]
-    knows_size = len(line.spelling) > 3 and random.random() < 0.7
-    return encode(paths, spread * random.lognormvariate(0, 0.15) if knows_size else None).features
+    knows_size = len(line.spelling) > 3 and random.random() < _SIZE_KNOWN
+    return encode(paths, spread * random.lognormvariate(0, _SIZE_ERROR) if knows_size else None).features
 
 
 def _batches(lines: Sequence[Line], random: Random) -> Iterator[list[tuple[Floats, str]]]:
@@ -131,6 +140,7 @@ def trained(lines: Sequence[Line]) -> Weights:
 
 
 def with_changes(changes: Weights) -> Weights:
+    """The bundled weights with these added to them."""
     return {name: values + changes[name] if name in changes else values for name, values in bundled_weights().items()}
 
 
@@ -141,6 +151,7 @@ def _guard() -> Guard:
 
 
 def errors_on_guard(changes: Weights) -> float:
+    """The share of the guard's characters that is misread with these changes to the weights."""
     return wrong_share(TrainableNetwork(with_changes(changes)).body(_guard().states)[0], _guard().spellings)
 
 

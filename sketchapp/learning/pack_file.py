@@ -17,6 +17,7 @@ from sketchapp.versioning import check_version
 
 SUFFIX = ".sketchpack"
 FORMAT, VERSION = "sketchapp pack", 1
+_LONGEST_STEM = 55  # characters of a name, to leave room for a number after it
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ def checked_name(name: str) -> str:
 
 
 def pack_path(name: str) -> Path:
+    """Where the user's pack of this name is kept, whether or not it exists."""
     return home() / "packs" / f"{checked_name(name)}{SUFFIX}"
 
 
@@ -99,7 +101,7 @@ def install_pack(path: Path) -> str:
     taken, name, count = {*installed_packs(), *user_pack_names()}, pack.name, 1
     while name in taken:
         count += 1
-        name = f"{pack.name[:55]}-{count}"
+        name = f"{pack.name[:_LONGEST_STEM]}-{count}"
     save_pack(replace(pack, name=name))
     return name
 

@@ -24,6 +24,8 @@ from sketchapp.recognition.scores import Adapter, Scores, log_softmax
 _PAIR_SHARPNESS = 14.0  # a mistake of grouping is mended only for pairs much like the corrected one
 _LINES_RECALLED = 40  # the latest corrected ones, which count as if they were on every page
 _ONLY_GROUPED = -2  # the column of a stroke of which the user has said only what it belongs with
+_CORRECTED_ODDS = 5  # log-odds of a pair of strokes that the user has grouped or parted
+_LEAST_LIKENESS = 0.05  # to a corrected stroke, for its pairs to be worth looking at
 
 
 def _stroke_scores(page: Page, knowledge: Knowledge) -> tuple[Scores, Ints, Ints, Ints]:
@@ -60,7 +62,7 @@ def stroke_cases(page: Page, knowledge: Knowledge) -> tuple[Cases, Arrays]:
     pairs = {
         "firsts": network.embeddings(rows[own]),
         "seconds": network.embeddings(others[own, slot]),
-        "odds": np.where(same, 5, -5)[own, slot].astype(np.float32),
+        "odds": np.where(same, _CORRECTED_ODDS, -_CORRECTED_ODDS)[own, slot].astype(np.float32),
     }
     said = columns != _ONLY_GROUPED
     return Cases(network.embeddings(rows[said]), scores.labels[rows[said]], columns[said]), pairs
@@ -68,17 +70,20 @@ def stroke_cases(page: Page, knowledge: Knowledge) -> tuple[Cases, Arrays]:
 
 @dataclass(frozen=True)
 class PersonalAdapter:
+    """What the user's corrections have taught, on top of any other adapter."""
+
     base: Adapter | None
     residual: Arrays
     pairs: Arrays
 
     def adjust(self, network: LiveNetwork, rows: Ints, labels: Floats, relations: Floats) -> None:
+        """Changes these rows' log-odds in place."""
         if self.base:
             self.base.adjust(network, rows, labels, relations)
         vectors = network.embeddings(rows)
         labels[:] = amended(self.residual, vectors, log_softmax(labels))
         likeness = np.exp(-_PAIR_SHARPNESS * squared_distances(vectors, self.pairs["firsts"]))
-        for at in np.flatnonzero(likeness.max(axis=1, initial=0) > 0.05):
+        for at in np.flatnonzero(likeness.max(axis=1, initial=0) > _LEAST_LIKENESS):
             both = likeness[at] * np.exp(
                 -_PAIR_SHARPNESS
                 * squared_distances(network.embeddings(network.graph.neighbours[rows[at]]), self.pairs["seconds"])

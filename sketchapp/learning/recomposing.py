@@ -20,6 +20,8 @@ _SPACE, _GAP = (3.5, 6.0), (0.3, 1.2)  # the widths of each, in spreads
 
 
 class Line(NamedTuple):
+    """The strokes of a line of writing, and what they spell."""
+
     paths: list[Points]
     spelling: str
 

@@ -26,9 +26,14 @@ _FEW_STROKES, _SHARP_FOR_FEW = (
 )  # a correction or two may be a slip, so it reaches only ink that is much the same
 _MOST_CENTRES = 1500  # of each kind: those that move the scores, and those that hold them
 _GUARD_LOSS, _GUARD_SURENESS = 0.002, 0.3
+_RIVAL_FALL = 0.75  # of a rival's lead
+_ANCHOR_TRUST = 0.1  # the weight of another person's stroke, against one of the user's
+_RIDGE = 0.02
 
 
 class Cases(NamedTuple):
+    """Strokes whose labels are known, a row each."""
+
     vectors: Floats  # of unit length
     scores: Floats  # the bundled network's log probabilities
     truths: Ints
@@ -42,6 +47,7 @@ class Cases(NamedTuple):
 
 
 def guard_path(head: str, models: Path = MODELS) -> Path:
+    """The file of other people's strokes, whose results an amendment to this head must not spoil."""
     return head_path(head, models).with_suffix(".guard.npz")
 
 
@@ -56,6 +62,7 @@ def guard_set(vocabulary: Vocabulary, columns: int) -> Cases:
 
 
 def amended(model: Arrays, vectors: Floats, scores: Floats) -> Floats:
+    """The scores with what the model adds to them. An empty model adds nothing."""
     if not model:
         return scores
     shift = np.exp(-model["sharpness"] * squared_distances(vectors, model["centres"])) @ model["weights"]
@@ -63,6 +70,7 @@ def amended(model: Arrays, vectors: Floats, scores: Floats) -> Floats:
 
 
 def accuracy(model: Arrays, cases: Cases) -> float:
+    """The share of the cases that are right once amended; 1 if there are none."""
     if not len(cases.truths):
         return 1.0
     best = amended(model, cases.vectors, cases.scores).argmax(axis=1)
@@ -77,7 +85,7 @@ def _shortfall(cases: Cases) -> Floats:
     lead[rows, cases.truths] = 0
     lift = lead.max(axis=1) / 2
     # Weaker rivals go further than they must, so that they keep their order as alternatives.
-    wanted = -np.maximum(0.75 * lead - 0.5 * lift[:, None], 0)
+    wanted = -np.maximum(_RIVAL_FALL * lead - 0.5 * lift[:, None], 0)
     wanted[rows, cases.truths] = lift
     unnamed = cases.truths == ANY_SHAPE  # text must lose, and the shapes keep their order
     wanted[unnamed] = 0
@@ -98,10 +106,10 @@ def _candidates(cases: Cases, anchors: Cases) -> Iterator[Arrays]:
     nearest = np.argsort(apart, kind="stable")[:_MOST_CENTRES]
     centres = np.concatenate([cases.vectors[needed], anchors.vectors[nearest]])
     targets = np.concatenate([wanted[needed], np.zeros((len(nearest), wanted.shape[1]))])
-    trust = np.concatenate([np.ones(len(needed)), np.full(len(nearest), 0.1)])
+    trust = np.concatenate([np.ones(len(needed)), np.full(len(nearest), _ANCHOR_TRUST)])
     least = _SHARP_FOR_FEW if len(cases.truths) < _FEW_STROKES else 0
     for sharpness in (each for each in _SHARPNESS if each >= least):
-        fitted = KernelRidge(alpha=0.02, kernel="rbf", gamma=sharpness).fit(centres.astype(float), targets, trust)
+        fitted = KernelRidge(alpha=_RIDGE, kernel="rbf", gamma=sharpness).fit(centres.astype(float), targets, trust)
         yield {
             "centres": centres,
             "weights": fitted.dual_coef_.astype(np.float32),

@@ -60,5 +60,6 @@ def shareable(pack: PackFile) -> PackFile:
 
 
 def export_pack(name: str, target: Path) -> None:
+    """Writes the `shareable` form of one of the user's packs."""
     with error_context(target):
         write_whole(target, shareable(read_pack(pack_path(name))).packed())

@@ -21,6 +21,13 @@ _LONGER = 0.2  # how much less whole a run may be, and still be preferred to a s
 _TOUCHING = 0.08  # of a run's size
 _WORD_GAP = 0.45  # of a letter's height: strokes of writing that are nearer than this are in one word
 _CUTS_A_WORD = 0.3  # the wholeness that a run loses by ending in the middle of one
+_SPARE_STROKES = 3  # more than any example took
+_SMALLER_EXAMPLES = 0.1  # a quantile
+_SMALLEST_LETTER = 0.15  # of a letter's height
+_KEPT_RUNS = 16384
+_KEPT_SYMBOLS = 1024
+_OVERLAPPING = 0.12  # of two strokes' joint size
+_FOLLOWING = 1.5  # the same, between the middles of two that were drawn in turn
 
 
 class Run(NamedTuple):
@@ -34,15 +41,15 @@ class Run(NamedTuple):
 def fit_familiarity(symbols: Sequence[Sequence[Stroke]]) -> Arrays:
     """How large the examples are, how many strokes they take, and what a whole one is like."""
     sizes = [box_around(own).diagonal / own[0].pixel for own in symbols]
-    longest = min(max(map(len, symbols)) + 3, _LONGEST_RUN)
-    limits = np.array([_SIZES[0] * np.quantile(sizes, 0.1), _SIZES[1] * max(sizes), longest])
+    longest = min(max(map(len, symbols)) + _SPARE_STROKES, _LONGEST_RUN)
+    limits = np.array([_SIZES[0] * np.quantile(sizes, _SMALLER_EXAMPLES), _SIZES[1] * max(sizes), longest])
     return fit_wholeness([[stroke.points for stroke in own] for own in symbols]) | {"limits": limits}
 
 
 def _in_one_word(one: Stroke, other: Stroke, size: float) -> bool:
     """`size` is that of the run that one of them ends."""
     height = max(one.box.height, other.box.height)
-    is_alike = min(one.box.diagonal, other.box.diagonal) > 0.15 * min(height, size)
+    is_alike = min(one.box.diagonal, other.box.diagonal) > _SMALLEST_LETTER * min(height, size)
     return is_alike and one.box.grown(_WORD_GAP * height).meets(other.box)
 
 
@@ -62,8 +69,8 @@ class SymbolSpotter:
         self.labels, self.chances, self._known = labels, chances, familiarity
         self._smallest, self._largest, self._longest = familiarity["limits"].tolist()
         self._lengths = np.square(familiarity["centres"]).sum(axis=1)
-        self._wholeness = lru_cache(maxsize=16384)(self._wholeness_of)
-        self._labelled = lru_cache(maxsize=1024)(self._chances_of)
+        self._wholeness = lru_cache(maxsize=_KEPT_RUNS)(self._wholeness_of)
+        self._labelled = lru_cache(maxsize=_KEPT_SYMBOLS)(self._chances_of)
 
     def possible_partners(self, network: LiveNetwork, row: int) -> Iterator[int]:
         """Strokes as near to this one as they are large: those drawn just before and after it, and any that overlap
@@ -79,8 +86,10 @@ class SymbolSpotter:
             reach = abs(outlines.extent[row]) + abs(outlines.extent[other])
             theirs = network.strokes[int(graph.ids[other])]
             is_next = any(abs(order) == 1 for order in orders)
-            overlaps = own.box.grown(0.12 * reach).meets(theirs.box) and abs(own.id - theirs.id) <= self._longest
-            if overlaps or (is_next and abs(outlines.centre[row] - outlines.centre[other]) < 1.5 * reach):
+            overlaps = (
+                own.box.grown(_OVERLAPPING * reach).meets(theirs.box) and abs(own.id - theirs.id) <= self._longest
+            )
+            if overlaps or (is_next and abs(outlines.centre[row] - outlines.centre[other]) < _FOLLOWING * reach):
                 yield other
 
     def _wholeness_of(self, run: tuple[Stroke, ...]) -> float:

@@ -14,22 +14,31 @@ from sketchapp.recognition.scores import IMPOSSIBLE, Scores, log_softmax
 from sketchapp.recognition.vocabulary import TEXT, Vocabulary
 
 _MOST_PAIRS = 60_000
+_EMBEDDING_SCALE = 8  # brings an input to about unit size
+_PRODUCT_SCALE = 60  # the same for the product of two embeddings
+_PAIRED_FROM = 128  # pairs use an embedding from this column on
+_SUREST = 8  # log-odds
+_HIDDEN_UNITS, _DECAY = 96, 0.01
+_ROWS_TO_SEE, _FEWEST_EPOCHS, _MOST_EPOCHS = 300_000, 6, 200
+_PAIRS_A_STROKE = 16
 
 
 def _stroke_inputs(network: LiveNetwork, rows: Ints, labels: Floats) -> Floats:
-    return np.hstack([8 * network.embeddings(rows), np.exp(labels[:, :1])])
+    return np.hstack([_EMBEDDING_SCALE * network.embeddings(rows), np.exp(labels[:, :1])])
 
 
 def _pair_inputs(network: LiveNetwork, rows: Ints, chances: Floats, relations: Floats) -> Floats:
-    others = network.embeddings(network.graph.neighbours[rows].ravel()).reshape(*relations.shape[:2], -1)[..., 128:]
+    others = network.embeddings(network.graph.neighbours[rows].ravel()).reshape(*relations.shape[:2], -1)[
+        ..., _PAIRED_FROM:
+    ]
     own = np.broadcast_to(chances[:, None], (*relations.shape[:2], chances.shape[1]))
     return np.concatenate(
         [
-            relations.clip(-8, 8) / 4,
+            relations.clip(-_SUREST, _SUREST) / 4,
             network.edges[rows] / 2,
             own,
-            8 * others,
-            60 * others * network.embeddings(rows)[:, None, 128:],
+            _EMBEDDING_SCALE * others,
+            _PRODUCT_SCALE * others * network.embeddings(rows)[:, None, _PAIRED_FROM:],
         ],
         axis=2,
     )
@@ -40,7 +49,10 @@ def _fit(inputs: Floats, truths: np.ndarray) -> Arrays:
 
     with warnings.catch_warnings(action="ignore"):  # it is stopped early on purpose
         fitted = MLPClassifier(
-            (96,), alpha=0.01, max_iter=int(np.clip(300_000 // len(inputs), 6, 200)), random_state=0
+            (_HIDDEN_UNITS,),
+            alpha=_DECAY,
+            max_iter=int(np.clip(_ROWS_TO_SEE // len(inputs), _FEWEST_EPOCHS, _MOST_EPOCHS)),
+            random_state=0,
         ).fit(inputs, truths)
     return dict(
         zip(("hidden", "output", "hidden_bias", "output_bias"), (*fitted.coefs_, *fitted.intercepts_), strict=True)
@@ -70,7 +82,7 @@ def fit_head(pages: Sequence[Page], vocabulary: Vocabulary) -> Arrays:
         [vocabulary.labels.index(item.label or TEXT) for entry in seen for item in entry[3]], return_inverse=True
     )
     model = prefixed("labels", _fit(np.concatenate([entry[4] for entry in seen]), truths)) | {"columns": columns}
-    share, random = _MOST_PAIRS / (16 * len(truths)), np.random.default_rng(0)
+    share, random = _MOST_PAIRS / (_PAIRS_A_STROKE * len(truths)), np.random.default_rng(0)
     inputs, answers = [], []
     for page, scores, rows, items, strokes in seen:
         graph, labels = scores.network.graph, page.labels

@@ -30,6 +30,7 @@ from sketchapp.recognition.vocabulary import OTHER, TEXT, Role, Symbol, Vocabula
 _NAMES_A_USER_MAY_TAKE = GENERAL_SYMBOLS.keys() - {"line", "arrow", *FITTERS}
 _TYPICAL = 3
 Progress = Callable[[int], object]
+_MOST_FOR_TEMPLATE = 300  # examples of a symbol, among which its clean form is chosen
 
 
 class Sample(NamedTuple):
@@ -125,7 +126,7 @@ def fit_pack(source: PackFile, table: Floats | None = None) -> Arrays:
         if any(sample.alone for sample in samples):
             model |= prefixed("familiar", fit_familiarity([sample.strokes for sample in samples]))
         for truth in range(len(labels)):
-            own = np.flatnonzero(truths == truth)[:300]
+            own = np.flatnonzero(truths == truth)[:_MOST_FOR_TEMPLATE]
             template = _template([samples[at] for at in own], table[own, BLOCKS["picture"]])
             model |= prefixed(f"template{truth}", {str(at): curve for at, curve in enumerate(template)})
     diagrams = [page for page in source.pages if len(page.labels) > 1]

@@ -16,12 +16,13 @@ from sketchapp.recognition.scores import log_softmax, text_chances
 _GENERAL_HANDICAP = 2.0  # nats: most pages in training are general, so that pack's head starts ahead of the others
 _WORST_FIT = -6.0  # log probability: no one stroke can rule a pack out
 _SUREST = 1e-4  # how near a pack's own rule may come to certainty, either way
+_SHAPE_WEIGHT = 1.05  # of a stroke that is surely a shape; sure text weighs one less
 
 
 def _scores_by_head(network: LiveNetwork, strokes: Sequence[int]) -> dict[str, float]:
     """Log probabilities. Shapes say far more about the notation than text does."""
     rows = np.array([network.graph.row_of[stroke] for stroke in strokes])
-    weights = 1.05 - text_chances(network, DEFAULT, rows)
+    weights = _SHAPE_WEIGHT - text_chances(network, DEFAULT, rows)
     scores = {}
     for name, pack in packs_with_heads().items():
         try:

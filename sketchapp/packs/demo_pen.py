@@ -13,6 +13,14 @@ from sketchapp.packs.demo_letters import LETTERS
 from sketchapp.render import curves
 
 STAGE = Box(0, 0, 1100, 680)  # demos are drawn within this
+_FINE_STEP, _SHORT_STROKE, _COARSE_STEP = 1.2, 120, 3.5  # pixels
+_FINE_STEP = 1.2
+_SWAYS = ((0.6, 1.0), (1.7, 0.5), (4.3, 0.2))  # waves along a stroke, each with its share of the unsteadiness
+_LENGTH_A_SWAY, _MOST_SWAY = 130, 2.2  # pixels
+_SAMPLE_MS = 5.0
+_LENGTH_A_MISS, _MOST_MISS = 70, 1.5  # pixels, for the corners of straight runs
+_BARB = 17  # pixels
+_DASH_PITCH = 24  # pixels
 
 
 class DemoPen:
@@ -27,25 +35,32 @@ class DemoPen:
 
     def _put(self, ideal: Points, step: float | None = None) -> None:
         length = path_length(ideal)
-        path = smooth(resample(ideal, step or (1.2 if length < 120 else 3.5), least=3), 1)
+        path = smooth(resample(ideal, step or (_FINE_STEP if length < _SHORT_STROKE else _COARSE_STEP), least=3), 1)
         shares = np.linspace(0, 1, len(path))
-        for waves, sway in ((0.6, 1.0), (1.7, 0.5), (4.3, 0.2)):
+        for waves, sway in _SWAYS:
             path += np.sin(shares * waves * math.tau + self._random.uniform(0, math.tau)) * self._wander(
-                sway * min(length / 130, 2.2)
+                sway * min(length / _LENGTH_A_SWAY, _MOST_SWAY)
             )
         pressures = 0.3 + 0.32 * np.sin(np.pi * shares.clip(0.04, 0.96)) ** 0.5 + 0.06 * np.sin(shares * 9 + length)
-        self.strokes.append(Stroke(len(self.strokes), path, 5.0 * np.arange(len(path)), pressures))
+        self.strokes.append(Stroke(len(self.strokes), path, _SAMPLE_MS * np.arange(len(path)), pressures))
 
     def lines(self, *corners: complex) -> None:
         """Straight runs in one stroke."""
         self._put(
-            np.array([corner + self._wander(min(path_length(np.array(corners)) / 70, 1.5)) for corner in corners])
+            np.array(
+                [
+                    corner + self._wander(min(path_length(np.array(corners)) / _LENGTH_A_MISS, _MOST_MISS))
+                    for corner in corners
+                ]
+            )
         )
 
     def curve(self, *points: complex) -> None:
+        """One smooth stroke through the points."""
         self._put(curves.flattened(curves.through(np.array(points, complex))))
 
     def outline(self, box: Box, shares: Sequence[complex]) -> None:
+        """One closed stroke, whose corners are given in shares of the box."""
         self.lines(*box.places([*shares, shares[0]]).tolist())
 
     def box(self, centre: complex, width: float, height: float) -> None:
@@ -60,10 +75,12 @@ class DemoPen:
         )
 
     def head(self, tip: complex, coming_from: complex) -> None:
-        back = 17 * heading(coming_from - tip)
+        """An open arrowhead, in one stroke."""
+        back = _BARB * heading(coming_from - tip)
         self.lines(tip + back * cmath.rect(1, 0.5), tip, tip + back * cmath.rect(1, -0.55))
 
     def arrow(self, *corners: complex) -> None:
+        """Straight runs in one stroke, and a head at the last corner in another."""
         self.lines(*corners)
         self.head(complex(self.strokes[-1].points[-1]), corners[-2])
 
@@ -80,10 +97,11 @@ class DemoPen:
         """A spiral that fills an oval."""
         turns = np.linspace(0, 1, 120)
         spiral = (1 - 0.95 * turns) * np.exp(1j * turns * math.tau * max(min(width, height) / 5, 3))
-        self._put(Box.at(centre, width, height).places(0.5 + 0.5j + spiral / 2), step=1.2)
+        self._put(Box.at(centre, width, height).places(0.5 + 0.5j + spiral / 2), step=_FINE_STEP)
 
     def dashes(self, start: complex, end: complex) -> None:
-        count = round(abs(end - start) / 24)
+        """A straight dashed line, a stroke for each dash."""
+        count = round(abs(end - start) / _DASH_PITCH)
         for dash in range(count):
             self.lines(*points_at(np.array([start, end]), np.array([dash, dash + 0.6]) / (count - 0.4)).tolist())
 

@@ -23,6 +23,7 @@ class Doubt(NamedTuple):
 
     @property
     def sentence(self) -> str:
+        """The reason, beginning with a capital."""
         return self.reason[0].upper() + self.reason[1:]
 
     def __str__(self) -> str:
@@ -41,6 +42,7 @@ class DoubtError(SketchError):
 
 
 def unmarked(text: str) -> str:
+    """The text without the marks that flag doubtful words."""
     return text.replace(DOUBT_MARK, "")
 
 
@@ -63,11 +65,13 @@ def is_unsure(diagram: Diagram, item: Item) -> bool:
 
 
 def named(item: Item) -> str:
+    """How a message refers to the item."""
     name = plain(item.text or "")
     return f'the name "{name}"' if item.is_text else f'the symbol "{item.label}"'
 
 
 def unsure_among(diagram: Diagram, items: Iterable[Item]) -> list[Doubt]:
+    """A doubt for each of these items that is unsure."""
     return [Doubt(item, diagram.box(item), f"{named(item)} is unsure") for item in items if is_unsure(diagram, item)]
 
 

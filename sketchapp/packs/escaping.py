@@ -22,6 +22,7 @@ def as_comments(suffix: str, lines: Iterable[str]) -> str:
 
 
 def for_dot(text: str) -> str:
+    """A Graphviz string, with its quotes."""
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;").replace("\n", "\\n") + '"'
 
 
@@ -41,11 +42,13 @@ def for_plantuml(text: str, keep: str = "") -> str:
 
 
 def for_markdown(text: str) -> str:
+    """One line that Markdown shows as it is."""
     escaped = re.sub(r"[\\`*_\[\]<>#|~&!]", r"\\\g<0>", " ".join(text.split()))
     return re.sub(r"^(\d+)([.)])", r"\1\\\2", re.sub(r"^[-+=]", r"\\\g<0>", escaped))
 
 
 def for_spreadsheet(text: str) -> str:
+    """A cell that a spreadsheet will not run as a formula."""
     return "'" + text if text.lstrip()[:1] in ("=", "+", "-", "@") else text
 
 

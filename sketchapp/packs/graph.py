@@ -84,7 +84,9 @@ def _dot_edge(diagram: Diagram, edge: Edge, look: Appearance, label: str) -> str
     caption, (at_tail, at_head) = diagram.caption(edge.item), _heads(diagram, edge)
     has_tail, has_head = edge.both_ways or at_tail == "dot", edge.directed or at_head == "dot"
     direction = {(True, True): "both", (True, False): "back", (False, False): "none"}.get((has_tail, has_head))
-    attributes = [f"{label}={for_dot(caption)}"] * bool(caption) + [f"dir={direction}"] * bool(direction)
+    attributes = [f"{label}={for_dot(caption)}"] if caption else []
+    if direction:
+        attributes.append(f"dir={direction}")
     attributes += graph_styles.dot_heads(at_tail if has_tail else None, at_head if has_head else None)
     attributes += graph_styles.dot_attributes(look._replace(dashed=_is_dashed(diagram, edge)))
     return f"  n{edge.source.key} -> n{edge.target.key}{' [' + ', '.join(attributes) + ']' if attributes else ''};"
@@ -100,7 +102,7 @@ def as_dot(diagram: Diagram) -> str:
 
     def cluster(node: Item) -> str:
         """Graphviz cannot end an edge on a cluster, so one with edges holds a point for them."""
-        point = f" n{node.key} [shape=point];" * (node.key in joined)
+        point = f" n{node.key} [shape=point];" if node.key in joined else ""
         attributes = "".join(f" {each};" for each in graph_styles.dot_attributes(looks[node.key]))
         return f"subgraph cluster_{node.key} {{ label={for_dot(diagram.caption(node))};{attributes}{point}"
 
@@ -109,7 +111,8 @@ def as_dot(diagram: Diagram) -> str:
     # Graphviz routes all edges in one way, and cannot label square ones but beside them.
     routes = {graph_styles.DOT_SPLINES.get(looks[edge.item.key].route or "") for edge in edges}
     splines = routes.pop() if len(routes) == 1 else None
-    lines = [f"  splines={splines};"] * bool(splines) + list(_nested(diagram, plain, cluster, "}"))
+    lines = [f"  splines={splines};"] if splines else []
+    lines += _nested(diagram, plain, cluster, "}")
     label = "xlabel" if splines == "ortho" else "label"
     lines += [_dot_edge(diagram, edge, looks[edge.item.key], label) for edge in edges]
     return "\n".join(["digraph sketch {", *lines, "}", ""])

@@ -25,6 +25,8 @@ _NOTICEABLE = 0.12  # the least share by which a width or a size must differ fro
 
 
 class Appearance(NamedTuple):
+    """How the user has styled a node or a connector. None leaves it as usual."""
+
     colour: str | None = None
     fill: str | None = None
     width: float | None = None  # times the usual
@@ -75,7 +77,7 @@ def dot_attributes(look: Appearance, figure: str = "") -> list[str]:
     """`figure` has the attributes of a node's figure, whose own style is merged with the rest."""
     own = figure.split(", ") if figure else []
     styles = [each.removeprefix("style=") for each in own if each.startswith("style=")]
-    styles += ["dashed"] * look.dashed + ["filled"] * bool(look.fill)
+    styles += [name for name, is_so in (("dashed", look.dashed), ("filled", look.fill)) if is_so]
     values = {
         "style": styles[0] if len(styles) == 1 else styles and f'"{",".join(styles)}"',
         "color": look.colour and f'"{look.colour}"',
@@ -108,6 +110,7 @@ def _css(look: Appearance) -> str:
 
 
 def mermaid_node_style(name: str, look: Appearance) -> list[str]:
+    """The line that styles this node, or no line if it looks as usual."""
     return [f"  style {name} {css}"] if (css := _css(look)) else []
 
 

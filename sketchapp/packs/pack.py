@@ -83,6 +83,7 @@ class Insight:
     parts: list["Insight"] = field(default_factory=list)  # further sections, such as one for each of several figures
 
     def sections(self) -> list["Insight"]:
+        """Itself, and then its parts at every depth."""
         return [self, *(section for part in self.parts for section in part.sections())]
 
 

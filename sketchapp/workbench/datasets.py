@@ -19,6 +19,10 @@ from sketchapp.recognition.network import LiveNetwork
 from sketchapp.recognition.scores import text_chances
 from sketchapp.recognition.vocabulary import OTHER
 
+_TEST_SHARE = 0.3  # of a random split
+_CURVE_SHARES = (10, 30, 50, 70, 90)  # per cent of the data
+_CURVE_DRAWS = 3
+
 
 class Unit(NamedTuple):
     """What a row stands for: a stroke or a symbol."""
@@ -46,6 +50,7 @@ class Dataset:
 
 
 def units_in(page: Page, task: str, source: str) -> list[Unit]:
+    """The page's labelled strokes for a divider; otherwise its symbols that have a name."""
     if task == DIVIDER:
         return [Unit(page, (stroke,), item.kind, source) for item in page.labels for stroke in item.strokes]
     return [Unit(page, item.strokes, item.label, source) for item in page.labels if item.label and item.label != OTHER]
@@ -60,9 +65,8 @@ def measure(units: Sequence[Unit], task: str) -> Floats:
         same_page = list(own)
         strokes, network = same_page[0].page.sketch.in_order(), LiveNetwork()
         network.update(strokes)
-        rows = [
-            network.graph.row_of[unit.strokes[0]] for unit in same_page
-        ]  # in a new network, rows are in drawing order
+        # In a new network, rows are in drawing order.
+        rows = [network.graph.row_of[unit.strokes[0]] for unit in same_page]
         verdicts = text_chances(network, DEFAULT, np.array(rows))
         tables.append(np.column_stack([stroke_table(strokes, STANDARD, rows), verdicts]))
     return np.concatenate(tables).astype(np.float32)
@@ -93,7 +97,7 @@ def splits(data: Dataset, manner: str, folds: int) -> list[Split]:
         own = data.sources == source
         writers = len(set(data.writers[own]))
         if manner == "sets":
-            made = [Split(source, "other sets", np.flatnonzero(~own), np.flatnonzero(own))] * (not own.all())
+            made = [] if own.all() else [Split(source, "other sets", np.flatnonzero(~own), np.flatnonzero(own))]
         elif manner == "writers":
             made = list(_own_splits(data, source, "other writers", GroupKFold(max(min(folds, writers), 2)), True))
         elif manner == "folds":
@@ -108,7 +112,9 @@ def splits(data: Dataset, manner: str, folds: int) -> list[Split]:
             )
         else:
             made = list(
-                _own_splits(data, source, "random splits", ShuffleSplit(folds, test_size=0.3, random_state=0), False)
+                _own_splits(
+                    data, source, "random splits", ShuffleSplit(folds, test_size=_TEST_SHARE, random_state=0), False
+                )
             )
         if not made:
             raise SketchError(
@@ -124,12 +130,14 @@ def curve_splits(data: Dataset, by_writer: bool) -> list[Split]:
     return [
         split
         for source in dict.fromkeys(data.sources.tolist())
-        for share in (10, 30, 50, 70, 90)
+        for share in _CURVE_SHARES
         for split in _own_splits(
             data,
             source,
             f"{share}%",
-            (GroupShuffleSplit if by_writer else ShuffleSplit)(3, train_size=share / 100, random_state=share),
+            (GroupShuffleSplit if by_writer else ShuffleSplit)(
+                _CURVE_DRAWS, train_size=share / 100, random_state=share
+            ),
             by_writer,
         )
     ]

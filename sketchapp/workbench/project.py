@@ -58,6 +58,7 @@ class Template(NamedTuple):
 
 
 def leaf(path: str) -> str:
+    """The last name in a label's path."""
     return path.rpartition("/")[2]
 
 
@@ -77,6 +78,7 @@ class Drawing(NamedTuple):
 
     @property
     def draft(self) -> Path:
+        """Where it is kept until it is finished."""
         return self.path.with_name(f"{self.path.stem}.draft{SUFFIX}")
 
     @property
@@ -149,11 +151,13 @@ class Project:
                 raise SketchError("each template needs its own name, of letters, digits, spaces and hyphens")
 
     def participants(self) -> list[int]:
+        """The numbers of those who have a folder, in order."""
         return sorted(
             int(found[1]) for path in self.folder.iterdir() if (found := re.fullmatch(r"participant-(\d+)", path.name))
         )
 
     def drawing(self, participant: int, template: Template) -> Drawing:
+        """This participant's answer to this template, whether or not it has been drawn."""
         return Drawing(participant, template, self.folder / f"participant-{participant}" / f"{template.name}{SUFFIX}")
 
     def finished(self) -> list[Drawing]:
@@ -179,6 +183,7 @@ def pages_in(path: Path) -> Iterator[Page]:
 
 
 def labelled_pages(path: Path) -> list[Page]:
+    """Those of `pages_in` that have labels. Raises SketchError if none has."""
     if not (pages := [page for page in pages_in(path) if len(page.labels)]):
         raise SketchError(f"{path}: it has no labelled ink")
     return pages

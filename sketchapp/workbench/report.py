@@ -56,7 +56,7 @@ def _intervals(ranked: list[tuple[str, Json]], half_width: float | None) -> str:
         color=_BLUE,
         capsize=3,
     )
-    axes.set_xlabel("Mean accuracy, %" + ", with 95% Tukey intervals" * (half_width is not None))
+    axes.set_xlabel("Mean accuracy, %" if half_width is None else "Mean accuracy, %, with 95% Tukey intervals")
     return _plot(figure, "Mean accuracy of each recogniser")
 
 
@@ -122,17 +122,15 @@ def _section(section: Section) -> str:
         ]
         for name, own in ranked
     )
+    worst = f"<h3>Worst pages for {escape(figures['best'])}, with errors in red</h3>"
+    worst += "".join(map(_bad_page, section.worst))
     return (
         f"<h2>{figures['task'].capitalize()} recognisers: {escape(figures['setting'])}</h2>{_table(head, rows)}"
         '<p class="note">Accuracy in per cent. p is from the corrected paired t-test. Measuring features, which '
         "includes running the network, takes "
         f"a further {figures['measuring_ms_a_stroke']:.2f} ms a stroke.</p>"
         f"{_intervals(ranked, figures['tukey_half_width'])}{''.join(_details(*entry) for entry in ranked)}"
-        + (
-            f"<h3>Worst pages for {escape(figures['best'])}, with errors in red</h3>"
-            f"{''.join(map(_bad_page, section.worst))}"
-        )
-        * bool(section.worst)
+        f"{worst if section.worst else ''}"
     )
 
 

@@ -31,6 +31,7 @@ def _is_many(bound: str) -> bool:
 
 
 def count_in(text: str) -> Count | None:
+    """The cardinality that the text states, or None if it states none."""
     if not re.fullmatch(PATTERN, bare := _bare(text)):
         return None
     *least, most = re.findall(_BOUND, bare)

@@ -16,6 +16,7 @@ _ROUNDNESS = 0.066  # of its perimeter squared: the least area of a ring; a circ
 _ACROSS = 0.35  # the cosine of the angle between a bar and its line, at the most
 _SLANT = 0.12  # the product of the sine and cosine of a toe's angle, at the least
 _MOSTLY_ACROSS = 0.6  # of a bar's ink runs across the line
+_BAR_PITCH = 6  # pixels
 # In pixels.
 _REACH = 65.0  # from the entity to the furthest mark
 _OFF_LINE = 3.5
@@ -94,5 +95,5 @@ def foot_curves(foot: Foot, tip: complex, inward: complex, pixel: float) -> list
     along = _TOE + 4 if foot.many else _TOE / 2 + 2
     for _ in range(foot.bars):
         marks.append(curves.polyline(tip + way * np.array([along + 1j * _SPREAD, along - 1j * _SPREAD])))
-        along += 6
+        along += _BAR_PITCH
     return marks + ([curves.disc(tip + way * (along + _RING), _RING * pixel)] if foot.optional else [])

@@ -47,6 +47,7 @@ _OVER_BASELINE = 0.15  # of a line's height: how far up into it an underline may
 _UNDERLINED = 0.6  # of the words' width and of the stroke's is in common
 _STRADDLE = 0.3  # of a mark's width lies on each side of its line, at the least
 _THROUGH = 0.2  # of a diamond's size: how near its middle a line that runs through it comes
+_LEAST_CHANCE = 0.03  # added to the network's, so that it rules no figure out
 
 
 def mend(drawing: Drawing) -> None:
@@ -93,7 +94,9 @@ def _weigh_kind(drawing: Drawing, node: Item) -> None:
     chances["ellipse"] += chances["rounded-rectangle"] / 2
     chances["rectangle"] += chances["rounded-rectangle"] / 2 + chances["table"]
     costs = {
-        figure: _FIT_WEIGHT * errors[figure] - math.log(chances[figure] + 0.03) + _AGAINST_GRAMMAR * is_odd[figure]
+        figure: _FIT_WEIGHT * errors[figure]
+        - math.log(chances[figure] + _LEAST_CHANCE)
+        + _AGAINST_GRAMMAR * is_odd[figure]
         for figure in _FIGURES
     }
     relabel(drawing, node, _NAMES[min(costs, key=costs.__getitem__)])

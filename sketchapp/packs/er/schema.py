@@ -51,9 +51,11 @@ class Table:
 
     @property
     def key(self) -> list[Column]:
+        """The columns of its primary key."""
         return [column for column in self.columns if column.is_key]
 
     def add(self, column: Column) -> Column:
+        """Adds the column, renamed if its name is empty or taken, and gives it back."""
         column.name = _unique(column.name or "value", [other.name for other in self.columns])
         self.columns.append(column)
         return column

@@ -51,6 +51,7 @@ class Figure:
 
     @cached_property
     def areas(self) -> dict[int, shapely.Geometry]:
+        """What each set encloses as it was drawn, by its key."""
         return {item.key: self.diagram.drawn(item) for item in self.sets}
 
     @cached_property
@@ -109,6 +110,7 @@ class Figure:
 
     @cached_property
     def shading_weights(self) -> dict[Zone, float]:
+        """How much each zone is shaded, where 1 is just enough."""
         covers = [cover_of(tuple(self.diagram.ink(item))) for item in self.shadings]
         each = [shading_weights(cover, self.zones) for cover in (*covers, shapely.union_all(covers))] if covers else []
         return {zone: max((weights[zone] for weights in each), default=0) for zone in self.zones}
@@ -118,6 +120,7 @@ class Figure:
         return [zone for zone, weight in self.shading_weights.items() if weight >= 1]
 
     def where(self, zone: Zone) -> str:
+        """The zone in words, such as "A and B only"."""
         return " and ".join(self.names[key] for key in sorted(zone)) + " only" if zone else "no set"
 
 

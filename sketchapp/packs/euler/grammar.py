@@ -32,6 +32,10 @@ _ON_EDGE, _MOST_COATS = 0.95, 3.2  # the share of a curve's ink that is at its e
 _SAME_CURVE, _WITHIN = 0.6, 0.9  # the share of area that a second coat has in common; and that a subset has inside
 _SCRIBBLE = 3.5  # the length of a scribble, over its size
 _SMALLEST_HATCH, _ABREAST = 32.0, 0.3  # pixels; the share of the shorter of two lines that lies beside the other
+_KEPT = 1024  # answers
+_PROBES = 80
+# Between hatch lines: of a line's length, and in pixels.
+_HATCH_GAP_SHARE, _LEAST_HATCH_GAP, _MOST_HATCH_GAP = 0.6, 6, 32
 
 
 def _ink(drawing: Drawing, item: Item) -> tuple[Stroke, ...]:
@@ -43,14 +47,14 @@ def _make(drawing: Drawing, strokes: Sequence[int], label: str) -> None:
     drawing.merge([drawing.read_as(strokes, label)], label, confidence=_BY_RULE, alternatives=guess)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=_KEPT)
 def _is_simple_curve(ink: tuple[Stroke, ...]) -> bool:
     """Closed, with next to no ink away from its edge."""
     box = box_around(ink)
     length = sum(path_length(stroke.points) for stroke in ink)
     if box.diagonal < _SMALLEST_SET * ink[0].pixel or length < 2 * box.diagonal or not (area := closed_area(ink)):
         return False
-    probes = shapely.points(as_xy(np.concatenate([resample(stroke.points, length / 80) for stroke in ink])))
+    probes = shapely.points(as_xy(np.concatenate([resample(stroke.points, length / _PROBES) for stroke in ink])))
     on_edge = shapely.dwithin(area.exterior, probes, _RIM * box.diagonal).mean()
     return bool(on_edge > _ON_EDGE and length < _MOST_COATS * area.length)
 
@@ -130,7 +134,7 @@ def _gather_shading(drawing: Drawing, ground: shapely.Geometry) -> None:
     lines = {stroke: as_line(stroke.points) for item in items for stroke in _ink(drawing, item) if hatch_way(stroke)}
 
     def beside(one: Stroke) -> list[Stroke]:
-        reach = min(0.6 * one.box.diagonal + 6 * one.pixel, 32 * one.pixel)
+        reach = min(_HATCH_GAP_SHARE * one.box.diagonal + _LEAST_HATCH_GAP * one.pixel, _MOST_HATCH_GAP * one.pixel)
         close = (other for other in lines if other.box.meets(one.box.grown(reach)) and are_parallel((one, other)))
         return [other for other in close if _lie_abreast(one, other) and lines[one].dwithin(lines[other], reach)]
 

@@ -32,6 +32,10 @@ _SHADE = "#4b556366"
 _SLACK = 0.6  # of any other outline's: a set's shape says where its zones are
 _MOST_SETS = 12  # that are fitted together; more keep their drawn curves
 _MOSTLY_SHOWN = 0.8  # of shading must lie in the zones that it is shown as filling
+_NUDGES = 240  # tried in all, to give clean sets the zones that were drawn
+_FIRST_NUDGE, _NUDGE_GROWTH = 0.03, 0.001  # of a set's size
+_RING_POINTS = 33
+_DOT_RADIUS = 2.5  # pixels
 
 
 def filled(ground: shapely.Geometry, colour: str) -> list[Mark]:
@@ -51,6 +55,7 @@ class EulerDiagram(Diagram):
 
     @remembered
     def drawn(self, item: Item) -> shapely.Geometry:
+        """The area that the item's ink encloses."""
         return area_of(tuple(self.ink(item)))
 
     def overlapping(self, item: Item) -> list[Item]:
@@ -62,6 +67,7 @@ class EulerDiagram(Diagram):
         return self.reading.items_of(reachable(item.key, touching))
 
     def universe_of(self, item: Item) -> Item | None:
+        """The smallest universe that holds the item's middle, if any does."""
         around = (other for other in self.near(self.box(item)) if other.label == UNIVERSE and other != item)
         holding = (other for other in around if self.box(other).holds(self.box(item).centre))
         return min(holding, key=lambda other: self.box(other).diagonal, default=None)
@@ -107,8 +113,8 @@ class EulerDiagram(Diagram):
             )
 
         random, fitted, fewest = Random(0), dict(forms), faults(forms)
-        for attempt in range(240 // len(sets) if fewest else 0):
-            key, reach = random.choice(list(forms)), 0.03 + 0.001 * attempt
+        for attempt in range(_NUDGES // len(sets) if fewest else 0):
+            key, reach = random.choice(list(forms)), _FIRST_NUDGE + _NUDGE_GROWTH * attempt
             box = fitted[key].box
             nudged = Box.at(
                 box.centre + box.diagonal * complex(random.gauss(0, reach / 2), random.gauss(0, reach / 2)),
@@ -127,7 +133,7 @@ class EulerDiagram(Diagram):
 
     @staticmethod
     def _smoothed(area: shapely.Geometry) -> Form:
-        ring = resample(from_xy(shapely.get_coordinates(area.exterior)), 1, least=33, most=33)
+        ring = resample(from_xy(shapely.get_coordinates(area.exterior)), 1, least=_RING_POINTS, most=_RING_POINTS)
         box = Box.around(ring)
         return Form("curve", box, box.shares(curves.through(np.concatenate([ring[-2:-1], ring, ring[1:2]]))[3:-3]))
 
@@ -135,6 +141,7 @@ class EulerDiagram(Diagram):
         return Layout(form)
 
     def areas(self, sets: list[Item]) -> dict[int, shapely.Geometry]:
+        """What each set encloses as it is shown, by its key."""
         return {item.key: layout.form.area if (layout := self.layout(item)) else self.drawn(item) for item in sets}
 
     def _shading_marks(self, item: Item) -> tuple[Mark, ...] | None:
@@ -152,7 +159,7 @@ class EulerDiagram(Diagram):
     def own_marks(self, item: Item) -> tuple[Mark, ...] | None:
         """A tinted curve for a set, a dot for a member, and for shading the zones that it covers."""
         if item.label == MEMBER:
-            return (self.line(item, curves.disc(self.box(item).centre, 2.5 * self.pixel(item)), SOLID),)
+            return (self.line(item, curves.disc(self.box(item).centre, _DOT_RADIUS * self.pixel(item)), SOLID),)
         if item.label == SHADING:
             return self._shading_marks(item)
         if layout := self.layout(item):

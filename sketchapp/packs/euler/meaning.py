@@ -105,6 +105,7 @@ def statements(figure: Figure) -> list[str]:
 
 
 def as_markdown(diagram: EulerDiagram) -> str:
+    """Each figure's statements as a list, under a heading if there are several figures."""
     lists = ["".join(f"- {for_markdown(line)}\n" for line in statements(figure)) for figure in figures_of(diagram)]
     if len(lists) == 1:
         return lists[0]

@@ -17,6 +17,9 @@ _REACH, _AGREED_REACH = 1.6, 9.0  # from a curve's edge: without and with the ne
 _POINTS_AT = 0.7  # from the end of a line to what it joins
 _TAG_ROOM, _AT_EDGE = 55.0, 9.0  # pixels: round a name in its box; from a curve to a line that stops at it
 _NOT_A_NAME = re.compile(r".*[=∩∪⊂⊆∈{}|+].*|[\W\d]*|.{40,}|.*\b\w\s*[-,]\s*\w\b.*")
+_POINTER_MISS, _BARE_POINTER = 0.05, 0.1  # costs of a name with a line to its curve
+_UNPOINTED = 0.15  # the least cost of a name with no such line
+_AT_FULL_REACH, _INSIDE, _LOWER_CASE = 0.85, 0.15, 0.2  # what these add to that
 
 
 def tag_round(diagram: EulerDiagram, text: Item) -> Item | None:
@@ -44,7 +47,7 @@ def _pointed_at(diagram: EulerDiagram, text: Item, curves: Sequence[Item]) -> It
             for curve in curves:
                 gap = diagram.drawn(curve).exterior.distance(points[gaps.argmax()]) / _AT_EDGE / diagram.pixel(text)
                 if gap < 1:
-                    yield 0.05 * gap + 0.1 * (holder == text), curve
+                    yield _POINTER_MISS * gap + _BARE_POINTER * (holder == text), curve
 
 
 def _costs(diagram: EulerDiagram, text: Item, curves: Sequence[Item]) -> Iterator[tuple[float, Item]]:
@@ -52,7 +55,7 @@ def _costs(diagram: EulerDiagram, text: Item, curves: Sequence[Item]) -> Iterato
     name, box = flattened(text.text or ""), diagram.box(text)
     if tag := tag_round(diagram, text):
         gaps = ((diagram.drawn(curve).exterior.distance(diagram.drawn(tag)), curve) for curve in curves)
-        yield from ((0.15 + gap / (_TAG_ROOM * diagram.pixel(text)), curve) for gap, curve in gaps)
+        yield from ((_UNPOINTED + gap / (_TAG_ROOM * diagram.pixel(text)), curve) for gap, curve in gaps)
     elif _NOT_A_NAME.fullmatch(name):
         return
     yield from _pointed_at(diagram, text, curves)
@@ -72,7 +75,7 @@ def _costs(diagram: EulerDiagram, text: Item, curves: Sequence[Item]) -> Iterato
         elif (is_inside or curve.label == UNIVERSE) and name.islower() and not (is_agreed and len(name) > 1):
             continue
         reach = _AGREED_REACH if is_agreed else _REACH
-        yield 0.15 + 0.85 * gap / reach + 0.15 * is_inside + 0.2 * name.islower(), curve
+        yield _UNPOINTED + _AT_FULL_REACH * gap / reach + _INSIDE * is_inside + _LOWER_CASE * name.islower(), curve
 
 
 def names_of(diagram: EulerDiagram, curves: Sequence[Item], texts: Sequence[Item]) -> dict[int, Item]:

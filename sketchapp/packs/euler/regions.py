@@ -22,7 +22,9 @@ class Term(NamedTuple):
     sign: str = ""  # its outermost, if it has two sides
 
     def operand(self, sign: str) -> str:
-        return self.text if not self.sign or self.sign == sign != _LESS else f"({self.text})"
+        """Its text as an operand of this sign, in brackets where it needs them."""
+        is_associative = self.sign == sign and sign != _LESS
+        return self.text if not self.sign or is_associative else f"({self.text})"
 
     @property
     def complement(self) -> "Term":

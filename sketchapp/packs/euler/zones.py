@@ -25,6 +25,10 @@ _PATCH, _PATCH_OUTSIDE = 0.04, 0.15  # but only covered this far; more, if it is
 _SPACINGS = (3.0, 45.0)  # pixels between the lines of shading
 _ONE_WAY, _SHORTEST_HATCH = 0.75, 8.0  # how well a stroke's legs agree in direction, from 0 to 1; pixels
 _CRUMB = 0.1  # of all the shading: a smaller patch does not count by itself
+_FINENESS = 400  # a curve is simplified to within its size over this
+_RING_POINTS = 97
+_HATCH_WOBBLE, _HATCH_WOBBLE_SHARE = 3, 0.05  # in pixels, and of the stroke's size
+_TRIM = 0.75  # of the spacing: what is taken off the edge of a shaded patch
 
 
 def zones_of(areas: Areas, sliver: float = _SLIVER) -> dict[Zone, shapely.Geometry]:
@@ -47,6 +51,7 @@ def zones_of(areas: Areas, sliver: float = _SLIVER) -> dict[Zone, shapely.Geomet
 
 
 def zone_at(areas: Areas, point: complex) -> Zone:
+    """The keys of the areas that hold the point."""
     return frozenset(key for key, area in areas.items() if shapely.contains_xy(area, point.real, point.imag))
 
 
@@ -54,7 +59,7 @@ def zone_at(areas: Areas, point: complex) -> Zone:
 def closed_area(ink: tuple[Stroke, ...]) -> shapely.Polygon | None:
     """What a curve of any shape, in any strokes, encloses. None if it is open."""
     size, hull = box_around(ink).diagonal, hull_of(*(stroke.points for stroke in ink))
-    lines = as_lines([stroke.points for stroke in ink]).simplify(size / 400)
+    lines = as_lines([stroke.points for stroke in ink]).simplify(size / _FINENESS)
     for gap in _GAPS if hull.area else ():
         band = max(shapely.get_parts(lines.buffer(radius := gap * size / 2, quad_segs=4)), key=lambda part: part.area)
         if any(shapely.Polygon(hole).area > _HOLLOW * hull.area for hole in band.interiors):
@@ -65,6 +70,7 @@ def closed_area(ink: tuple[Stroke, ...]) -> shapely.Polygon | None:
 
 
 def area_of(ink: tuple[Stroke, ...]) -> shapely.Polygon:
+    """What the ink encloses, or its convex hull if it is open."""
     return closed_area(ink) or hull_of(*(stroke.points for stroke in ink)).buffer(1e-3)
 
 
@@ -74,7 +80,7 @@ def boxiness(ink: tuple[Stroke, ...]) -> float:
     hull = area_of(ink).convex_hull
     if area_of(ink).area < _DENTED * hull.area:
         return 0.0
-    ring = resample(from_xy(shapely.get_coordinates(hull)), 1, least=97, most=97)[:-1]
+    ring = resample(from_xy(shapely.get_coordinates(hull)), 1, least=_RING_POINTS, most=_RING_POINTS)[:-1]
     spans = ring[:, None] - ring
     # For each diagonal, the furthest corner on either side of it.
     heights = (spans[:, :, None].conj() * spans[:, None, :]).imag
@@ -84,7 +90,7 @@ def boxiness(ink: tuple[Stroke, ...]) -> float:
 @lru_cache(maxsize=4096)
 def hatch_way(stroke: Stroke) -> complex:
     """The direction of a straight stroke or of a zigzag's legs, doubled so that either way is alike; otherwise 0."""
-    legs = np.diff(simplify(stroke.points, 3 * stroke.pixel + 0.05 * stroke.box.diagonal))
+    legs = np.diff(simplify(stroke.points, _HATCH_WOBBLE * stroke.pixel + _HATCH_WOBBLE_SHARE * stroke.box.diagonal))
     length = float(np.abs(legs).sum())
     way = complex((legs**2 / (np.abs(legs) + 1e-9)).sum()) / (length + 1e-9)
     return heading(way) if abs(way) > _ONE_WAY and length > _SHORTEST_HATCH * stroke.pixel else 0j
@@ -120,7 +126,7 @@ def _covered(ink: Sequence[Stroke]) -> shapely.Geometry:
     for _ in range(2):  # the hull is too generous for a bent region, so the spacing is measured again
         spacing = min(max(cover.area / length, _SPACINGS[0] * pixel), _SPACINGS[1] * pixel)
         cover = shapely.union_all(shapely.buffer(shapely.get_parts(lines), spacing, quad_segs=3)).buffer(
-            -0.75 * spacing
+            -_TRIM * spacing
         )
     return cover
 

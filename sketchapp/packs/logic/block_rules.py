@@ -37,6 +37,8 @@ _MISREAD = (
 )
 _SECOND_COAT = 0.75  # of a box's width and height: writing that fills this much of both is not in it, but under it
 _ALONG_RIM, _NEARLY_CLOSED = 0.4, 0.85  # the share of a stroke that hugs a tag's rim; and of that rim that is inked
+_RIM = 1.5  # times an outline's slack: ink that lies deeper is writing
+_NAME_ROOM = 1.1  # of a line's height, above and below a stroke together
 
 
 def _put(drawing: Drawing, strokes: Iterable[int], label: str) -> None:
@@ -167,7 +169,7 @@ def _sort_out_tag(drawing: Drawing, tag: Item, near: float) -> None:
     body, slack = body_of(ink), outline_slack(ink)
     texts = [text for text in drawing.near(drawing.box(tag)) if text.is_text]
     writing = [stroke for text in texts for stroke in ink_of(drawing.strokes, text)]
-    core = body.buffer(-1.5 * slack)
+    core = body.buffer(-_RIM * slack)
     within = [stroke for stroke in ink if core.contains(as_point(stroke.box.centre)) and not _hugs(stroke, body, slack)]
     outline = tuple(stroke for stroke in ink if stroke not in within)
     if within and not texts and outline and _is_closed(outline):
@@ -198,7 +200,7 @@ def _part_pin_names(drawing: Drawing, block: Item) -> None:
         height = max(stroke.box.height for stroke in ink)
 
         def beside(one: Stroke, ink: tuple[Stroke, ...] = ink, height: float = height) -> list[Stroke]:
-            reach = Box.at(one.box.centre, one.box.width + 2 * _PIN_GAP * height, one.box.height + 1.1 * height)
+            reach = Box.at(one.box.centre, one.box.width + 2 * _PIN_GAP * height, one.box.height + _NAME_ROOM * height)
             is_inside = box.holds(one.box.centre)
             return [other for other in ink if reach.meets(other.box) and box.holds(other.box.centre) == is_inside]
 

@@ -32,6 +32,10 @@ _INSET = 1.6  # of a name's height: how far from its pin it may be written, insi
 _OFF_ROW = 1.0  # and how far to one side
 _PAST_MIDDLE = 0.05  # of a block's size: how far into its other half a pin's name may lie
 _AT_WEDGE = 0.9  # of a wedge's base: how far from the middle of that its wire may arrive
+_TALLEST_NAME, _SHORTEST_NAME = 0.3, 8  # of its block's shorter side, and in pixels
+_OFF_CENTRE = 0.25  # how much it counts that a name's middle is off its pin's row
+_LEAST_INSET = 0.2  # of a block's shorter side: how deep a pin's name may always lie
+_NAMES_REACH = 0.3  # of a block's size
 
 
 class BlockPin(NamedTuple):
@@ -67,12 +71,12 @@ def wedge_of(graph: Graph, block: Item) -> tuple[Points, tuple[Stroke, ...]] | N
 def _naming_cost(graph: Graph, block: Item, place: complex, side: complex, text: Item) -> float:
     """Above one, the text is not this pin's name. One inside the block is preferred to one along the wire."""
     box, own = graph.box(text), graph.box(block)
-    height = max(min(box.height, 0.3 * min(own.width, own.height)), 8 * graph.pixel(block))
+    height = max(min(box.height, _TALLEST_NAME * min(own.width, own.height)), _SHORTEST_NAME * graph.pixel(block))
     local = Box.around((box.places([0, 1 + 1j]) - place) / side)
-    aside = max(local.top, -local.bottom, 0) + 0.25 * abs(local.centre.imag)
+    aside = max(local.top, -local.bottom, 0) + _OFF_CENTRE * abs(local.centre.imag)
     if own.holds(box.centre):
         is_this_half = ((box.centre - own.centre) / side).real > -_PAST_MIDDLE * own.diagonal
-        depth = -local.right / max(_INSET * height, 0.2 * min(own.width, own.height))
+        depth = -local.right / max(_INSET * height, _LEAST_INSET * min(own.width, own.height))
         return max(depth, aside / (_OFF_ROW * height)) if is_this_half else np.inf
     return 0.5 + max(local.left, aside) / (2 * height) if local.centre.real > 0 else np.inf
 
@@ -97,7 +101,7 @@ def _stored_names(graph: Graph, block: Item, pins: list[Pin]) -> dict[int, Item]
 def face_of(graph: Graph, block: Item) -> Face:
     """Each pin takes the nearest name that no other pin is nearer to; the rest is the title."""
     box, pins, wedge = graph.box(block), pins_of(graph, block), wedge_of(graph, block)
-    around = [item for item in graph.near(box.grown(0.3 * box.diagonal)) if item.text and not item.accepted]
+    around = [item for item in graph.near(box.grown(_NAMES_REACH * box.diagonal)) if item.text and not item.accepted]
     texts = [*around, *(item for item in graph.reading.texts_of(block) if item.text and item not in around)]
     texts = [text for text in texts if all(other == block for other in graph.reading.linked(text))]
     places = [_pin_place(graph, block, pin) for pin in pins]
@@ -138,6 +142,7 @@ def is_barred(pin: BlockPin) -> bool:
 
 
 def has_memory(block: Item, face: Face) -> bool:
+    """Whether it is a latch or a flip-flop, by its label, its title or its pins' names."""
     roles = {role_of(name) for name in (*(pin.name for pin in face.pins), *face.spare)}
     is_named_so = bool(re.search(r"(?i)latch|flip|ff\b", face.title))
     fits = all(role_of(pin.name) for pin in face.pins if pin.name)

@@ -33,6 +33,7 @@ class Register(NamedTuple):
 
     @property
     def inputs(self) -> tuple[int, ...]:
+        """Every signal that it reads."""
         return (*self.data, *(each for each in (self.clock, self.enable, self.preset, self.clear) if each is not None))
 
 
@@ -62,6 +63,7 @@ class Circuit:
 
     @property
     def inputs(self) -> list[str]:
+        """Their names in order, without the constants."""
         return sorted(set(self.sources.values()) - set(CONSTANTS))
 
     @property
@@ -91,9 +93,11 @@ class Circuit:
 
     @property
     def has_memory(self) -> bool:
+        """Whether it has a register, or gates that feed back."""
         loops = (stage for stage in self.stages if len(stage) > 1 or stage[0] in self.gates[stage[0]].inputs)
         return bool(self.registers or any(loops))
 
     @property
     def is_combinational(self) -> bool:
+        """Whether it has no memory, and no block whose workings are unknown."""
         return not self.has_memory and not self.blocks

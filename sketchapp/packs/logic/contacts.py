@@ -16,6 +16,8 @@ _NEAR_SHARE, _NEAR_RANGE = 0.2, (5.0, 14.0)  # of the usual gate's size; and the
 _USUAL_GATE = 50.0  # pixels
 _AIMED_AT = 2.4  # times `near`: how far short of a part a wire that points at it may stop
 _PASSING = 0.7  # likewise, for a wire that points elsewhere
+_AIM_WIDTH = 0.2  # of `near`, either side of where a wire points
+_HEAD_START = 0.4  # of `near`: for a bubble, and for a part that the wire points at
 
 
 class Contact(NamedTuple):
@@ -48,14 +50,14 @@ def contacts_of(
         for at in sorted(tree.query(end.point, "dwithin", _AIMED_AT * near).tolist()):
             gap = bodies[at].distance(end.point)
             ray = shapely.LineString([end.point, as_point(end.place + end.heading * _AIMED_AT * near)])
-            is_aimed = bodies[at].dwithin(ray, 0.2 * near)
+            is_aimed = bodies[at].dwithin(ray, _AIM_WIDTH * near)
             if gap > near * (_AIMED_AT if is_aimed else _PASSING):
                 continue
             # A bubble may lie within the hollow of a gate's back, and is then what the wire stops at.
             to_ink = lines_of(inks[at]).distance(end.point)
             if parts[at].label in BLOCKS and to_ink > _AIMED_AT * near:
                 continue
-            lead = 0.4 * near * (parts[at].label == BUBBLE) + 0.4 * near * is_aimed
+            lead = _HEAD_START * near * (parts[at].label == BUBBLE) + _HEAD_START * near * is_aimed
             options.append(((gap + to_ink) / 2 - lead, at, gap))
         if options:
             _, at, gap = min(options)

@@ -14,6 +14,7 @@ _CURLED = 1.9  # the length of a dot's stroke, over its size
 _SAME_WAY = 0.5  # the cosine of the angle between two ends
 _ASKEW = 0.35  # the shorter side of an arrow's box, over its length
 _LAST_LEG, _LONGEST_HOOK = 12, 12  # pixels: over which an end's direction is taken; that may be a hook
+_JOINED = 0.8  # of `near`: an end so close to another run lies on it
 
 
 class End(NamedTuple):
@@ -39,6 +40,7 @@ def as_point(place: complex) -> shapely.Point:
 
 @lru_cache(maxsize=4096)
 def is_dot(stroke: Stroke) -> bool:
+    """Whether it is a speck, or a small curled stroke."""
     size = stroke.box.diagonal / stroke.pixel
     is_curled = path_length(stroke.points) > _CURLED * stroke.box.diagonal
     return size < _SPECK or (size < _LARGEST_DOT and is_curled)
@@ -46,6 +48,7 @@ def is_dot(stroke: Stroke) -> bool:
 
 @lru_cache(maxsize=4096)
 def line_of(stroke: Stroke) -> shapely.LineString:
+    """The stroke as a geometry, simplified to within half a pixel."""
     return as_line(stroke.points).simplify(0.5 * stroke.pixel, preserve_topology=False)
 
 
@@ -81,7 +84,7 @@ def free_ends(ink: tuple[Stroke, ...], near: float) -> list[End]:
     runs = [stroke for stroke in ink if ends_of(stroke)]
 
     def is_joined(end: End) -> bool:
-        others = (run for run in runs if run.id != end.stroke and line_of(run).dwithin(end.point, 0.8 * near))
+        others = (run for run in runs if run.id != end.stroke and line_of(run).dwithin(end.point, _JOINED * near))
         # Strokes that finish together, as one gone over twice does, leave the end free.
         return any(not any(end.finishes_with(far, near) for far in ends_of(run)) for run in others)
 

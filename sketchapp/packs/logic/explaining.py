@@ -18,12 +18,15 @@ from sketchapp.render import curves
 from sketchapp.render.scene import Line, Mark
 
 _MOST_SHOWN = 6  # inputs in the table beside the sketch
+_HIGH_WIDTH = 3.5  # pixels
 
 
 def _high_wires(diagram: LogicDiagram, simulation: Simulation) -> list[Mark]:
     high = (key for key, signal in simulation.circuit.carried.items() if simulation.levels.get(signal))
     nets = (diagram.reading.items[key] for key in high)
-    return [Line(curves.polyline(run), 3.5 * diagram.pixel(net), HIGH) for net in nets for run in diagram.runs(net)]
+    return [
+        Line(curves.polyline(run), _HIGH_WIDTH * diagram.pixel(net), HIGH) for net in nets for run in diagram.runs(net)
+    ]
 
 
 def _levels_now(simulation: Simulation) -> list[str]:

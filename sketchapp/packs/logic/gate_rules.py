@@ -39,6 +39,7 @@ _BODY_SIZES = (1.3, 6.0)  # of its bubble's size
 _TWO_INPUTS = 0.4  # half breadths between them
 _OUTSIDE = 0.2  # of a bubble's size: how far its middle is from the part that it sits on, at least
 _WHOLE_BODY, _STICKS_OUT = 0.15, 0.7  # a body's area, over its size squared; the share of a stub that leads away
+_RAYS = (-0.36, -0.12, 0.12, 0.36)  # the places across a gate at which it is probed
 
 
 def relabel(drawing: Drawing, parts: list[Item], label: str, confidence: float = _GUESSED) -> None:
@@ -50,6 +51,7 @@ def relabel(drawing: Drawing, parts: list[Item], label: str, confidence: float =
 
 @lru_cache(maxsize=4096)
 def is_ring(stroke: Stroke) -> bool:
+    """Whether the stroke goes round a plump area, as a bubble does."""
     box = stroke.box
     is_plump = min(box.width, box.height) > _PLUMP * max(box.width, box.height)
     goes_round = path_length(stroke.points) > _GOES_ROUND * (box.width + box.height)
@@ -85,7 +87,7 @@ def anatomy(ink: tuple[Stroke, ...], facing: complex) -> tuple[bool | None, bool
     """Whether the gate plainly has a bubble, and a second back; None where the ink leaves it open."""
     body = _body_ink(ink, facing)
     pose = Pose.filling(box_around(body), facing)
-    rays = [_crossings(body, pose, across) for across in (-0.36, -0.12, 0.12, 0.36)]
+    rays = [_crossings(body, pose, across) for across in _RAYS]
     # The body is the last stretch along a ray, and a shield the one before it.
     gaps = [[gap for gap in np.diff(ray).tolist() if gap > _DOUBLED] for ray in rays]
     has_shield = all(len(each) >= 2 and each[0] > _SHIELD_GAP and each[1] > _SHIELD_GAP for each in gaps)

@@ -16,18 +16,28 @@ FACINGS = (1 + 0j, 1j, -1j, -1 + 0j)
 # In shares of a gate's size, as misfits are: the cost of a contact in the wrong place, and of not facing right.
 _OUT_OF_PLACE, _UNUSUAL = 0.04, 0.025
 _AHEAD, _BESIDE = 0.2, 0.15  # shares of a gate's size that put a contact at its nose, or at its side
+_BUBBLE_BY_BREADTH, _BUBBLE_BY_LENGTH, _LARGEST_BUBBLE = 0.2, 0.02, 0.28  # shares of a gate's sides
+_SHIELD = 0.13  # of its length, between an exclusive gate's two backs
+_OR_BACK = [1j, 0.24 + 0.72j, 0.24 + 0.28j, 0]  # a curve, in shares of the body's box
+_OR_FRONT = [0, 0.5, 0.8 + 0.12j, 1 + 0.5j, 0.8 + 0.88j, 0.5 + 1j, 1j]
+_LEAST_SHOULDER = 0.2  # of an AND gate's body is straight
+_MODEL_STEP = 0.06  # of a gate's size
 
 
 def symbol_curves(label: str, length: float, breadth: float) -> list[Points]:
     """The body, then any further lines, facing right and centred on 0."""
-    bubble = min(0.2 * breadth + 0.02 * length, 0.28 * length) if label in INVERTING else 0.0
-    shield = 0.13 * length if label in ("xor", "xnor") else 0.0
+    bubble = (
+        min(_BUBBLE_BY_BREADTH * breadth + _BUBBLE_BY_LENGTH * length, _LARGEST_BUBBLE * length)
+        if label in INVERTING
+        else 0.0
+    )
+    shield = _SHIELD * length if label in ("xor", "xnor") else 0.0
     body = Box(-length / 2 + shield, -breadth / 2, length / 2 - bubble, breadth / 2)
-    back = body.places([1j, 0.24 + 0.72j, 0.24 + 0.28j, 0])
+    back = body.places(_OR_BACK)
     if label == "not":
         outline = curves.polygon(body.places([0, 1 + 0.5j, 1j]))
     elif label in ("and", "nand"):
-        shoulder = max(1 - 0.5 * breadth / body.width, 0.2)
+        shoulder = max(1 - 0.5 * breadth / body.width, _LEAST_SHOULDER)
         top, nose, bottom, upper, lower = body.places([shoulder, 1 + 0.5j, shoulder + 1j, 1, 1 + 1j]).tolist()
         outline = curves.joined(
             curves.quarter(top, upper, nose),
@@ -35,10 +45,10 @@ def symbol_curves(label: str, length: float, breadth: float) -> list[Points]:
             curves.polyline([*body.places([1j, 0]), top]),
         )
     else:
-        outline = curves.joined(body.places([0, 0.5, 0.8 + 0.12j, 1 + 0.5j, 0.8 + 0.88j, 0.5 + 1j, 1j]), back)
-    return (
-        [outline] + [back - shield] * bool(shield) + [curves.disc(length / 2 - bubble / 2, bubble / 2)] * bool(bubble)
-    )
+        outline = curves.joined(body.places(_OR_FRONT), back)
+    shields = [back - shield] if shield else []
+    bubbles = [curves.disc(length / 2 - bubble / 2, bubble / 2)] if bubble else []
+    return [outline, *shields, *bubbles]
 
 
 class Pose(NamedTuple):
@@ -50,9 +60,11 @@ class Pose(NamedTuple):
     breadth: float
 
     def local(self, points: Points) -> Points:
+        """From the page to the gate, which faces right about 0."""
         return (points - self.centre) / self.facing
 
     def world(self, points: Points) -> Points:
+        """The reverse of `local`."""
         return points * self.facing + self.centre
 
     def reach(self, place: complex) -> complex:
@@ -62,12 +74,13 @@ class Pose(NamedTuple):
 
     @classmethod
     def filling(cls, box: Box, facing: complex) -> "Pose":
+        """The pose of a gate that fills this box."""
         return cls(box.centre, facing, *((box.width, box.height) if facing.real else (box.height, box.width)))
 
 
 @cache
 def _template(label: str) -> Points:
-    return np.concatenate([resample(curves.flattened(curve), 0.06) for curve in symbol_curves(label, 1, 1)])
+    return np.concatenate([resample(curves.flattened(curve), _MODEL_STEP) for curve in symbol_curves(label, 1, 1)])
 
 
 @lru_cache(maxsize=1024)
@@ -79,6 +92,7 @@ def _misfits(label: str, ink: tuple[Stroke, ...]) -> dict[complex, float]:
 
 
 def misfit_of(label: str, ink: tuple[Stroke, ...], facing: complex) -> float:
+    """How far the ink is from this gate, facing this way."""
     return _misfits(label, ink)[facing]
 
 

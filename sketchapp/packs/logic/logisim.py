@@ -23,6 +23,8 @@ _FLIP_FLOPS = {"D": "D", "T": "T", "JK": "J-K", "SR": "S-R"}
 
 Signal = int | str  # an input of the page goes by its name
 _UNDERSIDE = 30  # how far below a flip-flop's output its bottom pins are
+_LEFT_MARGIN, _TOP_MARGIN = 80.0, 20.0
+_ROOM = 20  # round a component
 
 
 class Component(NamedTuple):
@@ -111,12 +113,12 @@ def _laid_out(components: Sequence[Component]) -> tuple[list[complex], list[tupl
     lanes: dict[Signal, float] = {signal: 2 * _GRID * (at + 1) for at, signal in enumerate(fed_back)}
     taps: dict[float, list[float]] = defaultdict(list)
     wires, places = [], []
-    x, y = 2 * _GRID * len(fed_back) + 80.0, 2 * _GRID * len(fed_back) + 20.0
+    x, y = 2 * _GRID * len(fed_back) + _LEFT_MARGIN, 2 * _GRID * len(fed_back) + _TOP_MARGIN
     for component in components:
         offsets = [offset for _, offset in component.inputs] or [0j]
-        reach = max(abs(offset.imag) for offset in offsets) + 20 * (len(offsets) > 1)
-        place = complex(x + 20 - min(offset.real for offset in offsets), y + max(reach, 20))
-        y = place.imag + max(reach, 20)
+        reach = max(abs(offset.imag) for offset in offsets) + _ROOM * (len(offsets) > 1)
+        place = complex(x + _ROOM - min(offset.real for offset in offsets), y + max(reach, _ROOM))
+        y = place.imag + max(reach, _ROOM)
         for signal, offset in component.inputs:
             pin = place + offset
             if (
@@ -128,7 +130,7 @@ def _laid_out(components: Sequence[Component]) -> tuple[list[complex], list[tupl
             taps[lanes[signal]].append(pin.imag)
         places.append(place)
         if component.output is not None:
-            x = place.real + 20
+            x = place.real + _ROOM
             wires.append((place, complex(x, place.imag)))
             taps[x].append(place.imag)
             if (back := lanes.get(component.output)) is not None:
@@ -141,6 +143,7 @@ def _laid_out(components: Sequence[Component]) -> tuple[list[complex], list[tupl
 
 
 def has_no_logisim_form(circuit: Circuit) -> str | None:
+    """Why the circuit cannot be written for Logisim, or None if it can."""
     if circuit.blocks and not circuit.problems:
         return f'the circuit has a block, "{circuit.blocks[0].name}", whose workings are not known; export it as .v'
     return incomplete(circuit)

@@ -27,6 +27,10 @@ _END_SHIFT = 1.5  # times a wire's slack: an end that moved further might seem t
 _DOT = 2.2  # pixels: the radius of a junction's dot, inside its outline
 _TAG = np.array([0, 0.7, 1 + 0.5j, 0.7 + 1j, 1j]) - 0.5 - 0.5j  # pointing right
 _ALONGSIDE = 14.0  # pixels: two wires that are together for longer than this do more than cross
+_SMALLEST_RING = 5  # pixels
+_INPUTS_SPREAD = 1.6  # times the room on one side: what the gaps between inputs need add up to, at most
+_NOT_PLAY = 0.2  # of the usual: how far an inverter's input may slide
+_TAG_PLAY = 0.3  # of a tag's shorter side: the same for its wire
 
 
 class LogicDiagram(Diagram):
@@ -51,7 +55,7 @@ class LogicDiagram(Diagram):
         """A part's outline; None for a wire, and for ink with no area."""
         box, pixel = self.box(item), self.pixel(item)
         if item.label == BUBBLE:
-            size = max((box.width + box.height) / 2, 5 * pixel)
+            size = max((box.width + box.height) / 2, _SMALLEST_RING * pixel)
             return Form("ellipse", Box.at(box.centre, size, size))
         if item.label == WIRE or min(box.width, box.height) < 3 * pixel:
             return None
@@ -97,6 +101,7 @@ class LogicDiagram(Diagram):
         return super().own_layout(item, form) if item.label == BOX and not is_block else Layout(form)
 
     def pose(self, gate: Item) -> Pose | None:
+        """Where a gate's clean form stands; None for anything else."""
         layout = self.layout(gate) if gate.label in GATES else None
         return Pose.filling(layout.form.box, pins.drawn_pose(self, gate).facing) if layout else None
 
@@ -114,12 +119,12 @@ class LogicDiagram(Diagram):
         drawn, at = pins.drawn_pose(self, gate), inputs.index(place)
         room = _PIN_ROOM * pose.breadth
         spread = [min(max(drawn.reach(each).imag * pose.breadth / 2, -room), room) for each in inputs]
-        least = min(2 * _CLEARANCE * self.pixel(gate), 1.6 * room / len(inputs))
+        least = min(2 * _CLEARANCE * self.pixel(gate), _INPUTS_SPREAD * room / len(inputs))
         if min(np.diff(spread), default=least) < least:
             spread = ((np.arange(len(inputs)) + 0.5) / len(inputs) * 2 * room - room).tolist()
         limits = [-room - least / 2, *((one + other) / 2 for one, other in zip(spread, spread[1:], strict=False))]
         low, high = limits[at] + least / 2, [*limits[1:], room + least / 2][at] - least / 2
-        low, high = (0.2 * low, 0.2 * high) if gate.label == "not" else (low, high)
+        low, high = (_NOT_PLAY * low, _NOT_PLAY * high) if gate.label == "not" else (low, high)
         return Terminal(pose.centre - pose.facing * pose.length / 2, -pose.facing, (-high, -low), outline)
 
     def _terminal(self, part: Item, place: complex, near: float) -> Terminal | None:
@@ -135,7 +140,7 @@ class LogicDiagram(Diagram):
             return Terminal(form.box.centre, away or nearest_axis(place - form.box.centre), (0, 0), rim)
         if is_tag(self, part):
             side = nearest_axis(complex(form.box.shares(np.array([place]))[0]) - 0.5 - 0.5j)
-            reach = 0.3 * min(form.box.width, form.box.height) * bool(form.text_share)
+            reach = _TAG_PLAY * min(form.box.width, form.box.height) * bool(form.text_share)
             return Terminal(form.box.centre, side, (-reach, reach), rim)
         return Terminal(place, pins.side_of(self, part, place), (-near / 2, near / 2), rim)
 

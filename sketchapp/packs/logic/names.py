@@ -23,6 +23,7 @@ class Name(NamedTuple):
 
     @property
     def written(self) -> str:
+        """With a bar over each letter, if it is inverted."""
         return "".join(letter + notation.BAR for letter in self.text) if self.inverted else self.text
 
 

@@ -50,15 +50,18 @@ class Netlist:
         return next(self._numbers)
 
     def flag(self, message: str, item: Item) -> None:
+        """Notes a problem at this item, unless it is noted already."""
         if (problem := Problem(message, self.graph.box(item))) not in self.circuit.problems:
             self.circuit.problems.append(problem)
 
     def gate(self, operation: str, *inputs: int, inverts: bool = False, output: int | None = None) -> int:
+        """Adds a gate, and gives its output: a new signal unless one is given."""
         output = self.new_signal() if output is None else output
         self.circuit.gates[output] = Gate(operation, inverts, inputs)
         return output
 
     def inverse(self, signal: int) -> int:
+        """Adds an inverter, and gives its output."""
         return self.gate("and", signal, inverts=True)
 
     def _signal(self, part: Item, pin: Pin, drives: bool) -> int:

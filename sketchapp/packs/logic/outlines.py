@@ -23,18 +23,25 @@ _STRAY = 1.5  # times the usual slack: how far from the rim an outline's ink may
 _STRAIGHT_SIDES, _CORNERS_KEEP = 0.07, 0.88  # how far a trapezium's sides bow; the share of it within its corners
 _WEDGE_DEPTHS = (0.3, 2.5)  # of its base
 _WEDGE_FOOT, _WEDGE_SKEW = 0.45, 0.2  # of its depth, a foot off the wall; of its base, the tip in from either end
+_SLACK, _SLACK_SHARE = 2, 0.07  # in pixels, and of an outline's shorter side
+_RIM_PROBES = 60
+_STROKE_PROBES = 20
+_CUTS = (0.12, 0.5, 0.88)  # the places along a body at which it is measured across
+_CORNER_TOLERANCE = 0.03  # of a body's perimeter
+_TOUCHING = 8  # pixels
 
 
 def outline_slack(ink: tuple[Stroke, ...]) -> float:
+    """How far this ink may stray from an outline and still lie on it."""
     box = box_around(ink)
-    return 2 * ink[0].pixel + 0.07 * min(box.width, box.height)
+    return _SLACK * ink[0].pixel + _SLACK_SHARE * min(box.width, box.height)
 
 
 @lru_cache(maxsize=4096)
 def inked_share(ink: tuple[Stroke, ...]) -> float:
     """How much of the rim of the ink's hull is inked."""
     rim = from_xy(shapely.get_coordinates(body_of(ink)))
-    probes = shapely.points(as_xy(resample(rim, 1, least=60, most=60)))
+    probes = shapely.points(as_xy(resample(rim, 1, least=_RIM_PROBES, most=_RIM_PROBES)))
     return float(shapely.dwithin(lines_of(ink), probes, outline_slack(ink)).mean())
 
 
@@ -51,7 +58,7 @@ def outline_kind(ink: tuple[Stroke, ...]) -> str | None:
     body, slack = body_of(ink), outline_slack(ink)
     is_upright = body.area > _UPRIGHT * box.width * box.height
     for stroke in ink:
-        probes = shapely.points(as_xy(resample(stroke.points, 1, least=20, most=20)))
+        probes = shapely.points(as_xy(resample(stroke.points, 1, least=_STROKE_PROBES, most=_STROKE_PROBES)))
         if shapely.dwithin(body.exterior, probes, _STRAY * slack).mean() < _ON_OUTLINE:
             return None
     if body.area > _FILLS * shapely.oriented_envelope(body).area and is_upright and not taper_of(body):
@@ -63,7 +70,7 @@ def taper_of(body: shapely.Geometry) -> complex:
     """The way that a trapezium narrows, or 0 if this is none."""
     box = Box(*body.bounds)
     for way in (1 + 0j, 1j):
-        cuts = (box.places([share * way, share * way + 1 + 1j - way]) for share in (0.12, 0.5, 0.88))
+        cuts = (box.places([share * way, share * way + 1 + 1j - way]) for share in _CUTS)
         first, middle, last = (body.intersection(shapely.LineString(as_xy(cut))).length for cut in cuts)
         wide, narrow = max(first, last), min(first, last)
         is_straight = abs(middle - (first + last) / 2) < _STRAIGHT_SIDES * wide
@@ -73,7 +80,7 @@ def taper_of(body: shapely.Geometry) -> complex:
 
 
 def _has_sharp_corners(body: shapely.Geometry) -> bool:
-    corners = shapely.simplify(body, 0.03 * body.length, preserve_topology=False)
+    corners = shapely.simplify(body, _CORNER_TOLERANCE * body.length, preserve_topology=False)
     return bool(len(shapely.get_coordinates(corners)) in (5, 6) and corners.area > _CORNERS_KEEP * body.area)
 
 
@@ -104,7 +111,7 @@ def wedge_in(ink: tuple[Stroke, ...], outline: tuple[Stroke, ...]) -> Points | N
 
 def runs_of(strokes: list[Stroke], longest: int) -> Iterator[tuple[Stroke, ...]]:
     """Strokes that were drawn one after another and touch, the shortest runs first."""
-    touches = [one.box.grown(8 * one.pixel).meets(other.box) for one, other in pairwise(strokes)]
+    touches = [one.box.grown(_TOUCHING * one.pixel).meets(other.box) for one, other in pairwise(strokes)]
     for count in range(1, longest + 1):
         for start in range(len(strokes) - count + 1):
             if sum(touches[start : start + count - 1]) >= count - 1 - (count > 2):  # one lift may be a jump

@@ -40,6 +40,7 @@ def stored_places(graph: Graph, part: Item, other: Item) -> list[complex]:
 
 @remembered
 def loose_ends(graph: Graph, net: Item) -> list[End]:
+    """Those of a wire or an arrow, at which it may meet a part."""
     ink = tuple(graph.ink(net))
     return free_ends(ink, near_for(graph, net)) if net.label == WIRE else arrow_ends(ink)
 
@@ -98,6 +99,7 @@ def pins_of(graph: Graph, part: Item) -> list[Pin]:
 
 @remembered
 def drawn_pose(graph: Graph, gate: Item) -> Pose:
+    """As its ink shows it, unless its element says which way it faces."""
     if (element := graph.element(gate)) and element.facing:
         return Pose.filling(graph.box(gate), element.facing)
     return pose_of(gate.label or "", tuple(graph.ink(gate)), [pin.place for pin in pins_of(graph, gate)])

@@ -66,6 +66,7 @@ def incomplete(circuit: Circuit) -> str | None:
 
 
 def has_no_table(circuit: Circuit) -> str | None:
+    """Why the circuit has no truth table, or None if it has one."""
     if circuit.problems or circuit.is_combinational:
         return incomplete(circuit)
     cause = f'a block, "{circuit.blocks[0].name}", whose workings are not known' if circuit.blocks else "memory"

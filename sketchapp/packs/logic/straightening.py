@@ -31,6 +31,7 @@ class Terminal(NamedTuple):
     outline: shapely.Geometry  # of the clean part
 
     def across(self, point: complex) -> float:
+        """How far the point lies to one side of the line out from here."""
         return ((point - self.place) / self.outward).imag
 
     def landing(self, point: complex) -> complex:

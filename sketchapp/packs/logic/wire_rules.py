@@ -17,6 +17,8 @@ _LINES = ("line", "underline", "strike")
 _LONGER_THAN_A_TAG = 10.0  # times `near`: what was read as a box, and is shorter, is more likely a side of one
 _ALONE = 4.0  # times `near`
 _SURE = 0.95
+_TOUCHING = 0.7  # of `near`
+_DOT_OFF_WIRE = 0.25  # of a junction dot's size
 
 
 def _is_open_run(drawing: Drawing, item: Item, near: float) -> bool:
@@ -33,7 +35,7 @@ def _is_open_run(drawing: Drawing, item: Item, near: float) -> bool:
     ends = [end for stroke in ink for end in ends_of(stroke)]
     # An end may stop a little short of what it points at.
     ahead = ((end.point, as_point(end.place + near * end.heading / 2)) for end in ends)
-    touching = sum(any(lines.dwithin(point, 0.7 * near) for lines in met for point in pair) for pair in ahead)
+    touching = sum(any(lines.dwithin(point, _TOUCHING * near) for lines in met for point in pair) for pair in ahead)
     if touching < (1 if item.label == "line" else 2):
         return False
     held = [other for other in others if box.grown(-near / 2).meets(drawing.box(other))]
@@ -54,7 +56,9 @@ def _is_junction(drawing: Drawing, item: Item, near: float) -> bool:
         return False
     around = [other for other in drawing.near(box.grown(near / 2)) if other != item]
     wires = [lines_of(ink_of(drawing.strokes, other)) for other in around if other.label == WIRE]
-    is_on_one = any(lines.dwithin(as_point(box.centre), 0.25 * box.diagonal + drawing.pixel) for lines in wires)
+    is_on_one = any(
+        lines.dwithin(as_point(box.centre), _DOT_OFF_WIRE * box.diagonal + drawing.pixel) for lines in wires
+    )
     return is_on_one and not any(other.is_text or other.label in (*GATES, "bubble") for other in around)
 
 

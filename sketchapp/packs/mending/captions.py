@@ -55,6 +55,7 @@ def _part_at_walls(drawing: Drawing, text: Item, leaves: Sequence[Node]) -> None
 
 
 def gap_from(drawing: Drawing, box: Box, connector: Item) -> float:
+    """The least distance from the box to the connector's shaft."""
     shaft = course(drawing, connector).shaft
     nearest = shaft.real.clip(box.left, box.right) + 1j * shaft.imag.clip(box.top, box.bottom)
     return float(np.abs(shaft - nearest).min())

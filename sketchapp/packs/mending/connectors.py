@@ -25,6 +25,7 @@ class Node(NamedTuple):
 
 
 def nodes_in(drawing: Drawing, labels: Collection[str]) -> list[Node]:
+    """The shapes with these labels, measured."""
     return [
         Node(item, extent_of(drawing, item), not held_by(drawing, item, labels)) for item in drawing.shapes(*labels)
     ]
@@ -40,10 +41,12 @@ def is_connector(symbol: Symbol) -> bool:
 
 
 def course(drawing: Drawing, item: Item) -> Path:
+    """The connector's shaft and tips, as traced from its ink."""
     return path_of(ink_of(drawing, item))
 
 
 def has_arrived(nodes: Sequence[Node], place: complex, reach: float) -> bool:
+    """Whether the place is within reach of any node's ink."""
     return any(node.ink.box.grown(reach).holds(place) and gap_to(node.ink, place) < reach for node in nodes)
 
 

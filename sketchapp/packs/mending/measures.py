@@ -17,6 +17,9 @@ STEP = 2.0  # pixels between samples
 _STRAIGHT = 0.85  # of a straight path's length lies between its ends
 _FILLING = 1.45  # times a patch's perimeter: the least ink that fills it
 _LARGEST_HOLE = 0.3  # of a filled patch's radius
+_MOST_SAMPLES = 600  # of a stroke
+PROBES = 40  # points that stand for many
+_HOLE_RING, _HOLE_PROBES = 0.45, 6  # where a hole is looked for: a share of the radius, and a count
 
 
 class HasStrokes(Protocol):
@@ -41,7 +44,8 @@ def ink_of(page: HasStrokes, strokes: Item | Iterable[int]) -> Ink:
 
 @lru_cache(KEPT)
 def samples(stroke: Stroke) -> Points:
-    return resample(stroke.points, STEP * stroke.pixel, most=600)
+    """Points along the stroke, about STEP pixels apart."""
+    return resample(stroke.points, STEP * stroke.pixel, most=_MOST_SAMPLES)
 
 
 @lru_cache(KEPT)
@@ -56,6 +60,7 @@ def extent_of(page: HasStrokes, strokes: Item | Iterable[int]) -> Extent:
 
 
 def gap_to(ink: Extent, place: complex) -> float:
+    """From the place to the nearest sample of the ink."""
     return float(np.abs(ink.points - place).min())
 
 
@@ -65,7 +70,8 @@ def lies_in(ink: Extent, place: complex) -> bool:
 
 
 def share_near(points: Points, ground: shapely.Geometry, reach: float) -> float:
-    return float(shapely.dwithin(ground, shapely.points(as_xy(points[:: 1 + len(points) // 40])), reach).mean())
+    """The share of the points that are within reach of the ground, judged from a few dozen."""
+    return float(shapely.dwithin(ground, shapely.points(as_xy(points[:: 1 + len(points) // PROBES])), reach).mean())
 
 
 def is_straight(path: Points) -> bool:
@@ -84,6 +90,6 @@ def is_scribbled(points: Points, area: shapely.Geometry, length: float) -> bool:
         return False
     radius = 2 * area.area / area.length  # about that of the largest circle that fits
     middle = complex(area.centroid.x, area.centroid.y)
-    probes = middle + radius * np.append(0, 0.45 * np.exp(2j * np.pi * np.arange(6) / 6))
+    probes = middle + radius * np.append(0, _HOLE_RING * np.exp(2j * np.pi * np.arange(_HOLE_PROBES) / _HOLE_PROBES))
     hole = np.abs(probes[:, None] - points).min(axis=1).mean()
     return bool(length > _FILLING * area.length and hole < _LARGEST_HOLE * radius)

@@ -10,6 +10,7 @@ from sketchapp.beautify import fitting
 from sketchapp.ink.geometry import Box, Points, as_xy, path_length
 from sketchapp.packs.mending.measures import (
     KEPT,
+    PROBES,
     Ink,
     extent,
     extent_of,
@@ -38,6 +39,8 @@ _WITHIN = 0.6  # of a stroke that does not lead away lies in its outline
 _SMALLEST_ROUND_WORDS = 27.0  # pixels across
 _SMALLEST_NAME = 0.25  # of its ring's height
 _WOUND = 2.5  # times its perimeter: more ink is a scribble
+_LEAST_SLACK = 1.5  # pixels
+_OVERHANG = 0.08  # of an outline's size: how far its own ink, or a second outline, may lie outside it
 
 
 @lru_cache(KEPT)
@@ -47,8 +50,8 @@ def is_outline(ink: Ink, smallest: float = _SMALLEST, within: float = _ON_HULL) 
     shorter = min(whole.box.width, whole.box.height)
     if shorter < smallest * pixel or whole.hull.area < _LEAST_AREA * whole.box.width * whole.box.height:
         return False
-    slack, rim = within * shorter + 1.5 * pixel, whole.hull.exterior
-    round_it = shapely.line_interpolate_point(rim, np.linspace(0, 1, 40), normalized=True)
+    slack, rim = within * shorter + _LEAST_SLACK * pixel, whole.hull.exterior
+    round_it = shapely.line_interpolate_point(rim, np.linspace(0, 1, PROBES), normalized=True)
     covered = shapely.dwithin(whole.lines, round_it, slack).mean()
     return bool(covered >= _MOSTLY and share_near(whole.points, rim, slack) >= _MOSTLY)
 
@@ -143,7 +146,7 @@ def _take_second_coats(drawing: Drawing, node: Item) -> None:
 
 def _not_leading_away(drawing: Drawing, ring: Sequence[int], strokes: Sequence[int]) -> list[int]:
     area = extent_of(drawing, ring)
-    reach = max(0.08 * area.box.diagonal, 2 * _COAT * drawing.pixel)
+    reach = max(_OVERHANG * area.box.diagonal, 2 * _COAT * drawing.pixel)
     return [stroke for stroke in strokes if share_near(samples(drawing.strokes[stroke]), area.hull, reach) > _WITHIN]
 
 
@@ -225,12 +228,13 @@ def shed_strays(drawing: Drawing, labels: Collection[str]) -> None:
 
 def fits_snugly(outer: Box, inner: Box) -> bool:
     """Whether one outline doubles another, as an accepting state's or a weak entity's does."""
-    is_smaller = inner.diagonal < outer.diagonal and outer.grown(0.08 * outer.diagonal).encloses(inner)
+    is_smaller = inner.diagonal < outer.diagonal and outer.grown(_OVERHANG * outer.diagonal).encloses(inner)
     return is_smaller and inner.width > _SNUG * outer.width and inner.height > _SNUG * outer.height
 
 
-def mean_gap(first: Points, second: shapely.Geometry) -> float:
-    return float(np.median(shapely.distance(second, shapely.points(as_xy(first[:: 1 + len(first) // 40])))))
+def usual_gap(first: Points, second: shapely.Geometry) -> float:
+    """The median distance from these points to the other ink."""
+    return float(np.median(shapely.distance(second, shapely.points(as_xy(first[:: 1 + len(first) // PROBES])))))
 
 
 def double_rings(drawing: Drawing, rings: Collection[str], double: str) -> None:
@@ -242,7 +246,7 @@ def double_rings(drawing: Drawing, rings: Collection[str], double: str) -> None:
         for other in drawing.near(box):
             if other.key == outer.key or not (inner := _second_ring(drawing, outer, other)):
                 continue
-            gap = mean_gap(extent_of(drawing, inner).points, extent_of(drawing, outer).lines)
+            gap = usual_gap(extent_of(drawing, inner).points, extent_of(drawing, outer).lines)
             label = double if gap > _JOINT / 4 * drawing.pixel else outer.label
             regroup(drawing, (*outer.strokes, *inner), label, sure=not other.is_text)
             break

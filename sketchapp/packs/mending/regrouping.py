@@ -58,7 +58,8 @@ def rename(drawing: Drawing, names: Mapping[str, str]) -> None:
 
 
 def relabel(drawing: Drawing, item: Item, label: str, sure: bool = False) -> Item:
-    return drawing.change(item, label=label, confidence=max(item.confidence, BORNE_OUT * sure))
+    """Gives the item as it now stands. With `sure`, the geometry vouches for the label."""
+    return drawing.change(item, label=label, confidence=max(item.confidence, BORNE_OUT if sure else 0))
 
 
 def held_by(drawing: Drawing, node: Item, labels: Collection[str] | None = None) -> list[Item]:

@@ -23,7 +23,10 @@ _OPEN_SIDE = 0.42  # of a head's radius: a side of its hull further than this fr
 _WOBBLE, _RAGGED = 1.75, 2.5  # pixels that even the smallest head's hull may be from its ink: hollow, and filled
 _TRIANGULAR = 0.76  # of a head's area is in its largest triangle; for a true diamond it is a half
 _WIDEST_AT = 0.28  # of its length: how far from its back a diamond is widest, at the least
-_TRIOS = np.array(list(combinations(range(24), 3)))
+_RIM_POINTS = 24
+_TRIOS = np.array(list(combinations(range(_RIM_POINTS), 3)))
+_LONGEST_HEAD = 0.9  # of its connector's reach
+_HEADING_RUN = 25  # pixels of shaft that give a tip its heading
 
 
 class Tip(NamedTuple):
@@ -79,8 +82,8 @@ def _head_reach(offsets: Points, most: float, pixel: float) -> float:
 def _tip(ink: Ink, shaft: Points, traced: str | None) -> Tip:
     """At the end of this shaft. `traced` is the head that tracing found, which tells barbs and dots better."""
     pixel, points, end = ink[0].pixel, extent(ink).points, complex(shaft[-1])
-    reach = _head_reach(points - end, min(HEAD_REACH * pixel, 0.9 * float(np.abs(shaft - end).max())), pixel)
-    plain = Tip(end, end_heading(shaft, 25 * pixel), OPEN if traced and traced != "dot" else None, reach)
+    reach = _head_reach(points - end, min(HEAD_REACH * pixel, _LONGEST_HEAD * float(np.abs(shaft - end).max())), pixel)
+    plain = Tip(end, end_heading(shaft, _HEADING_RUN * pixel), OPEN if traced and traced != "dot" else None, reach)
     beyond = shaft[np.abs(shaft - end) > reach]
     if not reach or not len(beyond):
         return plain
@@ -102,7 +105,7 @@ def _head_kind(body: Points, pixel: float) -> str:
     hull = hull_of(body)
     if hull.area < _SMALLEST_HEAD * pixel**2:
         return OPEN
-    rim = resample(from_xy(shapely.get_coordinates(hull)), 1, least=25, most=25)[:-1]
+    rim = resample(from_xy(shapely.get_coordinates(hull)), 1, least=_RIM_POINTS + 1, most=_RIM_POINTS + 1)[:-1]
     gaps = np.abs(rim[:, None] - body).min(axis=1)
     filled = is_scribbled(body, hull, STEP * pixel * len(body))
     radius = 2 * hull.area / hull.length

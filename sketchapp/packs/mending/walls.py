@@ -17,6 +17,10 @@ _STEEPEST = 0.42  # the slope at which a run is still level or upright
 _MOST_RUNS = 1200  # each way: more are hatching, and too many to compare pair by pair
 SHORTEST_RULE = 0.55  # of its box's width
 _CORNER_SHARE = 0.3  # of the shortest side: the most by which two sides miss at a corner
+# Of a straight run: in pixels, of its stroke's length, and in pixels.
+_LEAST_WOBBLE, _WOBBLE_SHARE, _MOST_WOBBLE = 2, 0.01, 6
+_RULE_MISS = 0.13  # of its box's width
+_LID_DEPTH = 0.1  # of a box's height
 # The rest are in pixels.
 _SHORTEST_RUN = 6.0
 JOINT, _SLOPPY_JOINT = 9.0, 36.0  # the gap between two parts of a wall: at corners, and where it is just carried on
@@ -34,10 +38,12 @@ class Bar(NamedTuple):
     end: complex
 
     def heights(self, along: Floats) -> Floats:
+        """Where it lies across its way, at each of these places along it."""
         points = np.sort_complex(self.runs.ravel())
         return np.asarray(np.interp(along, points.real, points.imag))
 
     def across(self, along: float) -> float:
+        """The same at one place."""
         return float(self.heights(np.array(along)))
 
 
@@ -57,7 +63,10 @@ def _transposed(points: Points | complex) -> Points:
 @lru_cache(KEPT)
 def _runs(stroke: Stroke) -> tuple[list[list[complex]], list[list[complex]]]:
     """The stroke's level runs, and its upright ones transposed."""
-    corners = simplify(stroke.points, min(2 * stroke.pixel + 0.01 * path_length(stroke.points), 6 * stroke.pixel))
+    corners = simplify(
+        stroke.points,
+        min(_LEAST_WOBBLE * stroke.pixel + _WOBBLE_SHARE * path_length(stroke.points), _MOST_WOBBLE * stroke.pixel),
+    )
 
     def level(points: Points) -> list[list[complex]]:
         runs = (sorted(run, key=lambda end: end.real) for run in pairwise(points.tolist()))
@@ -126,8 +135,8 @@ def _frame(left: Bar, right: Bar, beams: list[Bar], pixel: float) -> Frame | Non
     width = right.across(top) - left.across(top)
     if min(width, bottom - top) < _SMALLEST_BOX * pixel:
         return None
-    slack = min(CORNER * pixel, 0.3 * min(width, bottom - top))
-    short = min(CORNER * pixel, 0.13 * width + 2 * pixel)  # by how much a rule may fail to reach a wall
+    slack = min(CORNER * pixel, _CORNER_SHARE * min(width, bottom - top))
+    short = min(CORNER * pixel, _RULE_MISS * width + 2 * pixel)  # by how much a rule may fail to reach a wall
     spanning = [
         beam
         for beam in beams
@@ -165,7 +174,7 @@ def rules_of(ink: Ink) -> list[float]:
     long = [beam for beam in beams if (beam.end - beam.start).real > SHORTEST_RULE * box.width]
     # A sloping lid is told from a rule by there being no ink beyond it.
     points = extent(ink).points
-    edge = min(0.1 * box.height, OFFSET * pixel)
+    edge = min(_LID_DEPTH * box.height, OFFSET * pixel)
     beyond = [[(side * (points.imag - beam.heights(points.real)) > edge).any() for side in (1, -1)] for beam in long]
     levels = sorted(beam.across(box.centre.real) for beam, sides in zip(long, beyond, strict=True) if all(sides))
     return [level for at, level in enumerate(levels) if not at or level - levels[at - 1] > _OVERDRAWN * pixel]

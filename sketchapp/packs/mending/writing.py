@@ -29,6 +29,7 @@ def list_rows(diagram: Diagram, texts: Iterable[Item]) -> list[list[Item]]:
 
 
 def list_lines(diagram: Diagram, texts: Iterable[Item]) -> list[str]:
+    """The text of each of `list_rows`."""
     return list(map(row_text, list_rows(diagram, texts)))
 
 

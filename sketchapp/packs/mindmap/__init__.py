@@ -52,6 +52,7 @@ def outline(diagram: Diagram) -> list[tuple[int, str]]:
 
 
 def as_markdown(diagram: Diagram) -> str:
+    """The map as a nested list."""
     return "".join(f"{'  ' * depth}- {for_markdown(text)}\n" for depth, text in outline(diagram))
 
 

@@ -29,6 +29,8 @@ _WIDE_END = 0.75  # of an opener's width
 _LINES_AT_FIRST = 1.5  # that a button has room for before it must be taller
 _OVAL = 1.5  # the least ratio of an oval button's sides
 _ROUND_ICON = 2.5  # times an icon's height: a taller box round it is a frame
+_TICK_OVERHANG = 0.6  # of a checkbox's size
+_OPENER_WIDTH, _OPENER_OVERHANG = 1.5, 0.15  # of a drop-down's height
 # In pixels.
 _LARGEST_CHOICE = 54.0
 _LARGEST_KNOB = 40.0
@@ -111,7 +113,11 @@ def _take_tick(drawing: Drawing, item: Item) -> None:
     is_small = longer < min(_LARGEST_CHOICE * drawing.pixel, _SQUARE * shorter)
     if not is_small or not (item.label in CHOICES or _label_after(drawing, item)):
         return
-    marks = [other for other in _within(drawing, box.grown(0.6 * longer), item) if box.holds(drawing.box(other).centre)]
+    marks = [
+        other
+        for other in _within(drawing, box.grown(_TICK_OVERHANG * longer), item)
+        if box.holds(drawing.box(other).centre)
+    ]
     label = "radio" if item.label in ("ellipse", "double-ellipse", "radio") else "checkbox"
     if all(len(mark.strokes) <= 2 for mark in marks):
         is_labelled = bool(_label_after(drawing, item))
@@ -123,7 +129,9 @@ def _take_opener(drawing: Drawing, item: Item) -> None:
     box = drawing.box(item)
     if box.width < 2 * box.height or box.height > 2 * _LARGEST_CHOICE * drawing.pixel:
         return
-    end = Box(box.right - 1.5 * box.height, box.top, box.right, box.bottom).grown(0.15 * box.height)
+    end = Box(box.right - _OPENER_WIDTH * box.height, box.top, box.right, box.bottom).grown(
+        _OPENER_OVERHANG * box.height
+    )
     marks = _within(drawing, end, item)
     is_opener = any(_points_up_or_down(drawing, mark) for mark in marks if mark.label not in ("search", "forward"))
     if is_opener and sum(len(mark.strokes) for mark in marks) <= _MOST_STROKES:

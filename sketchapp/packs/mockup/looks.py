@@ -25,6 +25,12 @@ _CLOSING = 0.4  # of an outline's size: the most between its two ends
 _OUTLINE = 0.6  # of a choice's size is its outline, at the least
 _OFF_RIM = 0.2  # of a switch's height: ink further from its outline is its knob
 _THICK = 0.6  # of a slider's greatest thickness: where it is thicker is its knob
+_WAVE = 1.2  # of a squiggle's height
+_KNOB = 0.68  # of a switch's radius
+_OPENERS_ACROSS = 2.5  # the fewest that a drop-down has room for
+_OPENER_INSET = 0.55  # of the room for a drop-down's triangle
+_OPENER = [-0.17 - 0.1j, 0.17 - 0.1j, 0.13j]  # its corners, in the same measure
+_RADIO_DOT = 0.22  # its radius, as a share of the button's width
 
 
 class MockupDiagram(Diagram):
@@ -93,7 +99,7 @@ class MockupDiagram(Diagram):
             return ICONS[item.label].lines
         box = self.box(item)
         if item.label == "squiggle":
-            count = 2 * max(round(box.width / box.height / 1.2), 1) + 1
+            count = 2 * max(round(box.width / box.height / _WAVE), 1) + 1
             return (curves.polyline(np.linspace(0, 1, count) + 1j * (1 - np.arange(count) % 2)),)
         knob = self.knob(item)
         y = knob.centre.imag
@@ -111,11 +117,11 @@ class MockupDiagram(Diagram):
         elif item.label == "switch":
             radius = min(box.width, box.height) / 2
             x = box.right - radius if self.is_on(item) else box.left + radius
-            details = [curves.disc(complex(x, box.centre.imag), 0.68 * radius)]
+            details = [curves.disc(complex(x, box.centre.imag), _KNOB * radius)]
         elif item.label == "drop-down":
-            size = min(box.height, box.width / 2.5)
-            middle = complex(box.right - 0.55 * size, box.centre.imag)
-            details = [curves.polygon(middle + size * np.array([-0.17 - 0.1j, 0.17 - 0.1j, 0.13j]))]
+            size = min(box.height, box.width / _OPENERS_ACROSS)
+            middle = complex(box.right - _OPENER_INSET * size, box.centre.imag)
+            details = [curves.polygon(middle + size * np.array(_OPENER))]
         return Layout(form, details=tuple(details))
 
     def own_marks(self, item: Item) -> tuple[Mark, ...] | None:
@@ -129,7 +135,7 @@ class MockupDiagram(Diagram):
         if item.label == "radio" and self.is_on(item):
             if not self._has_dot(item):
                 return None
-            marks.append(self.line(item, curves.disc(box.centre, 0.22 * box.width), SOLID))
+            marks.append(self.line(item, curves.disc(box.centre, _RADIO_DOT * box.width), SOLID))
         shown = [curves.flattened(mark.curve) for mark in marks]
         is_true = self.has_moved(item) or item.pinned or claims.accounts_for(shown, self.paths(item), slack)
         return tuple(marks) if is_true else None

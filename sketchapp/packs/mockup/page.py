@@ -82,6 +82,7 @@ class Page:
         return Box.union(map(self._diagram.box, (item, *(text for text in parts if not self._stands_alone(text)))))
 
     def lines(self, within: int | None = None) -> Iterator[str]:
+        """The HTML of what this container holds, or by default of the whole page."""
         return self._arranged(self._held.get(within, []), across=False)
 
     def _arranged(self, items: Sequence[Item], across: bool, is_stuck: bool = False) -> Iterator[str]:
@@ -181,6 +182,7 @@ class Page:
 
 
 def as_html(diagram: MockupDiagram) -> str:
+    """The mock-up as one page that needs no other file."""
     head = ["<!DOCTYPE html>", "<html>", "<head>", '<meta charset="utf-8">']
     head += ['<meta name="viewport" content="width=device-width">', "<title>Mock-up</title>"]
     body = ['<body class="column">', *(f"  {line}" for line in Page(diagram).lines()), "</body>"]

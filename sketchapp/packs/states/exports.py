@@ -106,6 +106,7 @@ def as_dot(diagram: StatesDiagram) -> str:
 
 
 def as_csv(diagram: StatesDiagram) -> str:
+    """The transition table."""
     rows = transition_table(whole_machine(diagram))
     csv.writer(text := io.StringIO(), lineterminator="\n").writerows(map(for_spreadsheet, row) for row in rows)
     return text.getvalue()

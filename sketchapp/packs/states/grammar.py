@@ -29,6 +29,8 @@ _ROUND = 1.7  # the greatest ratio of a dot's sides
 _LARGEST_BULLS_EYE = 88.0  # pixels, from corner to corner
 _OFF_CENTRE = 0.15  # of a bull's-eye's size
 _LARGEST_PUPIL = 0.75  # of a bull's-eye's size
+_LOOSELY = 1.5  # times the usual gap at a node
+_SMALLEST_RING = 12  # pixels
 
 
 def mend(drawing: Drawing) -> None:
@@ -54,7 +56,7 @@ def mend(drawing: Drawing) -> None:
 
 def _is_reached(drawing: Drawing, item: Item) -> bool:
     """Whether the tip of some connector is at this item."""
-    ink, reach = extent_of(drawing, item), 1.5 * AT_NODE * drawing.pixel
+    ink, reach = extent_of(drawing, item), _LOOSELY * AT_NODE * drawing.pixel
     near = (other for other in connectors_in(drawing) if drawing.box(other).meets(ink.box.grown(reach)))
     return any(gap_to(ink, tip.place) < reach for other in near if other != item for tip in course(drawing, other).tips)
 
@@ -100,12 +102,12 @@ def _is_bulls_eye(drawing: Drawing, ring: int, pupil: tuple[int, ...]) -> bool:
         abs(inner.centre - outer.centre) < _OFF_CENTRE * outer.diagonal
         and inner.diagonal < _LARGEST_PUPIL * outer.diagonal
     )
-    return is_central and is_outline(ink_of(drawing, [ring]), smallest=12) and _is_dot(drawing, pupil)
+    return is_central and is_outline(ink_of(drawing, [ring]), smallest=_SMALLEST_RING) and _is_dot(drawing, pupil)
 
 
 def _has_way_out(drawing: Drawing, item: Item) -> bool:
     """Whether an arrow's tail is at this item."""
-    ink, reach = extent_of(drawing, item), 1.5 * AT_NODE * drawing.pixel
+    ink, reach = extent_of(drawing, item), _LOOSELY * AT_NODE * drawing.pixel
     for other in connectors_in(drawing):
         if drawing.box(other).meets(ink.box.grown(reach)):
             tips = course(drawing, other).tips

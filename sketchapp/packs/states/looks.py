@@ -20,6 +20,7 @@ class StatesDiagram(Diagram):
 
     @remembered
     def is_bulls_eye(self, item: Item) -> bool:
+        """Whether it is a final state drawn as a ring round a filled dot, rather than as two rings."""
         _, *inner = sorted(self.ink(item), key=lambda stroke: -stroke.box.diagonal)
         return item.label == "final-state" and bool(inner) and is_filled(tuple(inner))
 

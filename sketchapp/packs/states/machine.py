@@ -58,6 +58,7 @@ class Machine(NamedTuple):
 
     @property
     def leaves(self) -> list[State]:
+        """The states that hold no others."""
         return [state for state in self.states if not state.children]
 
     @property
@@ -69,6 +70,7 @@ class Machine(NamedTuple):
 
     @property
     def alphabet(self) -> list[str]:
+        """The symbols on its transitions, in order, with the empty one last."""
         symbols = {symbol for transition in self.transitions for symbol in transition.symbols}
         return sorted(symbols, key=lambda symbol: (symbol == EMPTY, symbol))
 

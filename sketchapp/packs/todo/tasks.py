@@ -15,6 +15,12 @@ from sketchapp.render.scene import SOLID, Mark
 _SHORTEST_DASH, _SMALLEST_BOX = 6.0, 11.0  # pixels
 _DASH_SHAPE = 3.0  # times its height
 _FILLED = 4.5  # the length of a filled bullet's ink, in its diagonals
+_LARGEST_TICK = 26  # pixels
+_TICK_HEIGHT, _TICK = 0.8, [0.55j, 0.35 + 1j, 1]  # of its width; and its corners, in shares of its box
+_DOT_RADIUS = 2.5  # pixels
+_BOX_STEP = 9  # pixels: a box's side is a multiple of this
+_RADII_IN_SIDE = 7  # of a box's rounded corners
+_INDENT = 0.7  # of a line's height
 
 
 class Task(NamedTuple):
@@ -35,17 +41,15 @@ class TodoDiagram(Diagram):
         """A tick; or for a bullet, a dash, a dot, or an empty box or ring."""
         box, pixel, paths = self.box(item), self.pixel(item), self.paths(item)
         if item.label == "tick":
-            side = min(max(box.width, box.height), 26 * pixel)
-            return (
-                self.line(item, curves.polyline(Box.at(box.centre, side, 0.8 * side).places([0.55j, 0.35 + 1j, 1]))),
-            )
+            side = min(max(box.width, box.height), _LARGEST_TICK * pixel)
+            return (self.line(item, curves.polyline(Box.at(box.centre, side, _TICK_HEIGHT * side).places(_TICK))),)
         if box.width > max(_DASH_SHAPE * box.height, _SHORTEST_DASH * pixel):
             return (self.line(item, curves.polyline(box.places([0.5j, 1 + 0.5j]))),)
         form = fitting.fit(self.symbol(item).figures, paths)
         if not form or box.diagonal < _SMALLEST_BOX * pixel or sum(map(path_length, paths)) > _FILLED * box.diagonal:
-            return (self.line(item, curves.disc(box.centre, 2.5 * pixel), SOLID),)
-        side = 9 * pixel * max(round((box.width + box.height) / (18 * pixel)), 2)
-        radius = side / 2 if form.figure == "ellipse" else side / 7
+            return (self.line(item, curves.disc(box.centre, _DOT_RADIUS * pixel), SOLID),)
+        side = _BOX_STEP * pixel * max(round((box.width + box.height) / (2 * _BOX_STEP * pixel)), 2)
+        radius = side / 2 if form.figure == "ellipse" else side / _RADII_IN_SIDE
         return (self.line(item, curves.rounded_box(Box.at(box.centre, side, side), radius, radius)),)
 
     def tasks(self) -> list[Task]:
@@ -61,7 +65,7 @@ class TodoDiagram(Diagram):
             at = int(np.abs(levels - self.box(mark).centre.imag).argmin())
             if abs(levels[at] - self.box(mark).centre.imag) < boxes[at].height + self.box(mark).height:
                 marks[at].append(mark)
-        step = 0.7 * float(np.median([box.height for box in boxes]))
+        step = _INDENT * float(np.median([box.height for box in boxes]))
         bulleted = any(mark.label == "bullet" for own in marks for mark in own)
         tasks: list[Task] = []
         margins: list[float] = []

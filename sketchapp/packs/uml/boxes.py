@@ -29,6 +29,8 @@ _STRAY = 6.0  # pixels: ink further than this from a relation's shaft and head i
 _FOLD_SLACK = 1.8  # how much further than a class's a note's ink may be from its rectangle
 _LEAST_TAB = 8.0  # pixels high
 _PAST_TAB = 0.8  # of a package's width: no tab reaches further
+_SMALLEST_TYPE = 11  # pixels
+_FOLD = 12  # pixels: the turned corner of a note
 
 
 def _with_tab(box: Box, points: Points) -> Form:
@@ -43,6 +45,7 @@ def _with_tab(box: Box, points: Points) -> Form:
 
 
 def is_stereotype(text: str) -> bool:
+    """Whether the line is in guillemets, or says "interface"."""
     return text.startswith(("<", "«")) or unmarked(text).lower().strip("<>«»() ") == "interface"
 
 
@@ -121,7 +124,7 @@ class UmlDiagram(Diagram):
         widest = max(text_width(text, 1, bold=True) for part in spelt for text in part) + 1
         height = sum(len(part) * LINE_HEIGHT + 0.5 for part in rows)
         fitting_size = stepped(min(box.width / widest, box.height / height), self.pixel(item), down=True)
-        size = min(median(line.size for line in lines.values()), max(fitting_size, 11 * self.pixel(item)))
+        size = min(median(line.size for line in lines.values()), max(fitting_size, _SMALLEST_TYPE * self.pixel(item)))
         width = max(box.width, widest * size)
         box = Box(
             box.centre.real - width / 2, box.top, box.centre.real + width / 2, box.top + max(box.height, height * size)
@@ -162,7 +165,7 @@ class UmlDiagram(Diagram):
             return Layout(
                 form, texts, tuple(curves.polyline([complex(box.left, y), complex(box.right, y)]) for y in rules)
             )
-        fold = min(12 * self.pixel(item), box.height / 3, box.width / 3)
+        fold = min(_FOLD * self.pixel(item), box.height / 3, box.width / 3)
         across, down = 1 - fold / box.width, 1j * fold / box.height
         cut = replace(form, figure="note", pattern=curves.polygon([0, across, 1 + down, 1 + 1j, 1j]))
         return Layout(cut, texts, (curves.polyline(box.places([across, across + down, 1 + down])),))

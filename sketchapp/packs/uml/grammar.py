@@ -34,6 +34,7 @@ _READ_AS_BOXES = (*BOXES, "table", "rounded-rectangle")
 _ROUNDNESS = 0.07  # of its perimeter squared: the least area of a ring; a circle has 0.08 and a diamond 0.06
 _LARGEST_TAB = 0.75  # of its package's width and height
 _BOXY = 0.45  # of its bounds: the least that a tab encloses
+_SMALLEST_LOLLIPOP = 8  # pixels
 # In pixels.
 _SMALLEST_CLASS = 45.0  # across, if nothing is written in it
 _TAB_MISS = 14.0  # between a tab's corner and its package's
@@ -100,7 +101,12 @@ def _free_lollipops(drawing: Drawing) -> None:
             stands_off = all(gap_to(own, ring.box.centre) > ring.box.diagonal for own in classes)
             sticks = (tip for line in connectors_in(drawing) for tip in course(drawing, line).tips)
             is_held = any(gap_to(ring, tip.place) < _LOLLIPOP_GAP * pixel for tip in sticks)
-            if classes and stands_off and is_held and is_outline(ink_of(drawing, [stroke]), smallest=8):
+            if (
+                classes
+                and stands_off
+                and is_held
+                and is_outline(ink_of(drawing, [stroke]), smallest=_SMALLEST_LOLLIPOP)
+            ):
                 regroup(drawing, [stroke], LOLLIPOP, sure=True)
                 break
 

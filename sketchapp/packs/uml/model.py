@@ -42,6 +42,7 @@ class Class:
         return unmarked(self.stereotype).lower() == "interface"
 
     def lineage(self) -> list["Class"]:
+        """Itself and all that it inherits from, nearest first."""
         return reachable(self, lambda member: member.parents)
 
 
