@@ -4,12 +4,15 @@ import itertools
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
+from random import Random
 
 import shapely
 
 import sketchapp
-from benchmarks.common import Corpus, row, run
-from sketchapp.arranging.whole import LAYOUTS
+from benchmarks.common import Corpus, row, run, timed
+from sketchapp.arranging.plan import Block, Label, Link, Plan
+from sketchapp.arranging.whole import LAYOUTS, arranged
 from sketchapp.beautify.diagram import Diagram
 from sketchapp.document.elements import BESIDE
 from sketchapp.document.sketch import Edit, Sketch
@@ -19,7 +22,7 @@ from sketchapp.editing.drafts import Elements
 from sketchapp.editing.editor import Editor
 from sketchapp.editing.tidy import tidy
 from sketchapp.engine.loading import LoadedPack
-from sketchapp.ink.geometry import as_line
+from sketchapp.ink.geometry import Box, as_line
 
 COLUMNS = (
     "pages", "connectors", "labels", "labels on a line", "labels on text", "connectors through a node", "crossings",
@@ -102,5 +105,28 @@ def overlaps(corpus: Corpus) -> None:
             row(name, way, *(counts[column] for column in COLUMNS))
 
 
+def made_up(count: int, seed: int, extra: float) -> Plan:
+    """A tree of boxes scattered at random, with `extra` more links a node. A third of the links have labels."""
+    random, side = Random(seed), 250 * count**0.5
+    places = [complex(random.uniform(0, side), random.uniform(0, side)) for _ in range(count)]
+    blocks = {key: Block(Box.at(place, random.uniform(80, 160), 60)) for key, place in enumerate(places)}
+    pairs = [(random.randrange(max(key - 12, 0), key), key) for key in range(1, count)]
+    pairs += [(key, key + random.randrange(1, 20)) for key in random.choices(range(count), k=round(extra * count))]
+    links = [
+        Link(count + at, source, target % count, labels=(Label(9 * count + at, 60 + 20j),) if at % 3 == 0 else ())
+        for at, (source, target) in enumerate(pairs)
+    ]
+    return Plan(blocks, links)
+
+
+def large(corpus: Corpus) -> None:
+    """Processor seconds for the geometry of one connected diagram."""
+    arranged(made_up(5, 0, 0), "layered")  # so that imports are not timed
+    row("nodes", "links", *LAYOUTS)
+    for count, extra in ((20, 0.25), (200, 0), (200, 0.25)):
+        plan = made_up(count, 0, extra)
+        row(count, len(plan.links), *(timed(partial(arranged, plan, way), time.process_time) for way in LAYOUTS))
+
+
 if __name__ == "__main__":
-    run(__doc__, overlaps)
+    run(__doc__, overlaps, large)

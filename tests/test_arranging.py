@@ -133,6 +133,16 @@ def test_a_link_pinned_to_the_far_side_goes_round_its_own_node():
     assert not done.routes[10].line.intersects(shapely.box(*done.frames[0].grown(-1)))
 
 
+def crossings(done):
+    return sum(one.line.crosses(other.line) for one, other in itertools.combinations(done.routes.values(), 2))
+
+
+def test_routes_that_cross_are_found_again():
+    assert crossings(arranged(some_plan(11), "layered")) == 0
+    links = [Link(10 + at, *pair, square=False) for at, pair in enumerate(itertools.combinations(range(4), 2))]
+    assert crossings(arranged(replace(chain(0j, 200j, 400j, 600j), links=links), "layered")) <= 1
+
+
 def test_a_label_with_no_room_by_its_link_goes_to_the_nearest_free_place():
     path, wall = np.array([0, 100 + 0j]), shapely.box(-200, -30, 300, 80)
     placer = LabelPlacer([as_line(path), wall], 1.0)

@@ -1,6 +1,7 @@
 """The cheapest square route between two sets of ports, among boxes and the routes that are there already."""
 
 import itertools
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,7 +12,9 @@ from sketchapp.ink.geometry import Box, Floats, Points
 # Costs are lengths, in gaps.
 BEND = 1.2
 _CROSSING = 8.0
-_FORBIDDEN = 60.0  # for each gap's length through a box or along another line; taken only if there is no other way
+_FORBIDDEN = 60.0  # for each gap's length through a box; taken only if there is no other way
+_FOLLOWING = _FORBIDDEN / 3  # for each gap's length along another line
+_ALONGSIDE = 0.8  # of a lane: a route so near another follows it
 _CROWDING = 0.25  # for each gap's length right beside a box; it falls with distance, so routes keep mid-channel
 _TRUNK = 0.5  # of the usual cost, along a route that may be shared
 # In gaps:
@@ -59,18 +62,21 @@ def _grid_lines(stubs: Floats, boxes: Floats, legs: Floats, trunks: Floats, gap:
 def _level_costs(xs: Floats, ys: Floats, boxes: Floats, legs: Floats, trunks: Floats, gap: float) -> Floats:
     """Of each step from one x to the next, at each y."""
     starts, ends = xs[:-1], xs[1:]
-    distance = np.full((len(starts), len(ys)), np.inf)
-    for left, top, right, bottom in boxes:
-        beside, over = np.maximum(left - ends, starts - right), np.maximum(top - ys, ys - bottom)
-        distance = np.minimum(distance, np.maximum(beside[:, None], over))
+    lefts, tops, rights, bottoms = boxes.T[..., None]
+    besides, overs = np.maximum(lefts - ends, starts - rights), np.maximum(tops - ys, ys - bottoms)
+    distance, from_box = np.full((len(starts), len(ys)), np.inf), np.empty((len(starts), len(ys)))
+    for beside, over in zip(besides, overs, strict=True):
+        np.minimum(distance, np.maximum(beside[:, None], over, out=from_box), out=distance)
     rate = 1 + _CROWDING / (1 + 2 * distance.clip(0) / gap) + _FORBIDDEN * (distance < _CLEARANCE * gap)
     tolls = np.zeros_like(rate)
-    near = 0.8 * LANE * gap
-    for left, top, right, bottom in legs:
+    near = _ALONGSIDE * LANE * gap
+    at_x, at_y = xs.tolist(), ys.tolist()
+    for left, top, right, bottom in legs.tolist():
         if top == bottom:
-            rate[np.ix_((ends > left - near) & (starts < right + near), np.abs(ys - top) < near)] += _FORBIDDEN / 3
-        elif left == right:
-            tolls[np.ix_((starts < left) & (left <= ends), (top <= ys) & (ys <= bottom))] += _CROSSING
+            steps = slice(max(bisect_right(at_x, left - near) - 1, 0), bisect_left(at_x, right + near))
+            rate[steps, bisect_right(at_y, top - near) : bisect_left(at_y, top + near)] += _FOLLOWING
+        elif left == right and 0 < (beyond := bisect_left(at_x, left)) < len(at_x):
+            tolls[beyond - 1, bisect_left(at_y, top) : bisect_right(at_y, bottom)] += _CROSSING
     for left, top, right, bottom in trunks:
         if top == bottom:
             rate[np.ix_((starts >= left) & (ends <= right), ys == top)] = _TRUNK

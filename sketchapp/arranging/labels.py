@@ -53,13 +53,13 @@ class LabelPlacer:
 
         everything = shapely.STRtree([*self._obstacles, *avoid])
         own = as_line(path).buffer(pixel)
-        others = shapely.STRtree([each for each in self._obstacles if not own.covers(each)])
+        others = shapely.STRtree(np.array(self._obstacles, object)[~shapely.covers(own, self._obstacles)])
         for further in _FURTHER:
             centres = feet + normals * (reach + further * pixel)
             boxes = shapely.box(*as_xy(centres - size / 2).T, *as_xy(centres + size / 2).T)
-            is_free = _room(everything, boxes) >= CLEAR * pixel
+            is_free = _room(everything, boxes, CLEAR * pixel) >= CLEAR * pixel
             if is_free.any():
-                lacking = (_ROOMY - _room(others, boxes) / pixel).clip(0)
+                lacking = (_ROOMY - _room(others, boxes, _ROOMY * pixel) / pixel).clip(0)
                 costs = np.where(is_free, costs + _CRAMPED * lacking, np.inf)
                 break
         self.strays += further > 0
@@ -68,9 +68,9 @@ class LabelPlacer:
         return box
 
 
-def _room(obstacles: shapely.STRtree, boxes: np.ndarray) -> Floats:
-    """The distance from each box to the nearest obstacle."""
-    (which, _), distances = obstacles.query_nearest(boxes, return_distance=True, all_matches=False)
+def _room(obstacles: shapely.STRtree, boxes: np.ndarray, enough: float) -> Floats:
+    """The distance from each box to the nearest obstacle, or infinity if that is more than enough."""
+    (which, _), distances = obstacles.query_nearest(boxes, enough, return_distance=True, all_matches=False)
     room = np.full(len(boxes), np.inf)
     room[which] = distances
     return room

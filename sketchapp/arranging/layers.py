@@ -34,33 +34,36 @@ class _Program:
 
     def __init__(self) -> None:
         self._columns: dict[Hashable, int] = {}
-        self._costs: dict[int, float] = {}
-        self._entries: list[tuple[float, int, int]] = []
-        self._limits: list[float] = []
+        self._entries: list[tuple[float, int, int]] = []  # a factor, the number of its unknown, and of its condition
+        self._values: list[float] = []
+        self._pulls: list[tuple[float, float]] = []  # the least and the most force that each condition can exert
 
-    def _column(self, unknown: Hashable) -> int:
-        return self._columns.setdefault(unknown, len(self._columns))
+    def _add(self, terms: Terms, value: float, least: float, most: float) -> None:
+        for unknown, factor in terms:
+            self._entries.append((factor, self._columns.setdefault(unknown, len(self._columns)), len(self._values)))
+        self._values.append(value)
+        self._pulls.append((least, most))
 
-    def at_least(self, terms: Terms, least: float) -> None:
-        self._entries += [(-factor, len(self._limits), self._column(unknown)) for unknown, factor in terms]
-        self._limits.append(-least)
+    def at_least(self, terms: Terms, least: float, weight: float = 0) -> None:
+        """The sum must be at least this. Each unit more costs `weight`."""
+        self._add(terms, least, -weight, np.inf)
 
     def wish(self, terms: Terms, value: float, weight: float) -> None:
-        miss = object()
-        self._costs[self._column(miss)] = weight
-        self.at_least([(miss, 1), *terms], value)
-        self.at_least([(miss, 1), *((unknown, -factor) for unknown, factor in terms)], -value)
+        """Each unit by which the sum misses this value costs `weight`."""
+        self._add(terms, value, -weight, weight)
 
     def solve(self) -> dict[Hashable, float]:
+        """By the dual program, which is far smaller: it balances the conditions' forces on each unknown."""
         from scipy.optimize import linprog  # here, since the window must not wait for it at the start
         from scipy.sparse import coo_array
 
         if not self._entries:
             return defaultdict(float)
-        factors, rows, columns = zip(*self._entries, strict=True)
-        costs = [self._costs.get(column, 0.0) for column in range(len(self._columns))]
-        found = linprog(costs, coo_array((factors, (rows, columns))), self._limits, method="highs-ds").x
-        return defaultdict(float, zip(self._columns, found.tolist(), strict=True))
+        factors, unknowns, conditions = zip(*self._entries, strict=True)
+        forces, balanced = coo_array((factors, (unknowns, conditions))), np.zeros(len(self._columns))
+        dual = linprog(np.negative(self._values), A_eq=forces, b_eq=balanced, bounds=self._pulls, method="highs-ds")
+        found = -dual.eqlin.marginals
+        return defaultdict(float, zip(self._columns, (found - found.min()).tolist(), strict=True))
 
 
 class _Hop(NamedTuple):
@@ -114,9 +117,7 @@ def _depths(level: Level, edges: Sequence[Edge]) -> dict[int, int]:
         for node in level.boxes.keys() - level.outsiders.keys():
             program.at_least([(outsider, side), (node, -side)], 1)
     for edge in edges:
-        drop = [(edge.target, 1), (edge.source, -1)]
-        program.at_least(drop, 1)
-        program.wish(drop, 0, 1)
+        program.at_least([(edge.target, 1), (edge.source, -1)], 1, weight=1)
     found = program.solve()
     top = min(found[node] for node in nodes)
     return {node: round(found[node] - top) for node in nodes}
@@ -234,8 +235,7 @@ class _Layers:
         for left, right in (pair for row in self.rows for pair in itertools.pairwise(row)):
             room = level.gap * (1 if left in level.boxes and right in level.boxes else _LANE)
             apart = [(right, 1), (left, -1)]
-            program.at_least(apart, self.boxes[left].right + room - self.boxes[right].left)
-            program.wish(apart, 0, _COMPACT)
+            program.at_least(apart, self.boxes[left].right + room - self.boxes[right].left, _COMPACT)
         for hop in hops:
             program.wish([(hop.lower, 1), (hop.upper, -1)], hop.offsets[0] - hop.offsets[1], hop.weight)
         for (node, leaving), fan in self.fans.items():

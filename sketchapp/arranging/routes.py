@@ -1,16 +1,17 @@
 """Gives each link a route between frames that are settled: straight, bowed or elbowed."""
 
 import cmath
+import itertools
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import shapely
 
 from sketchapp.arranging.elbows import BEND, LANE, STUB, Ground, Port, elbowed
 from sketchapp.arranging.plan import Arrangement, Link, Plan
-from sketchapp.ink.geometry import Box, Points, as_line, distances_to, from_xy, heading
+from sketchapp.ink.geometry import Box, Points, as_line, as_xy, distances_to, from_xy, heading
 from sketchapp.render.connectors import CURVED, ELBOWED, STRAIGHT, Course
 
 _SIDES = (1j, 1 + 0j, -1 + 0j, -1j)
@@ -20,12 +21,15 @@ _WIDEST_PORT = 0.42
 _OFF_MIDDLE, _NEAR_CORNER, _RECESSED = 0.6 * BEND, 8.0, 6.0
 _SIDEWAYS, _AGAINST = 0.6 * BEND, 2.5 * BEND
 _OFF_POINT = 5 * BEND  # a decision is joined at its corners, and a short side at its middle
+_BUSY_SIDE = 2 * BEND  # for a loop, on a side that other links use
 _TAKEN = 100.0
+_MOST_UNCROSSED = 12  # pairs of routes that are tried again; a diagram with more crossings stays a tangle anyway
 _LOOP_CROWN = [0.65 - 0.42j, 1, 0.65 + 0.42j]  # in loop heights, outwards from the rim
 _LOOP_EIGHTHS = (2, 6, 0, 4, 1, 3, 5, 7)  # of a turn, anticlockwise from the right: the best places first
 _PORT_ROOM = 0.6  # of a lane, between a port and another route
 # In gaps:
 _REACH = 3.0  # how far round its ends a route looks
+_LONGEST_UNCROSSED = 40.0  # a longer route costs too much to find again
 _SHORT_SIDE = 0.7
 _STRAIGHT_CLEARANCE = 0.15
 _BOWS = (0.0, 0.35, -0.35, 0.7, -0.7, 1.2, -1.2, 1.8, -1.8, 2.6, -2.6)
@@ -33,14 +37,29 @@ _LOOP_HEIGHT = 0.7
 _LOOP_SPREAD = 0.4  # radians from a loop's middle to its ends
 
 
-def landing(outline: Points, inside: complex, outside: complex) -> complex:
-    """Where a line that comes from outside first meets the outline."""
-    hits = from_xy(shapely.get_coordinates(as_line(np.array([inside, outside])).intersection(as_line(outline))))
-    return complex(hits[np.abs(hits - outside).argmin()]) if len(hits) else inside
+def _segments(starts: Points, ends: Points) -> np.ndarray:
+    return np.asarray(shapely.linestrings(as_xy(np.stack([starts, ends], axis=1))))
+
+
+def _landings(outline: Points, insides: Points, outsides: Points) -> Points:
+    """Where each line that comes from outside first meets the outline; its inner end if it never does."""
+    met = shapely.intersection(_segments(insides, outsides), as_line(outline))
+    xy, lines = shapely.get_coordinates(met, return_index=True)
+    hits, places = from_xy(xy), insides.astype(complex)
+    for at in np.argsort(-np.abs(hits - outsides[lines])):  # the nearest to the outer end comes last, and stands
+        places[lines[at]] = hits[at]
+    return places
+
+
+def _landing(outline: Points, inside: complex, outside: complex) -> complex:
+    return complex(_landings(outline, np.array([inside]), np.array([outside]))[0])
 
 
 class Router:
-    """Routes are found one at a time, the plainest first, and each keeps clear of those before it."""
+    """Routes are found one at a time, the plainest first, and each keeps clear of those before it.
+
+    Two that cross are then found again, since the first may have taken a way that the second needed more.
+    """
 
     def __init__(self, plan: Plan, arranged: Arrangement, flows: Mapping[int, complex]) -> None:
         self.plan, self.frames, self.flows, self.gap = plan, arranged.frames, flows, plan.gap
@@ -50,8 +69,52 @@ class Router:
         self._writing = [*attached, *arranged.titles.values()]
         self._twins = Counter(frozenset((link.source, link.target)) for link in plan.links)
         self._trunks = self._shared_trunks()
-        for link in sorted(plan.links, key=self._difficulty):
-            self.routes[link.key] = (None if link.square else self._direct(link)) or self._elbowed(link)
+        self._lines: dict[int, shapely.Geometry] = {}  # of each route
+        self._bounds: dict[int, Box] = {}
+        links = sorted(plan.links, key=self._difficulty)
+        for link in links:
+            self._route(link)
+        self._uncross({link.key: link for link in links})
+
+    def _put(self, key: int, course: Course) -> None:
+        self.routes[key], self._lines[key], self._bounds[key] = course, course.line, Box.around(course.points)
+
+    def _take_up(self, key: int) -> Course:
+        del self._lines[key], self._bounds[key]
+        return self.routes.pop(key)
+
+    def _route(self, link: Link) -> None:
+        self._put(link.key, (None if link.square else self._direct(link)) or self._elbowed(link))
+
+    def _crossed_by(self, line: shapely.Geometry) -> list[int]:
+        return list(itertools.compress(self._lines, shapely.crosses(line, list(self._lines.values()))))
+
+    def _crossings(self, keys: Iterable[int]) -> set[frozenset[int]]:
+        """The pairs of routes that cross, of which one has one of these keys."""
+        return {frozenset((key, other)) for key in keys for other in self._crossed_by(self._lines[key])}
+
+    def _uncross(self, links: Mapping[int, Link]) -> None:
+        """`links` are in the order in which they were routed."""
+        order = {key: at for at, key in enumerate(links)}
+        short = {key for key in links if self._bounds[key].diagonal < _LONGEST_UNCROSSED * self.gap}
+        pairs = sorted(sorted(order[key] for key in pair) for pair in self._crossings(short) if pair <= short)
+        in_order = list(links.values())
+        for earlier, later in pairs[:_MOST_UNCROSSED]:
+            one, other = in_order[earlier], in_order[later]
+            for again in ((other, one), (one, other)):
+                if self._lines[one.key].crosses(self._lines[other.key]):
+                    self._try_again(again)
+
+    def _try_again(self, links: Sequence[Link]) -> None:
+        """Routes these afresh in this order, and keeps the new routes if they cross less."""
+        keys = [link.key for link in links]
+        before = len(self._crossings(keys))
+        old = {key: self._take_up(key) for key in keys}
+        for link in links:
+            self._route(link)
+        if len(self._crossings(keys)) >= before:
+            for key, course in old.items():
+                self._put(key, course)
 
     def _is_forward(self, link: Link) -> bool:
         span = self.frames[link.target].centre - self.frames[link.source].centre
@@ -97,17 +160,17 @@ class Router:
             return None
         others = [key for key in blocks if not set(ends) & set(self.plan.lineage(key))]
         boxes = [*(self.frames[key] for key in others), *self._writing]
-        in_way = shapely.union_all([shapely.box(*box.grown(_STRAIGHT_CLEARANCE * self.gap)) for box in boxes])
+        in_way = shapely.box(*np.reshape([box.grown(_STRAIGHT_CLEARANCE * self.gap) for box in boxes], (-1, 4)).T)
         neighbours = [course.line for course in self._routes_at(link.source, link.target)]
         options = []
         for course in self._loops(link) if link.source == link.target else self._bows(link):
             line = course.line
             is_crowded = shapely.dwithin(line.interpolate(0.5, normalized=True), neighbours, LANE * self.gap).any()
-            if not is_crowded and not line.intersects(in_way) and not self._cuts_own_ends(link, line):
-                if course.style == STRAIGHT or not any(line.crosses(other.line) for other in self.routes.values()):
+            if not is_crowded and not shapely.intersects(line, in_way).any() and not self._cuts_own_ends(link, line):
+                if course.style == STRAIGHT or not (crossed := self._crossed_by(line)):
                     return course
-                options.append(course)
-        return next(iter(options), None)
+                options.append((len(crossed), course))
+        return min(options, key=lambda option: option[0])[1] if options else None
 
     def _cuts_own_ends(self, link: Link, line: shapely.Geometry) -> bool:
         """From a pin, a line may take about the shortest way out of its node, but not go across what that holds."""
@@ -128,7 +191,7 @@ class Router:
 
     def _tip(self, link: Link, end: int, towards: complex) -> complex:
         key, pinned = link.target if end else link.source, self._pinned(link, end)
-        return landing(self._outlines[key], self.frames[key].centre, towards) if pinned is None else pinned
+        return _landing(self._outlines[key], self.frames[key].centre, towards) if pinned is None else pinned
 
     def _bows(self, link: Link) -> Iterator[Course]:
         start, end = self.frames[link.source].centre, self.frames[link.target].centre
@@ -145,7 +208,7 @@ class Router:
         tips = [tip for course in self._routes_at(link.source) for tip in course.points[[0, -1]].tolist()]
 
         def rim(way: complex) -> complex:
-            return landing(outline, frame.centre, frame.centre + way * frame.diagonal)
+            return _landing(outline, frame.centre, frame.centre + way * frame.diagonal)
 
         def crowding(way: complex) -> float:
             return -round(min([_LOOP_HEIGHT * self.gap, *(abs(tip - rim(way)) for tip in tips)]), 2)
@@ -158,35 +221,50 @@ class Router:
 
     # Elbowed
 
-    def _ports(self, link: Link, end: int, lines: list[Points]) -> list[Port]:
+    def _ports(self, link: Link, end: int, taken: shapely.Geometry) -> list[Port]:
+        """Each place where the link may meet its source, if `end` is 0, or its target. `taken` is other routes."""
         key, other = (link.target, link.source) if end else (link.source, link.target)
-        frame, ports = self.frames[key], []
+        frame, pinned = self.frames[key], self._pinned(link, end)
         faces_inwards = key != other and key in self.plan.lineage(other)
+        sides, offsets, rims, insides = map(np.array, zip(*self._rim_places(key, other, pinned), strict=True))
+        if pinned is None:
+            places = _landings(self._outlines[key], insides, rims + sides * self.gap)
+        else:
+            places = np.full(len(rims), pinned)
+        stubs = rims + sides * STUB * self.gap * (-1 if faces_inwards else 1)
+
         is_pointed = self.plan.blocks[key].branches
         is_paired = key != other and self._twins[frozenset((key, other))] % 2 == 0
         is_paired &= not (is_pointed or self.plan.blocks[other].branches)
-        taken = shapely.MultiLineString([as_line(line) for line in lines])
-        writing = shapely.union_all([shapely.box(*box) for box in self._writing if box.meets(frame.grown(self.gap))])
-        pinned = self._pinned(link, end)
-        for side in _SIDES:
-            middle = complex(frame.places([0.5 + 0.5j + side / 2])[0])
-            along, length = (1j, frame.height) if side.real else (1 + 0j, frame.width)
+        lengths = np.where(sides.real, frame.height, frame.width)
+        is_middle = np.abs(offsets) < self.plan.pixel / 2
+        costs = _OFF_MIDDLE * (is_middle == is_paired) + _NEAR_CORNER * (offsets / lengths) ** 2
+        if key == other:
+            middles = shapely.points(as_xy(frame.places(0.5 + 0.5j + sides / 2)))
+            costs += _BUSY_SIDE * shapely.dwithin(middles, taken, lengths / 2)
+        costs += _OFF_POINT * (~is_middle & (is_pointed | (lengths < _SHORT_SIDE * self.gap)))
+        by_side = {side: self._side_cost(link, -side if end else side) for side in _SIDES}
+        costs += [by_side[side] for side in sides.tolist()] + _RECESSED * np.abs(places - rims) / frame.diagonal
+
+        ways_out, around = _segments(places, stubs), frame.grown(self.gap)
+        writing = shapely.union_all([shapely.box(*box) for box in self._writing if box.meets(around)])
+        is_taken = shapely.intersects(ways_out, writing) | shapely.dwithin(
+            taken, ways_out, _PORT_ROOM * LANE * self.gap
+        )
+        if pinned is not None:
+            is_taken |= [self._cuts_own_ends(link, way_out) for way_out in ways_out]
+        return list(map(Port, places.tolist(), stubs.tolist(), (costs + _TAKEN * is_taken).tolist()))
+
+    def _rim_places(
+        self, key: int, other: int, pinned: complex | None
+    ) -> Iterator[tuple[complex, float, complex, complex]]:
+        """For each port: its side, its offset along that, and the points abreast of it on the frame and mid-way in."""
+        frame = self.frames[key]
+        for side, middle in zip(_SIDES, frame.places(0.5 + 0.5j + np.array(_SIDES) / 2).tolist(), strict=True):
+            along = 1j if side.real else 1 + 0j
             free = self._port_offsets(frame, self.frames[other], along)
             for offset in free if pinned is None else [((pinned - middle) / along).real]:
-                rim = middle + offset * along
-                inside = frame.centre + offset * along
-                place = landing(self._outlines[key], inside, rim + side * self.gap) if pinned is None else pinned
-                stub = rim + side * STUB * self.gap * (-1 if faces_inwards else 1)
-                is_middle = abs(offset) < self.plan.pixel / 2
-                cost = _OFF_MIDDLE * (is_middle == is_paired) + _NEAR_CORNER * (offset / length) ** 2
-                cost += 2 * BEND * (key == other and shapely.Point(middle.real, middle.imag).dwithin(taken, length / 2))
-                cost += _OFF_POINT * (not is_middle and (is_pointed or length < _SHORT_SIDE * self.gap))
-                cost += self._side_cost(link, -side if end else side) + _RECESSED * abs(place - rim) / frame.diagonal
-                way_out = as_line(np.array([place, stub]))
-                is_taken = way_out.intersects(writing) or way_out.dwithin(taken, _PORT_ROOM * LANE * self.gap)
-                is_taken |= pinned is not None and self._cuts_own_ends(link, way_out)
-                ports.append(Port(place, stub, cost + _TAKEN * is_taken))
-        return ports
+                yield side, offset, middle + offset * along, frame.centre + offset * along
 
     @staticmethod
     def _port_offsets(frame: Box, other: Box, along: complex) -> list[float]:
@@ -210,10 +288,11 @@ class Router:
         boxes = [*(self.frames[key] for key in blocks), *self._writing]
         region = Box.union(self.frames[end] for end in (link.source, link.target)).grown(_REACH * self.gap)
         region = Box.union([region, *(box.grown(self.gap) for box in boxes if box.meets(region))])
-        near = {key: course for key, course in self.routes.items() if Box.around(course.points).meets(region)}
+        near = {key: course for key, course in self.routes.items() if self._bounds[key].meets(region)}
         shared = [key for key in near if key in self._trunks and self._trunks[key] == self._trunks.get(link.key)]
         lines = [course.points for key, course in near.items() if key not in shared]
-        starts, goals = self._ports(link, 0, lines), self._ports(link, 1, lines)
+        taken = shapely.GeometryCollection([self._lines[key] for key in near if key not in shared])
+        starts, goals = self._ports(link, 0, taken), self._ports(link, 1, taken)
         if link.source == link.target:  # round a corner
             start = min(starts, key=lambda port: (round(port.cost, 2), -port.stub.real))
             starts, way = [start], heading(start.stub - start.place)

@@ -36,19 +36,38 @@ def _graphs(plan: Plan) -> Iterator[Plan]:
             yield replace(plan, blocks=blocks, links=links)
 
 
-def _settled(plan: Plan, layout: Layout, gap: float) -> Nest:
-    """A layout starts from where things are. Repeating it until it rests means that arranging again changes nothing."""
+def _after(plan: Plan, nest: Nest) -> Plan:
+    frames = nest.arranged.frames
+    blocks = {
+        key: replace(block, box=frames[key], attached=tuple(block.attached_to(frames[key])))
+        for key, block in plan.blocks.items()
+    }
+    return replace(plan, blocks=blocks)
+
+
+def _settled(plan: Plan, layout: Layout, gap: float) -> tuple[Nest, bool]:
+    """A layout starts from where things are. Repeating it until it rests means that arranging again changes nothing.
+
+    Also says whether it did come to rest.
+    """
     nest = Nest(plan, layout, gap)
     for _ in range(_MOST_ROUNDS):
         frames = nest.arranged.frames
-        blocks = {
-            key: replace(block, box=frames[key], attached=tuple(block.attached_to(frames[key])))
-            for key, block in plan.blocks.items()
-        }
-        nest = Nest(replace(plan, blocks=blocks), layout, gap)
+        nest = Nest(_after(plan, nest), layout, gap)
         if all(np.allclose(nest.arranged.frames[key], frame, atol=plan.pixel) for key, frame in frames.items()):
-            break
-    return nest
+            return nest, True
+    return nest, False
+
+
+def _ever_wider(plan: Plan, layout: Layout) -> Iterator[Nest]:
+    """A layout that will not rest at one spread is not waited for at the next."""
+    rests = True
+    for spread in _SPREADS:
+        if rests:
+            nest, rests = _settled(plan, layout, spread * plan.gap)
+        else:
+            nest = Nest(nest.plan, layout, spread * plan.gap)
+        yield nest
 
 
 def grounds(plan: Plan, arranged: Arrangement) -> list[shapely.Geometry]:
@@ -68,8 +87,7 @@ def grounds(plan: Plan, arranged: Arrangement) -> list[shapely.Geometry]:
 
 def _arranged_graph(plan: Plan, layout: Layout) -> Arrangement:
     tries = []
-    for spread in _SPREADS:
-        nest = _settled(plan, layout, spread * plan.gap)
+    for nest in _ever_wider(plan, layout):
         arranged = nest.arranged
         arranged.routes = Router(plan, arranged, {} if layout is radial else nest.flows).routes
         placer = LabelPlacer(grounds(plan, arranged), plan.pixel)
