@@ -1,5 +1,6 @@
 """How time and memory grow with the sketch, outside the window."""
 
+import cmath
 import subprocess
 import sys
 import tempfile
@@ -22,7 +23,12 @@ from sketchapp.features import stroke_table
 from sketchapp.formats.importing import READERS
 from sketchapp.formats.page import Page
 from sketchapp.ink.stroke import Placement, Stroke, box_around
+from sketchapp.packs import bundled_packs
+from sketchapp.packs.demo_pen import DemoPen
+from sketchapp.recognition.grammar import Drawing
+from sketchapp.recognition.reading import Item
 from sketchapp.recognition.recogniser import Recogniser
+from sketchapp.recognition.vocabulary import OTHER, SHAPE
 
 
 def _peak_megabytes(work: partial[object]) -> float:
@@ -66,6 +72,45 @@ def whole_pages(corpus: Corpus) -> None:
     for count in (500, 5000, 50_000):
         work = partial(loaded.recognize, corpus.tiled(count))
         row(count, 1000 * timed(work, thread_time) / count, 1024 * _peak_megabytes(work) / count)
+
+
+def _lines(count: int, seed: int) -> tuple[list[Stroke], list[Item]]:
+    """A few boxes, and straight lines that wander among them end to end, each read as an item of its own."""
+    random, pen, side = Random(seed), DemoPen(seed), 90 * count**0.5
+
+    def somewhere() -> complex:
+        return complex(random.uniform(0, side), random.uniform(0, side))
+
+    for _ in range(boxes := 1 + count // 40):
+        pen.box(somewhere(), 150, 80)
+    for at in range(count):
+        if at % 5 == 0:
+            place, angle = somewhere(), random.uniform(0, cmath.tau)
+        angle += random.gauss(0, 0.5)
+        pen.lines(place, place := place + cmath.rect(random.uniform(50, 120), angle))
+    return pen.strokes, [Item(SHAPE, (at,), "rectangle" if at < boxes else "line") for at in range(len(pen.strokes))]
+
+
+def _drawing(pack: str, strokes: list[Stroke], items: list[Item] | None = None) -> Drawing:
+    """With the network's items, or these ones under the pack's own names for their figures."""
+    knowledge = sketchapp.load_pack(pack).knowledge
+    vocabulary = knowledge.vocabulary
+    network = Recogniser(replace(knowledge, vocabulary=replace(vocabulary, grammar=None)))
+    network.update(strokes)
+    names = {figure: label for label, symbol in reversed(vocabulary.symbols.items()) for figure in symbol.figures}
+    given = [replace(item, label=names.get(item.label or "", OTHER)) for item in items or ()]
+    return Drawing(given or network.reading, network.strokes, vocabulary, network)
+
+
+def grammars(corpus: Corpus) -> None:
+    """Processor seconds for each pack's grammar to mend one drawing that it has not met before."""
+    row("pack", "40 lines", "380 lines", "1,000 strokes of notebooks")
+    notes = corpus.tiled(1000, ("notes",), gap=20)
+    for name, pack in bundled_packs().items():
+        if grammar := pack.vocabulary.grammar:
+            drawings = [_drawing(name, *_lines(count, 0)) for count in (40, 380)]
+            drawings.append(_drawing(name, [replace(stroke) for stroke in notes]))  # copies, which no cache knows
+            row(name, *(timed(partial(grammar.mend, drawing), thread_time) for drawing in drawings))
 
 
 def features(corpus: Corpus) -> None:
@@ -124,4 +169,4 @@ def commands(corpus: Corpus) -> None:
 
 
 if __name__ == "__main__":
-    run(__doc__, updates, hatching, whole_pages, features, formats, commands)
+    run(__doc__, updates, hatching, whole_pages, grammars, features, formats, commands)

@@ -1,12 +1,13 @@
 """Makes each connector one item, with its head."""
 
 from collections.abc import Collection, Sequence
-from itertools import combinations
+from functools import cache
 
 import numpy as np
+import shapely
 
 from sketchapp.beautify.tracing import HEAD_REACH
-from sketchapp.ink.geometry import Box, as_line, heading
+from sketchapp.ink.geometry import Box, as_line, as_xy, unit
 from sketchapp.packs.mending.connectors import (
     AT_NODE,
     NEAR_NODE,
@@ -20,7 +21,7 @@ from sketchapp.packs.mending.connectors import (
     nodes_in,
 )
 from sketchapp.packs.mending.ends import find_ends, node_reached
-from sketchapp.packs.mending.measures import extent_of, gap_to, lies_in, samples, share_near
+from sketchapp.packs.mending.measures import extent_of, gap_to, ink_of, lies_in, samples, share_near
 from sketchapp.packs.mending.regrouping import BORNE_OUT, MOST_SHAPES, free, held_by, is_current, regroup
 from sketchapp.packs.mending.tips import Path, Tip, path_of
 from sketchapp.recognition.grammar import Drawing
@@ -30,7 +31,7 @@ from sketchapp.recognition.vocabulary import OTHER, Role
 _STRADDLE = 0.25  # of a head's width lies on each side of its shaft, at the least
 _MOST_IN_FILLING = 3  # strokes
 _TRUSTED = 0.6  # the confidence past which the network's arrow is not taken for another's head
-_IN_LINE = 0.85  # a cosine
+_IN_LINE, _SAME_WAY = 0.85, 0.5  # cosines
 _PLAIN = 0.9  # of a connector's ink lies near its shaft
 _SHAFT_TO_HEAD = 1.5  # the least ratio of an arrow's length to its head's
 # The rest are in pixels.
@@ -48,8 +49,7 @@ def mend_connectors(drawing: Drawing, labels: Collection[str]) -> None:
         _split(drawing, item, nodes)
     for _ in range(2):  # an outline, and then what fills it
         _gather_heads(drawing, nodes)
-    while _join_a_pair(drawing, nodes):
-        pass
+    _join_pieces(drawing, nodes)
     for item in connectors_in(drawing):
         find_ends(drawing, item, nodes)
 
@@ -168,28 +168,38 @@ def _is_own_arrow(drawing: Drawing, piece: Item) -> bool:
     return path.length > max(SHORTEST_SHAFT / 2 * drawing.pixel, _SHAFT_TO_HEAD * max(tip.size for tip in path.tips))
 
 
-def _join_a_pair(drawing: Drawing, nodes: Sequence[Node]) -> bool:
-    """Join the two pieces whose loose tips meet best. False once none do."""
-    pixel = drawing.pixel
-    loose = [
-        (item, tip)
-        for item in free(drawing, connectors_in(drawing))
-        for tip in course(drawing, item).tips
-        if not tip.head and not has_arrived(nodes, tip.place, AT_NODE * pixel)
-    ]
-    options = []
-    for (first, one), (second, other) in combinations(loose, 2):
-        gap = other.place - one.place
-        if first.key == second.key or abs(gap) > _DASH_GAP * pixel:
-            continue
-        in_line = min((heading(gap) / one.heading).real, (-heading(gap) / other.heading).real) > _IN_LINE
-        doubles_back = (one.heading / other.heading).real > 0.5
-        at_fork = sum(abs(tip.place - one.place) < _JOINT * pixel for _, tip in loose) > 2
-        if (in_line or abs(gap) < _JOINT * pixel) and not doubles_back and not at_fork:
-            options.append((abs(gap), first.key, second.key))
-    for _, *keys in sorted(options):
+def _join_pieces(drawing: Drawing, nodes: Sequence[Node]) -> None:
+    """Joins the two pieces whose loose tips meet best, again and again until none do."""
+
+    @cache
+    def loose_tips(strokes: tuple[int, ...]) -> list[Tip]:
+        tips = path_of(ink_of(drawing, strokes)).tips
+        return [tip for tip in tips if not tip.head and not has_arrived(nodes, tip.place, AT_NODE * drawing.pixel)]
+
+    def join(keys: tuple[int, int]) -> Item | None:
         pieces = drawing.reading.items_of(keys)
         strokes = [stroke for piece in pieces for stroke in piece.strokes]
-        if _make_connector(drawing, strokes, min(piece.confidence for piece in pieces)):
-            return True
-    return False
+        return _make_connector(drawing, strokes, min(piece.confidence for piece in pieces))
+
+    while True:
+        loose = [(item.key, tip) for item in free(drawing, connectors_in(drawing)) for tip in loose_tips(item.strokes)]
+        if not any(map(join, _meeting_pairs(loose, drawing.pixel))):
+            return
+
+
+def _meeting_pairs(loose: Sequence[tuple[int, Tip]], pixel: float) -> list[tuple[int, int]]:
+    """From tips with their pieces' keys, the pairs of pieces of which one carries on the other, the nearest first."""
+    if not loose:
+        return []
+    keys = np.array([key for key, _ in loose])
+    places, headings = np.array([(tip.place, tip.heading) for _, tip in loose]).T
+    points = shapely.points(as_xy(places))
+    ones, others = shapely.STRtree(points).query(points, "dwithin", _DASH_GAP * pixel)
+    gaps = places[others] - places[ones]
+    is_joint = np.abs(gaps) < _JOINT * pixel
+    at_fork = np.bincount(ones, is_joint)[ones] > 2  # the tip itself is one of them
+    in_line = np.minimum((unit(gaps) / headings[ones]).real, (-unit(gaps) / headings[others]).real) > _IN_LINE
+    doubles_back = (headings[ones] / headings[others]).real > _SAME_WAY
+    meet = (keys[ones] < keys[others]) & (in_line | is_joint) & ~doubles_back & ~at_fork
+    options = zip(np.abs(gaps[meet]).tolist(), keys[ones[meet]].tolist(), keys[others[meet]].tolist(), strict=True)
+    return [(one, other) for _, one, other in sorted(options)]
