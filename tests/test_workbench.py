@@ -179,6 +179,12 @@ def test_combinations_borrow_their_members_and_say_what_they_would_alone(tmp_pat
         assert outcome["fit_seconds"] >= outcomes[0]["fit_seconds"]
 
 
+def test_an_svm_learns_a_class_that_has_one_example():
+    truths = np.array([0] * 6 + [1] * 6 + [2])
+    table = truths[:, None] + np.random.default_rng(0).normal(0, 0.1, (len(truths), len(registry.COLUMNS["symbol"])))
+    assert registry.build("svm", "symbol").fit(table, truths).predict_proba(table).shape == (len(truths), 3)
+
+
 def test_a_dask_cluster_finishes_though_a_worker_is_killed(symbols, tmp_path):
     try:
         import distributed

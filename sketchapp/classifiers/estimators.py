@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
@@ -60,6 +61,15 @@ class LogisticModelTree(Classifier):
                 table[leaves == leaf]
             )
         return chances
+
+
+class Calibrated(CalibratedClassifierCV):
+    """Probabilities for a classifier that has none. A class's only example is repeated, so that two folds have it."""
+
+    def fit(self, table: Floats, truths: Ints) -> Self:
+        _, firsts, counts = np.unique(truths, return_index=True, return_counts=True)
+        rows = np.append(np.arange(len(truths)), firsts[counts == 1])
+        return super().fit(table[rows], truths[rows])
 
 
 class DollarOne(Classifier):

@@ -7,7 +7,6 @@ from importlib.metadata import entry_points
 from typing import Any
 
 import numpy as np
-from sklearn.calibration import CalibratedClassifierCV
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import BaggingClassifier, RandomForestClassifier
 from sklearn.model_selection import GridSearchCV
@@ -20,7 +19,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from sketchapp.classifiers.boosting import LADTree, LogitBoost
 from sketchapp.classifiers.combinations import SecondPass, Stack, Vote
-from sketchapp.classifiers.estimators import BundledNetwork, DollarOne, LogisticModelTree, TaughtEnsemble
+from sketchapp.classifiers.estimators import BundledNetwork, Calibrated, DollarOne, LogisticModelTree, TaughtEnsemble
 from sketchapp.classifiers.selection import selection_steps
 from sketchapp.errors import SketchError
 from sketchapp.features.context import SIMPLE_DIVIDER_FEATURES
@@ -72,7 +71,7 @@ _BUILT_IN = {
         lambda _: BaggingClassifier(random_state=0), "Bagged decision trees", grid={"n_estimators": (10, 30)}
     ),
     "svm": Recipe(
-        lambda _: CalibratedClassifierCV(SVC(C=5), cv=2, ensemble=False),
+        lambda _: Calibrated(SVC(C=5), cv=2, ensemble=False),
         "Support vector machine, RBF kernel",
         grid={"estimator__C": (1, 5, 30)},
     ),
