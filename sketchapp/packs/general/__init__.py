@@ -22,7 +22,7 @@ def demo(pen: DemoPen) -> None:
     pen.write("yes", 730 + 378j, 24)
     pen.arrow(394 + 411j, 163 + 414j, 160 + 228j)
     pen.write("no", 290 + 384j, 24)
-    pen.write("one pen and no modes", 540 + 590j, 30)
+    pen.write("just draw with no modes", 540 + 590j, 30)
 
 
 PACK = Pack(
