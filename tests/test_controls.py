@@ -3,6 +3,7 @@
 import pytest
 
 from sketchapp.engine import session, worker
+from sketchapp.ink.geometry import Box
 from sketchapp.learning.pack_file import PackFile, save_pack
 from sketchapp.render.scene import extent
 from sketchapp.ui import widgets
@@ -96,6 +97,31 @@ def test_a_connector_is_reattached_to_the_node_whose_label_is_tapped(arrow_to_re
     reading = driver.sketch.reading
     (arrow,) = (item for item in reading if item.label == "arrow")
     assert reading.item_of(arrow.target).label == "ellipse"
+
+
+def shown_arrow(driver):
+    """Where its head is drawn, and what the panel says of it."""
+    driver.key("i")
+    driver.settle()
+    arrow = next(item for item in driver.sketch.reading if item.label == "arrow")
+    return driver.stage.piece_of(arrow.key).marks[-1].box.centre, driver.app.meaning.insight.lines
+
+
+def test_a_reattached_connector_is_drawn_to_its_new_end(arrow_to_reattach):
+    arrow_to_reattach.drag([800 + 560j])
+    head, meaning = shown_arrow(arrow_to_reattach)
+    assert meaning == ["start → ready"] and Box.at(800 + 560j, 240, 140).holds(head)
+
+
+@pytest.mark.parametrize(("times", "meaning", "across"), [(1, "finish → start", 450), (2, "start → finish", 700)])
+def test_reversing_an_arrow_moves_its_head_and_its_meaning(driver, times, meaning, across):
+    driver.draw(drawn(two_boxes))
+    for _ in range(times):
+        driver.settle()
+        driver.hold(570 + 302j)
+        driver.tap("Reverse")
+    head, lines = shown_arrow(driver)
+    assert lines == [meaning] and head.real == pytest.approx(across, abs=20)
 
 
 @pytest.mark.parametrize("ending", ["tap", "miss", "escape"])

@@ -7,7 +7,6 @@ import pytest
 import sketchapp
 from sketchapp.document.sketch import Sketch
 from sketchapp.formats.page import Page
-from sketchapp.ink.geometry import Box
 from sketchapp.learning.examples import stored_examples
 from sketchapp.recognition.reading import Reading
 from tests.drawing import (
@@ -130,7 +129,7 @@ def test_each_kind_of_correction_by_pen_alone(driver):
     correct(350 + 300j, "Leave as ink")
     assert reading.item_of(oval.key).label == "ellipse" and not driver.stage.is_clean(start.key)
     driver.tap("Ink")
-    driver.lasso(Box(670, 285, 700, 322))
+    driver.lasso(driver.sketch.strokes[arrow.key + 1].box.grown(6))
     driver.tap("Align, order and more", "These are one item")
     driver.settle()
     assert reading.item_of(arrow.key + 1).strokes == (arrow.key + 1,)

@@ -27,12 +27,19 @@ def correct(elements: Elements, correction: Correction) -> Edit:
     editor, sketch = Editor(elements), elements.sketch
     editor.tables["corrections"] = withdrawn(sketch, correction.strokes) | {sketch.new_id(): correction}
     stored = {each.id: each for stroke in correction.strokes if (each := sketch.element_of(stroke))}
+    if not stored and (draft := elements.get(correction.strokes[0])) and _moves_an_end(editor, draft, correction):
+        stored = {draft.id: draft}  # read from its ink again, it would go on pointing where it was drawn
     for element in stored.values():
         is_same_item = element.strokes == correction.strokes and element.item.kind == correction.kind
         if not (is_same_item and element is elements.get(element.key) and _amend(editor, element, correction)):
             editor.remove(element)
     moving.settle(editor)
     return editor.edit("Correct", keeps_reading=bool(editor.changed))
+
+
+def _moves_an_end(editor: Editor, join: Element, said: Correction) -> bool:
+    ends = ((said.source, join.item.source), (said.target, join.item.target))
+    return bool(join.connector) and any(new is not None and editor.get(new) is not editor.get(old) for new, old in ends)
 
 
 def _amend(editor: Editor, element: Element, said: Correction) -> bool:

@@ -132,8 +132,9 @@ class ItemMenu(Panel):
             yield "This is text", "type", saying(Correction(item.strokes, TEXT))
             if not self._all_symbols:
                 yield "Another symbol", "shapes", partial(setattr, self, "_all_symbols", True)
-        if role is Role.ARROW and item.source is not None and item.target is not None:
-            yield "Reverse", "arrow-left-right", saying(replace(self._said(), source=item.target, target=item.source))
+        shown = element.item if (element := board.elements.get(item.key)) else item  # its ends go by its head
+        if role is Role.ARROW and shown.source is not None and shown.target is not None:
+            yield "Reverse", "arrow-left-right", saying(replace(self._said(), source=shown.target, target=shown.source))
         if role in CONNECTORS:
             for end in ("start", "end"):
                 yield f"Reattach {end}", "link", self.then_close(partial(self._reattach, end))
