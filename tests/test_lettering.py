@@ -171,3 +171,20 @@ def test_a_word_that_runs_into_a_doubtful_one_stays_ink_with_it():
     words = (*sure, Word("no", doubtful.strokes + last.strokes[:1]), Word("room", last.strokes[1:]))
     page.items[0] = line = replace(line, words=words, confidence=0.1, word_confidences=(1, 1, 1, 1, 0.1, 1))
     assert [typed.text for typed in type_of(page.diagram(), line)] == ["water", "each", "plant", "in"]
+
+
+def test_a_word_that_is_pointed_at_along_its_length_stays_as_long():
+    (page := Page()).text("green apples", 300 + 20j)
+    word = page.text("planet", 300 + 100j)
+    for key in word.strokes:
+        page.strokes[key] = Stroke(key, (page.strokes[key].points - 300 - 100j) * 1.35 + 300 + 100j)
+    for x in (242, 358):
+        page.shape("arrow", [x + 170j, x + 120j], [x - 6 + 130j, x + 120j, x + 6 + 130j], target=word)
+    (typed,) = type_of(page.diagram(), word)
+    assert typed.box.left < 248 and typed.box.right > 352
+
+
+def test_a_line_is_not_cut_into_many_scraps_of_type_and_ink():
+    line = (page := Page()).text("water a plant in green a room", 300 + 100j)
+    page.items[0] = line = replace(line, confidence=0.1, word_confidences=(1, 0.1, 1, 0.1, 1, 0.1, 1))
+    assert page.diagram().marks(line) is None

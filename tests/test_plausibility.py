@@ -115,6 +115,7 @@ def test_a_bare_stroke_is_a_digit_only_among_digits():
     tick = strokes_read_as(page := Page(), "1", [0, 24j])
     ticks = strokes_read_as(page, "1111", *([x + 300j, x + 324j] for x in (0, 30, 60, 90)))
     page.text("2", 40 + 270j)
+    changed(page, page.text("01", 90 + 270j), confidence=0.1)
     assert not shown(page, tick) and not shown(page, ticks)
     page.text("2", 50j)
     page.text("0110", 40 + 360j)

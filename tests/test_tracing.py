@@ -80,3 +80,7 @@ def test_a_star_and_a_pair_of_legs_are_no_heads():
     star = 24 * np.exp(0.8j * np.pi * np.arange(6) + 0.8j * np.pi)
     assert traced([star[-2], *star[:-1]]).stray
     assert traced([0, 60], [62 - 7j, 44, 62 + 7j]).stray
+
+
+def test_a_curl_round_a_short_stroke_is_no_head():
+    assert traced([0, 7 + 4j, 13 - 2j], 4 + 7 * np.exp(1j * np.linspace(0.6, -3.2, 20))).stray

@@ -33,6 +33,8 @@ _GUESSED_SMALL, _OUTWEIGHED = 0.82, 3  # a size gives way sooner to a line that 
 _USE_COUNTS = 0.15  # how much being used more makes up for being further off, as a ratio of logarithms
 _MOST_ENLARGED = 1.75  # even for those: digits under a heading are not of its size
 _MOST_SPREAD = 1.3  # times the size that a line's own ink has room for
+_FEWEST_POINTED_AT = 4  # characters; arrows to a shorter word mean all of it
+_MOST_OVERRUN = 3.0  # type sizes by which it may then be longer than its ink
 _WHOLE_LINE = 12  # characters
 _LONGEST_CHAIN = 40  # lines that are followed back, so that a line's cost does not grow with the page
 _SAME_MARGIN = 0.65  # type sizes by which left edges may differ and still be meant as one
@@ -142,14 +144,26 @@ def _page_size(diagram: "Diagram", text: Item) -> float:
 
 def _with_room(diagram: "Diagram", text: Item, line: Writing, wanted: float) -> float:
     """The wanted size, or the largest below it that fits. A cramped line may spread over blank paper beside it."""
+    if _is_pointed_along(diagram, text, line):
+        return typesetting.stepped(line.length / text_width(line.text, 1), line.pixel)
     if wanted <= line.largest:
         return wanted
     size = min(wanted, typesetting.stepped(_MOST_SPREAD * line.largest, line.pixel, down=True))
     overrun = max(text_width(line.text, size) - line.length, 0)
     beside = Box.at(line.box.centre, line.box.width + 2 * overrun, min(line.box.height, size) / 2)
     others = (other for other in diagram.near(beside) if other.key != text.key)
-    is_free = line.turn == 1 and not any(ink_lines(diagram, other).intersects(shapely.box(*beside)) for other in others)
+    may_spread = line.turn == 1 and overrun < _MOST_OVERRUN * size
+    is_free = may_spread and not any(ink_lines(diagram, other).intersects(shapely.box(*beside)) for other in others)
     return size if is_free else typesetting.stepped(line.largest, line.pixel, down=True)
+
+
+def _is_pointed_along(diagram: "Diagram", text: Item, line: Writing) -> bool:
+    """Whether arrows point at different characters of one word, which must then be as long as its ink."""
+    if " " in line.text or len(line.text) < _FEWEST_POINTED_AT or line.turn != 1 or line.is_rewritten:
+        return False
+    arrows = (other for other in diagram.reading.referrers(text) if other.target in text.strokes)
+    tips = [tip for arrow in arrows if line.box.left < (tip := diagram.traced(arrow).shaft[-1].real) < line.box.right]
+    return bool(tips) and max(tips) - min(tips) > line.length / 2
 
 
 def _shared_size(in_use: list[_TypeSize], line: Writing) -> float:

@@ -94,6 +94,8 @@ def is_fair_likeness(head: str, ink: Sequence[Points], shaft: Points, pixel: flo
     size = max(depth, np.ptp(local.imag))
     if depth > _SHORTEST_TRIANGLE * size and barbs.real.min() > local.real.max() - _SPLAYED * depth:
         return False  # it opens forwards, as legs do
+    if depth > abs(shaft[-1] - shaft[0]):
+        return False  # it curls right round the shaft
     bulge = shapely.distance(hull_of(np.append(barbs, 0)), shapely.points(as_xy(local))).max()
     return bool(sum(map(path_length, ink)) < _HEAVY_HEAD * path_length(shaft) or bulge < _MOST_BULGE * size)
 

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from sketchapp.beautify.sureness import SURE_LONE
+from sketchapp.beautify.sureness import SURE_LONE, is_sure
 from sketchapp.ink.geometry import Box, path_length
 from sketchapp.notation import flattened
 from sketchapp.recognition.reading import Item
@@ -49,4 +49,4 @@ def _bare_strokes(diagram: "Diagram", text: Item) -> int:
 def _has_company(diagram: "Diagram", text: Item, count: int) -> bool:
     box, number = diagram.box(text), r"[\d ]+" if count <= _LONGEST_NUMBER else r"[01 ]{2,}"
     others = (other for other in diagram.near(box.grown(_COMPANY * box.height)) if other.key != text.key)
-    return any(other.text and re.fullmatch(number, other.text) for other in others)
+    return any(other.text and is_sure(other) and re.fullmatch(number, other.text) for other in others)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from sketchapp.beautify.diagram import Diagram
 
 _LEAST_TYPED, _FEWEST_TYPED = 0.6, 2  # the share of a line's strokes, and its words, that are worth typing among ink
+_MOST_INKED_RUNS = 2  # of words: a line that changes between type and ink more often reads worse than its ink
 _CRAMMED = 0.7  # of the size that a line wants: rather than shrink further, it wraps
 # The rest are in type sizes.
 _SHORTEST_ROW = 10.0
@@ -133,7 +134,8 @@ def _is_worth_typing(text: Item, doubtful: list[int]) -> bool:
     """Whether enough of an unsure line's words are sure for type among its ink to read well."""
     inked = sum(len(text.words[at].strokes) for at in doubtful)
     is_mostly_sure = inked <= (1 - _LEAST_TYPED) * len(text.strokes)
-    return bool(doubtful) and is_mostly_sure and len(text.words) - len(doubtful) >= _FEWEST_TYPED
+    runs = sum(at - 1 not in doubtful for at in doubtful)
+    return 0 < runs <= _MOST_INKED_RUNS and is_mostly_sure and len(text.words) - len(doubtful) >= _FEWEST_TYPED
 
 
 def _placings(diagram: "Diagram", text: Item, line: Writing, fixed: list[int]) -> Iterator[Writing]:

@@ -111,7 +111,7 @@ def _sizes(text: str, spread: float, ink: Box, pixel: float) -> tuple[float, flo
     by_height = spread / (_SMALL_SPREAD + _RISING_SPREAD * rises + _FALLING_SPREAD * falls) / pixel
     by_height = pixel * min(by_height, _BODY * (by_height / _BODY) ** _EVENING)
     if len(letters) < 3:
-        written = _LABEL_GROWTH * by_height
+        written = max(_LABEL_GROWTH * by_height, min(ink.height, _BODY * pixel))
         return max(written, _LEAST_LABEL * pixel), max(_LABEL_OVERRUN * filling, _LABEL_HEIGHT * ink.height)
     if filling < _CRAMMED * by_height:  # the user has put in more words than were written, so only the height tells
         return max(by_height, min(spread / (_SMALL_SPREAD + _RISING_SPREAD), _BODY * pixel)), _OVERRUN * filling
