@@ -72,4 +72,5 @@ def cuts(lines: shapely.Geometry, text: Box, margin: float = 0) -> bool:
 
 
 def newly_cuts(drawn: shapely.Geometry, written: Box, shown: shapely.Geometry, typed: Box) -> bool:
+    """Whether the shown lines run through type whose handwriting their ink kept clear of."""
     return cuts(shown, typed) and not drawn.intersects(shapely.box(*written))

@@ -1,5 +1,7 @@
 """Finds a connector's clean course, straight, elbowed or curved, and puts its ends on its nodes."""
 
+from typing import NamedTuple
+
 import numpy as np
 import shapely
 
@@ -23,10 +25,7 @@ from sketchapp.render.forms import Form
 _NEARLY_LEVEL = 0.19  # the sine of the largest angle that is taken for an unsteady level or upright line
 _SMOOTHED_STEP = 12.0  # pixels between the points of a course that follows its ink
 _FURTHEST_PULL = 60.0  # pixels by which an end may be moved to reach its node
-_MAIN_RUN, _WOBBLE = (
-    0.85,
-    1.1,
-)  # a share of the length that is all of it, if the rest turns by fewer radians
+_MAIN_RUN, _WOBBLE = 0.85, 1.1  # a share of the length that is all of it, if the rest turns by fewer radians
 _ALONG_AXIS = 0.88  # the cosine of the largest angle between an elbow's leg and its axis
 _CORNER, _MOST_LEGS = 0.6, 5  # radians; legs of a bent course
 _TURN_A_POINT, _MOST_POINTS = 0.8, 40  # radians that a curve turns for each point that it is drawn through
@@ -37,13 +36,33 @@ _PULL_TO_MIDDLE, _USUAL_PULL = {"rectangle": 0.4, "diamond": 1.0}, 0.6
 _WELL_WITHIN, _WITHIN = 0.8, 0.85
 
 
+class _Allowance(NamedTuple):
+    """A tolerance that grows with the connector."""
+
+    pixels: float
+    share: float  # of its length
+
+    def of(self, length: float, pixel: float) -> float:
+        return self.pixels * pixel + self.share * length
+
+
+_LEAST_BOW, _SHORT_BOW, _LONG_BOW = 5.0, 0.075, _Allowance(12, 0.025)  # of a straight line: pixels; a share; at most
+_LEAST_CORNER, _SURE_CORNER = (
+    _Allowance(3, 0.022),
+    16.0,
+)  # how far a corner stands out; in pixels, however long the line
+_STUB, _STUB_SHARE = 14.0, 1 / 8  # a leg shorter than both, in pixels and as a share of the length, is none
+_OFF_ELBOWS, _OFF_CORNERS = _Allowance(4, 0.018), _Allowance(0.8, 0.004)  # the ink's mean distance from such a course
+
+
 def course_of(shaft: Points, pixel: float) -> Course:
     """The simplest course that the shaft may have been meant as: straight, elbowed, bent at corners, or else curved."""
     length, ends = path_length(shaft), shaft[[0, -1]]
-    most_bow = max(5 * pixel, min(0.075 * length, 12 * pixel + 0.025 * length))
+    most_bow = max(_LEAST_BOW * pixel, min(_SHORT_BOW * length, _LONG_BOW.of(length, pixel)))
     if distances_to(ends, shaft).max() < most_bow:
         return Course(STRAIGHT, ends)
-    least_corner, shortest_leg = min(3 * pixel + 0.022 * length, 16 * pixel), min(14 * pixel, length / 8)
+    least_corner = min(_LEAST_CORNER.of(length, pixel), _SURE_CORNER * pixel)
+    shortest_leg = min(_STUB * pixel, _STUB_SHARE * length)
     corners = _without_stubs(simplify(shaft, least_corner), shortest_leg)
     runs = np.diff(corners)
     most_aside = np.abs(np.angle(runs / (ends[1] - ends[0] + 1e-9))).max()
@@ -52,10 +71,10 @@ def course_of(shaft: Points, pixel: float) -> Course:
     axes = np.array([nearest_axis(run) for run in runs.tolist()])
     if len(runs) > 1 and ((unit(runs) / axes).real > _ALONG_AXIS).all():
         turns = np.flatnonzero(np.diff(axes)) + 1
-        elbows, elbow_slack = _squared(corners[[0, *turns, -1]]), 4 * pixel + 0.018 * length
+        elbows, elbow_slack = _squared(corners[[0, *turns, -1]]), _OFF_ELBOWS.of(length, pixel)
         if len(turns) and distances_to(elbows, shaft).mean() < elbow_slack:
             return Course(ELBOWED, elbows)
-    turning, corner_slack = np.abs(np.angle(runs[1:] / runs[:-1])), 0.8 * pixel + 0.004 * length
+    turning, corner_slack = np.abs(np.angle(runs[1:] / runs[:-1])), _OFF_CORNERS.of(length, pixel)
     has_corners = len(runs) <= _MOST_LEGS and (turning > _CORNER).all()
     if has_corners and distances_to(corners, shaft).mean() < corner_slack:
         return Course(BENT if len(runs) > 1 else STRAIGHT, corners)

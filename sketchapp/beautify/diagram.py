@@ -135,6 +135,7 @@ class Diagram(Graph):
         return bool(marks) and not any(isinstance(mark, Stroke) for mark in marks or ())
 
     def wants_clean(self, item: Item) -> bool:
+        """Whether it is sure enough, or has been asked for. It may still have no look that is true."""
         element = self.element(item)
         if item.keep_ink or self.best_guess:
             return not item.keep_ink
@@ -223,6 +224,7 @@ class Diagram(Graph):
 
     @remembered
     def writing(self, item: Item) -> Writing | None:
+        """The line with its size and margin, if all of it is to be typed."""
         if not item.text or UNKNOWN in item.text or not self.wants_clean(item):
             return None
         if stored := self.stored_type(item):
@@ -272,6 +274,7 @@ class Diagram(Graph):
         return pen_of(self.strokes[item.key], curve)._replace(dashed=dashed, fill=fill)
 
     def shape_marks(self, item: Item) -> tuple[Mark, ...] | None:
+        """The general look of a connector, a node or a mark; None if it has none that is true."""
         if connector := self.connector(item):
             pen = self.line(item, connector.course.curve)
             return connector_marks(connector, pen.width, pen.colour, self.pixel(item))
@@ -292,6 +295,7 @@ class Diagram(Graph):
         return (self.connector(item) or self.traced(item)).heads
 
     def own_form(self, item: Item) -> Form | None:
+        """The form of one of the pack's own symbols, fitted to its ink."""
         return None
 
     def own_contacts(self, item: Item) -> tuple[Contact, ...]:
@@ -303,7 +307,9 @@ class Diagram(Graph):
         return None
 
     def own_layout(self, item: Item, form: Form) -> Layout:
+        """That form with its text set in it."""
         return nodes.arranged(self, item, form)
 
     def own_marks(self, item: Item) -> tuple[Mark, ...] | None:
+        """All that is drawn for one of the pack's own symbols."""
         return self.shape_marks(item)

@@ -24,6 +24,12 @@ _CORNER_SNAP = 0.17  # of a triangle's box: a corner this near its edge or middl
 _SMALL_CIRCLE = 90.0  # pixels
 _LONG = 1.4  # the ratio of an ellipse's axes, for it to have a direction
 _FLAT = 1e-3  # of its diagonal: ink thinner than this has no area
+# Ratios of sides that were meant to be equal. Small circles are drawn less well.
+_SQUARISH, ROUNDISH, _SMALL_ROUNDISH = 1.08, 1.16, 1.4
+_ROUNDINGS = (0.15, 0.28, 0.5)  # of a rounded rectangle's shorter side
+_SHEARS = (0.3, 0.5, 0.8, 1.2, -0.3, -0.5, -0.8, -1.2)  # a parallelogram's overhang, in its heights
+_DIAMOND_SCALES = (0.9, 1.15)  # of its ink's box: the least and the most
+_SHARPENED = 1.05  # how much larger a triangle is than its ink, since hands round corners off
 
 
 def ink_cloud(paths: Sequence[Points]) -> tuple[Points, Points]:
@@ -36,6 +42,7 @@ def ink_cloud(paths: Sequence[Points]) -> tuple[Points, Points]:
 
 
 def misfit(form: Form, points: Points) -> float:
+    """The root mean square distance from the points to the form."""
     return float(np.sqrt((np.min([distances_to(path, points) for path in form.paths], axis=0) ** 2).mean()))
 
 
@@ -82,13 +89,13 @@ def squared(box: Box, within: float) -> Box:
 def _rectangle(points: Points, steps: Points, level_within: float = _LEVEL) -> Form:
     angle = cmath.phase(complex((steps**4 / (np.abs(steps) ** 3 + 1e-18)).sum())) / 4
     turn = cmath.rect(1, angle if abs(angle) > level_within else 0)
-    box = squared(_sides(points / turn), 1.08)
+    box = squared(_sides(points / turn), _SQUARISH)
     return Form("rectangle", Box.at(box.centre * turn, box.width, box.height), curves.polygon(RECTANGLE), turn=turn)
 
 
 def _rounded_rectangle(points: Points, steps: Points) -> Form:
     plain = _rectangle(points, steps)
-    options = (replace(plain, figure="rounded-rectangle", pattern=None, rounding=share) for share in (0.15, 0.28, 0.5))
+    options = (replace(plain, figure="rounded-rectangle", pattern=None, rounding=share) for share in _ROUNDINGS)
     return min(options, key=lambda form: misfit(form, points))
 
 
@@ -133,14 +140,14 @@ def _parallelogram(points: Points, steps: Points) -> Form:
         corners = (lean, 1, 1 - lean + 1j, 1j) if shear > 0 else (0, 1 - lean, 1 + 1j, lean + 1j)
         return Form("parallelogram", whole, curves.polygon(corners))
 
-    return min(map(leaning, (0.3, 0.5, 0.8, 1.2, -0.3, -0.5, -0.8, -1.2)), key=lambda form: misfit(form, points))
+    return min(map(leaning, _SHEARS), key=lambda form: misfit(form, points))
 
 
 def _diamond(points: Points, steps: Points) -> Form:
     box = Box.around(points)
     shares = box.shares(points) - 0.5 - 0.5j
     fullness = float(np.median(2 * (np.abs(shares.real) + np.abs(shares.imag))))
-    scale = min(max(fullness, 0.9), 1.15)
+    scale = float(np.clip(fullness, *_DIAMOND_SCALES))
     return Form("diamond", Box.at(box.centre, box.width * scale, box.height * scale), curves.polygon(DIAMOND))
 
 
@@ -151,7 +158,7 @@ def _hull(points: Points, count: int) -> Points:
 def _triangle(points: Points, steps: Points) -> Form:
     trios = _hull(points, 36)[np.array(list(combinations(range(36), 3)))]
     corners = trios[np.abs(((trios[:, 1] - trios[:, 0]) * (trios[:, 2] - trios[:, 0]).conj()).imag).argmax()]
-    corners = corners.mean() + 1.05 * (corners - corners.mean())  # hands round corners off
+    corners = corners.mean() + _SHARPENED * (corners - corners.mean())
     box = Box.around(corners)
     shares = box.shares(corners)
     across, down = (
@@ -166,7 +173,7 @@ def _ellipse(points: Points, steps: Points) -> Form:
     centre = Box.around(ring).centre
     angle = cmath.phase(complex(((ring - centre) ** 2).sum())) / 2
     options = []
-    roundish = 1.16 if Box.around(ring).diagonal > _SMALL_CIRCLE else 1.4  # small circles are drawn less well
+    roundish = ROUNDISH if Box.around(ring).diagonal > _SMALL_CIRCLE else _SMALL_ROUNDISH
     for turn in (1 + 0j, cmath.rect(1, angle)):
         box = Box.around(ring / turn)
         scale = float(np.median(2 * np.abs(box.shares(points / turn) - 0.5 - 0.5j)))
@@ -207,11 +214,16 @@ def _ellipse_along_ink(points: Points) -> Form:
     return Form("ellipse", Box.at(box.centre * turn, box.width, box.height), turn=turn)
 
 
+def is_flat(paths: Sequence[Points]) -> bool:
+    """Whether the ink has no area."""
+    box = Box.around(np.concatenate(paths))
+    return min(box.width, box.height) <= _FLAT * box.diagonal
+
+
 def fit(figures: Sequence[str], paths: Sequence[Points]) -> Form | None:
     """The best of these figures for the ink; None if the ink has no area."""
-    box = Box.around(np.concatenate(paths))
     known = [name for name in figures if name in FITTERS]
-    if min(box.width, box.height) <= _FLAT * box.diagonal or not known:
+    if is_flat(paths) or not known:
         return None
     points, steps = ink_cloud(paths)
     forms = [form for name in known if min((form := FITTERS[name](points, steps)).box.width, form.box.height) > 0]

@@ -23,6 +23,7 @@ ROW_STEP = 2**40  # the lines of typed text have its id as their key, plus this 
 
 
 def note_id(key: int) -> int:
+    """The id of the typed text that a line is of. Any other key is left as it is."""
     return key % ROW_STEP
 
 
@@ -82,6 +83,7 @@ class Graph:
         return self.memory.forget((*keys, *related), touched)
 
     def take_highlights(self, edit: Edit, reverse: Edit) -> set[int]:
+        """Takes in the highlighter strokes of an edit. Returns the keys of the items that they may affect."""
         old, new = (
             {key: stroke.box for key, stroke in each.strokes.items() if stroke and stroke.style.highlighter}
             for each in (reverse, edit)
@@ -122,9 +124,11 @@ class Graph:
         return self._known[item.key][1]
 
     def pixel(self, item: Item) -> float:
+        """The world size of a screen pixel when the item was drawn."""
         return self.strokes[item.key].pixel
 
     def near(self, box: Box) -> list[Item]:
+        """The items whose boxes meet this one, in drawing order."""
         self.memory.note_region(box)
         return [self._known[key][0] for key in sorted(self._index.meeting(box))]
 
@@ -202,6 +206,7 @@ class Graph:
         return [" ".join(plain(lines[at].text or "") for at in row) for row in rows]
 
     def caption(self, item: Item) -> str:
+        """What a text says, or else all the text that names the item, on one line."""
         if item.key in self.sketch.notes and item.of is None:  # all its lines are one thing
             return " ".join(self.sketch.notes[item.key].text.split())
         return plain(item.text or "") if item.is_text else " ".join(self.rows(self.reading.texts_of(item)))

@@ -27,11 +27,12 @@ if TYPE_CHECKING:
 _SHORTEST = 4.0  # pixels
 _CLEARANCE = 14.0  # pixels between a rerouted connector and the nodes that it passes
 FURTHEST_PULL = 28.0  # pixels by which an end may be carried on to reach its node
-Heads = tuple[str | None, str | None]
 _MOST_STRETCH = 0.2  # the same, as a share of the connector's length
 _HEAD_BASE, _SAME_WAY = 12.0, 0.87  # the pixels of a shaft that aim its head; the cosine of the most that it is turned
-_WELL_INSIDE = 0.2  # of a node's shorter side
+_WELL_INSIDE, _GRAZE = 0.2, 0.25  # of a node's shorter side: how deep a pointer starts; how far a course may cut it
 _FURTHER_THROUGH = 1.5  # times as far through a node as its ink ran
+_ROUND_TEXT, _TEXT_ROUNDING = 0.3, 0.4  # the unseen ring round bare text: its margin in type sizes, and its corners
+Heads = tuple[str | None, str | None]
 
 
 def traced(graph: Graph, item: Item) -> Trace:
@@ -130,7 +131,7 @@ def _met_form(diagram: "Diagram", item: Item, end: Item | None, tip: complex) ->
         inside = depth > max(claims.APART * diagram.pixel(item), _WELL_INSIDE * min(drawn.box.width, drawn.box.height))
         return None if inside or not drawn.encloses else layout.form
     typed = diagram.typed(end) if end.is_text else None
-    return Form("text", typed.box.grown(0.3 * typed.size), rounding=0.4) if typed else None
+    return Form("text", typed.box.grown(_ROUND_TEXT * typed.size), rounding=_TEXT_ROUNDING) if typed else None
 
 
 def _alone_at(diagram: "Diagram", item: Item, node: Item | None, tip: complex) -> bool:
@@ -233,7 +234,7 @@ def _cut_through(diagram: "Diagram", course: Course, drawn: Points) -> list[Box]
     nearby = diagram.near(Box.around(course.points).grown(Box.around(drawn).diagonal / 4))
     forms = [(layout.form, diagram.fitted(other)) for other in nearby if (layout := diagram.layout(other))]
     for form, fitted in forms:
-        allowed = 0.25 * min(form.box.width, form.box.height)
+        allowed = _GRAZE * min(form.box.width, form.box.height)
         if (
             fitted
             and course.line.intersection(form.area).length

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from sketchapp.beautify import compound, drawio_styles, fitting, tables
-from sketchapp.ink.geometry import Box, Points
+from sketchapp.ink.geometry import Points
 from sketchapp.render.forms import Form
 
 Fitter = Callable[[Sequence[Points], float], Iterable[Form]]  # given ink and the size of a pixel; the tidiest first
@@ -14,6 +12,8 @@ Fitter = Callable[[Sequence[Points], float], Iterable[Form]]  # given ink and th
 
 @dataclass(frozen=True)
 class Look:
+    """How one figure is fitted and exported."""
+
     fit: Fitter
     dot: str  # Graphviz attributes
     mermaid: str = "[{}]"  # brackets round a label
@@ -75,8 +75,7 @@ LOOKS = {
 
 def forms_for(figures: Sequence[str], paths: Sequence[Points], pixel: float) -> Iterator[Form]:
     """The clean forms that the ink might be shown as, the likeliest figure's first. Ink with no area has none."""
-    box = Box.around(np.concatenate(paths))
-    if min(box.width, box.height) <= 1e-3 * box.diagonal:
+    if fitting.is_flat(paths):
         return
     options = [forms for figure in figures if figure in LOOKS and (forms := list(LOOKS[figure].fit(paths, pixel)))]
     if len(options) > 1:

@@ -46,6 +46,7 @@ def ink_lines(graph: Graph, item: Item) -> shapely.Geometry:
 
 @remembered
 def ink_points(graph: Graph, item: Item) -> Points:
+    """A few points of each stroke, by which to tell what holds the item."""
     return np.concatenate([resample(path, 1, least=6, most=6) for path in graph.paths(item)])
 
 

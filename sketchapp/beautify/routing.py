@@ -12,9 +12,19 @@ from sketchapp.ink.geometry import Box, Floats, Points, as_line, as_xy, nearest_
 Node = tuple[int, int]
 _MOVES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 _BLOCKED = 60.0  # times its length: a way through an obstacle is taken only if there is no other
+_CLOSE_TOLL, _ASTRAY_TOLL = 0.7, 0.25  # likewise, for passing close to one, and for each margin away from the guide
+_TAKEN = 3 * _BLOCKED  # for each step along another route
+_TURN_BACK = 20  # in bends
+# The rest are in margins.
+_BEND = 4  # the length that a bend is worth
+_TOUCHING, _CLOSE = 0.05, 0.9  # from an obstacle
+_LANE = 0.45  # either side of another route
+_ON_GUIDE, _FURTHEST_ASTRAY = 0.7, 8
 
 
 class Grid:
+    """Level and upright lines through the places that matter, with the cost of each step along them."""
+
     def __init__(
         self,
         lines_through: Iterable[complex],
@@ -30,7 +40,7 @@ class Grid:
             [*lines_through, *(corner for box in obstacles for corner in box.grown(margin).places([0, 1 + 1j]))]
         )
         self.xs, self.ys = np.unique(places.real.round(4)), np.unique(places.imag.round(4))
-        self.bend = 4 * margin
+        self.bend = _BEND * margin
         self._points = self.xs[:, None] + 1j * self.ys
         self._costs = [
             self._cost(self._points[:-1], self._points[1:], obstacles, margin, guide),
@@ -38,26 +48,25 @@ class Grid:
         ]
         for start, end in (leg for route in taken for leg in pairwise(route.tolist())):
             upright = abs((end - start).imag) > abs((end - start).real)
-            left, top, right, bottom = Box.around(np.array([start, end])).grown(0.45 * margin)
+            left, top, right, bottom = Box.around(np.array([start, end])).grown(_LANE * margin)
             first, second = (
                 (self._points[:, :-1], self._points[:, 1:]) if upright else (self._points[:-1], self._points[1:])
             )
-            self._costs[upright] += (
-                3
-                * _BLOCKED
-                * ((second.real > left) & (first.real < right) & (second.imag > top) & (first.imag < bottom))
+            self._costs[upright] += _TAKEN * (
+                (second.real > left) & (first.real < right) & (second.imag > top) & (first.imag < bottom)
             )
 
     @staticmethod
     def _cost(starts: Points, ends: Points, obstacles: Sequence[Box], margin: float, guide: Sequence[Points]) -> Floats:
         middles, rate = (starts + ends) / 2, np.ones(starts.shape)
         for box in obstacles:
-            for reach, toll in ((0.05 * margin, _BLOCKED), (0.9 * margin, 0.7)):
+            for reach, toll in ((_TOUCHING * margin, _BLOCKED), (_CLOSE * margin, _CLOSE_TOLL)):
                 left, top, right, bottom = box.grown(reach)
                 rate += toll * ((ends.real > left) & (starts.real < right) & (ends.imag > top) & (starts.imag < bottom))
         if guide and middles.size:
             ink = shapely.MultiLineString([as_line(path).simplify(margin / 4) for path in guide])
-            rate += 0.25 * (shapely.distance(ink, shapely.points(as_xy(middles))) / margin - 0.7).clip(0, 8)
+            astray = shapely.distance(ink, shapely.points(as_xy(middles))) / margin - _ON_GUIDE
+            rate += _ASTRAY_TOLL * astray.clip(0, _FURTHEST_ASTRAY)
         return rate * np.abs(ends - starts)
 
     def node(self, point: complex) -> Node:
@@ -101,7 +110,7 @@ class Grid:
     def _turn(self, before: Node, after: Node) -> float:
         if before in ((0, 0), after):
             return 0.0
-        return self.bend * (1 if before[0] != -after[0] else 20)
+        return self.bend * (1 if before[0] != -after[0] else _TURN_BACK)
 
 
 def square_route(
@@ -116,7 +125,7 @@ def square_route(
     round_about = (corner for box in ends for corner in box.grown(margin).places([0, 1 + 1j]))
     between = Box.around(np.concatenate([box.places([0, 1 + 1j]) for box in ends])).centre
     quarters = [
-        Box.around(box.places([0.5 + 0.5j, corner])).grown(-0.1 * margin)
+        Box.around(box.places([0.5 + 0.5j, corner])).grown(-2 * _TOUCHING * margin)
         for box in ends
         for corner in (0, 1, 1j, 1 + 1j)
         if box.diagonal

@@ -23,6 +23,7 @@ _SOLID = 0.75  # the share of a patch that ink covers when it is a blot rather t
 _FILLED = 0.6  # the share of a region that must be hatched for all of it to be meant
 _WITHIN = 0.85  # the share of the ink that the tint must cover
 _MOST_REGIONS = 12  # outlines near the hatching, so that its cost stays small
+_SHRUNK, _ROUNDED = 1.3, 0.4  # of the reach by which the strokes were widened
 
 
 def tint(diagram: "Diagram", item: Item) -> tuple[Line, ...] | None:
@@ -32,7 +33,9 @@ def tint(diagram: "Diagram", item: Item) -> tuple[Line, ...] | None:
         return None
     reach = min(_BRIDGED * box.diagonal, _MOST_BRIDGED * pixel)
     widened = shapely.union_all(shapely.buffer(shapely.get_parts(ink), reach, quad_segs=4))
-    patch = widened.buffer(-1.3 * reach, quad_segs=4).buffer(0.4 * reach, quad_segs=4)  # closed up, then rounded
+    patch = widened.buffer(-_SHRUNK * reach, quad_segs=4).buffer(
+        _ROUNDED * reach, quad_segs=4
+    )  # closed up, then rounded
     first = diagram.ink(item)[0]
     if ink.length * first.width >= _SOLID * patch.area:
         return None

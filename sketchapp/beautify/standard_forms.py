@@ -20,6 +20,8 @@ _CORNERS = {
 _ROUNDING = 0.22  # of the shorter side
 _INNER_RING = 0.06  # of the size, between a double ellipse's rings
 _LID = 0.2  # of a cylinder's height
+_HEAD = 0.13  # the radius of an actor's, of its height
+_LIMBS = ([0.5 + 0.26j, 0.5 + 0.7j], [0.38j, 1 + 0.38j], [0.1 + 1j, 0.5 + 0.7j, 0.9 + 1j])  # its body, arms and legs
 
 
 def standard_form(figure: str | None, box: Box) -> Form | None:
@@ -42,9 +44,8 @@ def standard_form(figure: str | None, box: Box) -> Form | None:
         base = lid[lid.imag >= lid.imag.mean()] + 1j * (1 - _LID) * box.height
         forms = compound.cylinder([lid, resample(base, 1, 30, 30)])
     elif figure == "actor":
-        head = curves.flattened(curves.disc(box.places([0.5 + 0.13j])[0], min(0.13 * box.height, box.width / 2)))
-        limbs = ([0.5 + 0.26j, 0.5 + 0.7j], [0.38j, 1 + 0.38j], [0.1 + 1j, 0.5 + 0.7j, 0.9 + 1j])
-        forms = compound.actor([head, *map(box.places, limbs)])
+        head = curves.flattened(curves.disc(box.places([0.5 + 1j * _HEAD])[0], min(_HEAD * box.height, box.width / 2)))
+        forms = compound.actor([head, *map(box.places, _LIMBS)])
     else:
         return None
     return next((replace(form, box=box) for form in forms), None)

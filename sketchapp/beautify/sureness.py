@@ -8,6 +8,7 @@ SURE_WORD = 0.75  # in a line that is unsure, the other words are held to more
 
 
 def is_sure(item: Item) -> bool:
+    """Whether it is probably right. A line is as sure as its least sure word."""
     return item.confidence >= (SURE_TEXT if item.is_text else SURE_SHAPE)
 
 

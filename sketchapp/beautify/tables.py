@@ -15,6 +15,7 @@ _CORNER = 3.0  # pixels by which a stroke must bend to have a corner
 _SHORTEST_RUN = 9.0  # pixels
 _ONE_RULE = 6.0  # pixels between runs that are the same rule, gone over again or carried on
 _MEETS = 14.0  # pixels by which a rule may stop short of another, or run past it
+_MEETS_SHARE = 0.3  # the same, of the narrowest cell
 _SLASH = 0.35  # the least slope of a stroke that is no rule
 _EVEN = 0.18  # of a cell: the furthest that a rule is moved to make the cells equal
 _ALONG = 1.5  # how many times further a level run goes along than up or down
@@ -90,7 +91,7 @@ def _ruled(
     rules: list[Rule], rows: tuple[Floats, Floats], columns: tuple[Floats, Floats], pixel: float
 ) -> list[Points]:
     """`rows` and `columns` each give the edges as drawn, and where those are to be."""
-    reach = max(_MEETS * pixel, 0.3 * float(np.diff(columns[0]).min()))
+    reach = max(_MEETS * pixel, _MEETS_SHARE * float(np.diff(columns[0]).min()))
 
     def placed(x: float) -> float:
         nearest = np.abs(columns[0] - x).argmin()

@@ -40,6 +40,10 @@ _DASH_TURN, _PIECE_TURN, _TURNED_BACK = 0.72, -0.45, -0.3
 _STEP_ASIDE, _LONGEST_STEP_ASIDE = 0.5, 20.0  # the cosine of the least turn to a head's first barb; its pixels
 _PARALLEL = 0.2  # the sine of the angle between two shafts
 _LARGEST_HOOK, _LARGEST_HEAD, _SECOND_SHAFT = 0.8, 0.9, 0.4  # of the shaft's length
+_LAST_STRETCH = 20.0  # pixels of a shaft that give the way in which it goes on
+_ASIDE, _GAP_ASIDE = 3.0, 0.4  # how far off that the next dash may begin: pixels, and a further share of the gap
+_EACH_SIDE = 0.12  # of a head's width, that lies on either side of the shaft
+_SHORT_STRAIGHTNESS, _LONG_STRAIGHTNESS = 2, 0.3  # the powers with which it counts towards being the shaft
 
 
 class Trace(NamedTuple):
@@ -94,18 +98,18 @@ def _without_first_barb(shaft: Points, head: Points, pixel: float) -> tuple[Poin
 
 def _continues(shaft: Points, path: Points, pixel: float) -> float | None:
     """The gap, if this stroke carries the shaft on from its end."""
-    length, span, onward = path_length(path), path[-1] - path[0], end_heading(shaft, 20 * pixel)
+    length, span, onward = path_length(path), path[-1] - path[0], end_heading(shaft, _LAST_STRETCH * pixel)
     gap = path[0] - shaft[-1]
     nearest = distances_along(path)[np.abs(path - shaft[-1]).argmin()]
     turn = (heading(span) / onward).real
     sides = ((path - shaft[-1]) / onward).imag
     straightness = abs(span) / (length + 1e-12)
     is_bent = straightness < _STRAIGHT and _STRAIGHT * length < 3 * HEAD_REACH * pixel
-    least_each_side = max(0.12 * np.ptp(sides), 3 * pixel)
+    least_each_side = max(_EACH_SIDE * np.ptp(sides), _ASIDE * pixel)
     if is_bent and min(sides.max(), -sides.min()) > least_each_side:
         return None  # it wraps round the end, as a head does
     if length < _LONGEST_DASH * pixel:
-        most_aside = 3 * pixel + 0.4 * abs(gap)
+        most_aside = _ASIDE * pixel + _GAP_ASIDE * abs(gap)
         is_in_line = turn > _DASH_TURN and abs((gap / onward).imag) < most_aside
         goes_further = ((span + gap) / onward).real > _NEW_PART * length
         fits = straightness > _STRAIGHT_DASH and is_in_line and goes_further and abs(gap) < _WIDEST_DASH_GAP * pixel
@@ -225,7 +229,7 @@ def _lengthened(shaft: Points, paths: list[Points], pixel: float) -> tuple[Point
     """The shaft with any stroke that was drawn over its end to carry it further; and the other strokes."""
     others = []
     for path in paths:
-        onward = end_heading(shaft, 20 * pixel)
+        onward = end_heading(shaft, _LAST_STRETCH * pixel)
         local = (path - shaft[-1]) / onward
         local = local[:: 1 if local[-1].real > local[0].real else -1]
         in_line = (local[-1] - local[0]).real > _IN_LINE * path_length(path) > _HOOK * pixel
@@ -260,4 +264,4 @@ def _main_stroke(paths: list[Points], pixel: float) -> int:
 def _shaft_likeness(path: Points, pixel: float) -> float:
     """Long strokes win, and among short ones the straight ones, so that a head is not taken for a dash."""
     reach, length = float(np.abs(path - path[0]).max()), path_length(path) + 1e-9
-    return reach * (reach / length) ** (2 if reach < HEAD_REACH * pixel else 0.3)
+    return reach * (reach / length) ** (_SHORT_STRAIGHTNESS if reach < HEAD_REACH * pixel else _LONG_STRAIGHTNESS)

@@ -29,11 +29,13 @@ _OVERRUN, _LABEL_OVERRUN = 1.12, 1.5  # how much more room than its ink a line's
 _SPARE = 1.2  # room that a line leaves when it picks a size, so that those that follow it can take the same
 _FORMULA_FILL = 0.85  # of its ink's room
 _SLIGHT_SLOPE = 0.16  # radians: writing that slopes less was meant to be level
+_JUST_UNDER = 0.99
 _CRAMMED = 0.55  # of the size that a line's height suggests: a width that allows less is not that text's own
 _NARROWING = 0.88  # from one width at which a label is wrapped to the next that is tried
 # In type sizes.
 _PADDING, _LEAST_PADDING = 0.35, 0.2  # between text and outline; it is cut to the second before the text is shrunk
 _ROW_HEIGHT = 0.8
+_CLEARING_STEP, _CLEARING_STEPS = 0.15, 7  # by which text is moved off a path, and how many are tried
 
 
 class Writing(NamedTuple):
@@ -73,7 +75,7 @@ def stepped(size: float, pixel: float, down: bool = False) -> float:
 
 def smaller(size: float, pixel: float) -> float:
     """The size one step down, if there is one."""
-    return stepped(0.99 * size, pixel, down=True)
+    return stepped(_JUST_UNDER * size, pixel, down=True)
 
 
 def is_tall(text: str) -> bool:
@@ -132,9 +134,9 @@ def in_place(writing: Writing, toward: complex | None = None) -> Text:
 
 def clear_of(text: Text, path: Points) -> Text:
     """The text, moved by the least that takes it off the path, if a little will do."""
-    line, step = as_line(path), 0.15 * text.size
+    line, step = as_line(path), _CLEARING_STEP * text.size
     away, box = heading(text.box.centre - nearest_on(path, np.array([text.box.centre]))[0]), text.box.grown(step)
-    shifts = (count * step * away * turn for count in range(7) for turn in (1, 1 + 1j, 1 - 1j))
+    shifts = (count * step * away * turn for count in range(_CLEARING_STEPS) for turn in (1, 1 + 1j, 1 - 1j))
     return text._replace(
         origin=text.origin + next((by for by in shifts if not line.intersects(shapely.box(*box.moved(by)))), 0)
     )

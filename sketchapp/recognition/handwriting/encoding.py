@@ -28,6 +28,8 @@ _STROKE_POINTS, _HOP_POINTS = (5, 1500), (3, 6)  # the least and the most
 _NEARLY_WIDEST = 0.8  # of the widest stroke's width
 _ROOF_INSET, _ROOF_WIDER = 0.3, 1.2  # a bar or root may start this many spreads late, and is this many times as wide
 _LOCAL_POINTS = 40  # either side of a point, over which the middle of the writing is taken
+_HOP_STEP = 1.5  # spreads between points while the pen is up
+_LEAST_SCALE = 0.2  # of the spread nearby, so that a dot is not blown up to the size of a letter
 
 
 class Levelled(NamedTuple):
@@ -72,7 +74,7 @@ def _has_flat_middle(paths: Sequence[Points]) -> bool:
 def encode(paths: Sequence[Points], nearby_spread: float | None = None) -> Encoded:
     """`nearby_spread` is that of the writing round about, if there is any. It tells "c" from "C" and "(" ."""
     line, usual = levelled(paths), nearby_spread or USUAL_SPREAD
-    scale = max(line.spread, 0.2 * usual)
+    scale = max(line.spread, _LEAST_SCALE * usual)
     ink, boxes = line.points / scale, line.boxes / scale
     order, roles, depths = np.array(reading_order(boxes)).T
     points, piece = _pen_path(ink, line.starts, order)
@@ -115,7 +117,9 @@ def _pen_path(points: Points, starts: Ints, order: Ints) -> tuple[Points, Ints]:
     lengths = np.diff(edges)
     is_hop = np.arange(len(lengths)) % 2
     counts = np.where(
-        is_hop, (np.rint(lengths / 1.5) - 1).clip(*_HOP_POINTS), (np.rint(lengths / STEP) + 1).clip(*_STROKE_POINTS)
+        is_hop,
+        (np.rint(lengths / _HOP_STEP) - 1).clip(*_HOP_POINTS),
+        (np.rint(lengths / STEP) + 1).clip(*_STROKE_POINTS),
     ).astype(int)
     piece = np.repeat(np.arange(len(counts)), counts)
     within = np.arange(len(piece)) - (np.cumsum(counts) - counts)[piece]

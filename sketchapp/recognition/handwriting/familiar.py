@@ -11,6 +11,7 @@ from sketchapp.recognition.handwriting.spacing import without_optional_spaces
 _RAREST = 2e-6  # the chance of a word in a language that does not list it
 _DECISIVE = 4.0  # nats by which a language must lead
 _MOST_LEAD = 60.0  # so that a notebook which changes language is soon followed
+_ENGLISH_SHARE = 0.1  # English words turn up in notes of every language
 
 
 class Familiar:
@@ -48,6 +49,5 @@ class Familiar:
         for place, _ in outline.steps(spelling):
             if len(place.word) > 1:
                 chances = lexicon().by_language(place.word.lower())
-                # English words turn up in notes of every language.
-                odds = self._language_odds + weight * np.log(chances + 0.1 * chances[0] + _RAREST)
+                odds = self._language_odds + weight * np.log(chances + _ENGLISH_SHARE * chances[0] + _RAREST)
                 self._language_odds = np.maximum(odds - odds.max(), -_MOST_LEAD)

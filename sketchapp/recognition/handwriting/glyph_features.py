@@ -23,6 +23,7 @@ _NEIGHBOURS = (-2, -1, 1, 2)
 _SIZED_BY = 6  # pieces either side, which show how high a capital is
 _EITHER_CASE = frozenset("cCoOpPsSuUvVwWxXzZ")  # these say nothing of that
 _SHORT_MARKS = frozenset(FLAT) | frozenset(",'\"`")
+_PEN, _USUAL_CAPITAL = 0.2, 4.0  # spreads: added to each size, so that a dash has one; and a capital's height
 
 
 def glyph_features(encoded: Encoded, seen: Sighted) -> Floats:
@@ -42,11 +43,11 @@ def glyph_features(encoded: Encoded, seen: Sighted) -> Floats:
 def _place(pieces: list[Piece], zones: list[tuple[float, float] | None], capitals: list[float], at: int) -> list[float]:
     """`capitals` are how high a capital would be, going by each piece; 0 where it does not say."""
     box = pieces[at].box
-    height, width = box.height + 0.2, box.width + 0.2
+    height, width = box.height + _PEN, box.width + _PEN
     row = [math.log(height), math.log(width), 2 * math.log(width / height), box.top, box.bottom]
     row.append(len(pieces[at].strokes) - 1)
     telling = [capital for capital in capitals[max(at - _SIZED_BY, 0) : at] + capitals[at + 1 :][:_SIZED_BY] if capital]
-    capital = median(telling) + 0.2 if telling else 4.0
+    capital = median(telling) + _PEN if telling else _USUAL_CAPITAL
     row += [min(len(telling), 3), 4 * math.log(height / capital) * bool(telling)]
     for other in (at + step for step in _NEIGHBOURS):
         if not 0 <= other < len(pieces):
@@ -54,7 +55,7 @@ def _place(pieces: list[Piece], zones: list[tuple[float, float] | None], capital
             continue
         beside, (top, bottom) = pieces[other].box, zones[other] or (0.0, 0.0)
         offsets = (box.top - beside.top, box.bottom - beside.bottom, box.left - beside.right, beside.left - box.right)
-        row += [1.0, 2 * top, 3 * bottom, bool(capitals[other]), 2 * math.log(height / (beside.height + 0.2))]
+        row += [1.0, 2 * top, 3 * bottom, bool(capitals[other]), 2 * math.log(height / (beside.height + _PEN))]
         row += [4 * offset / capital for offset in offsets]
     return row
 

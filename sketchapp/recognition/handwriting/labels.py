@@ -44,6 +44,7 @@ def is_sibling(spelling: str) -> bool:
 
 
 def is_label(spelling: str) -> bool:
+    """Whether it is too short to be read without its surroundings."""
     return sum(sign not in notation.STRUCTURE + notation.MARKS + " " for sign in spelling) <= LONGEST_LABEL
 
 

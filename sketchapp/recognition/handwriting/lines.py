@@ -22,6 +22,7 @@ _SHORT_WORD = (1.5, 6)  # the least and the most width
 _BAR_CLEARANCE, _BAR_LEAST_WIDTH = 0.06, 0.35
 _BAR_FLATNESS = 2.5  # its width over its own height
 _SAME_ROW = 0.45  # of the taller line's height, between their middles
+_FLAT_SPREAD, _LONG_SPREAD = 0.02, 0.004  # the least spread: of the widest stroke, and of the spread along the line
 
 
 class Frame(NamedTuple):
@@ -71,7 +72,7 @@ def line_frame(paths: Sequence[Points], turning: bool = True) -> Frame:
     direction = cmath.rect(1, angle)
     spread = _spread((middles / direction).imag, (spans / direction).imag, weights)
     widest = max(abs(path.item(-1) - path.item(0)) for path in paths)
-    return Frame(centre, direction, max(spread, 0.02 * widest, 0.004 * length, 1e-3))
+    return Frame(centre, direction, max(spread, _FLAT_SPREAD * widest, _LONG_SPREAD * length, 1e-3))
 
 
 def boxes_of(points: Points, starts: Ints) -> Floats:

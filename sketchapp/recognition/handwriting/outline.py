@@ -43,6 +43,7 @@ class Place(NamedTuple):
 
 
 def word_token(word: str) -> int:
+    """A lone letter stands for itself, and a longer word for its letter case."""
     if len(word) == 1:
         return CLASS_OF[word]
     return LOWER if word[0] in _SMALL else UPPER if word.isupper() else TITLE

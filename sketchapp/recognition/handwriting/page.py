@@ -19,6 +19,7 @@ _HALF_SAY = 3e-4  # the summed likeness at which known forms have half of their 
 _MOST_SAY = 0.4  # the network always keeps the rest, so a wrong lesson can tip a doubt but not overrule the ink
 _MOST_GAIN = 300.0  # times its own chance, so that a character which the ink is nothing like is not lent any
 _FAINTEST = 0.02  # the chance of any character at a frame below which it is left alone
+_MIDDLING_TRUST, _IMAGINED_LINES = 0.75, 3  # that a page starts with
 
 
 class Lesson(NamedTuple):
@@ -45,7 +46,7 @@ class PageMemory:
     @property
     def legibility(self) -> float:
         """The mean trust in its lines, drawn towards a middling value while there are few."""
-        return (self._trust + 0.75 * 3) / (len(self.lessons) + 3)
+        return (self._trust + _MIDDLING_TRUST * _IMAGINED_LINES) / (len(self.lessons) + _IMAGINED_LINES)
 
     def learn(self, key: int, lesson: Lesson) -> None:
         """Takes the place of any earlier lesson from the same line."""

@@ -92,6 +92,7 @@ class StrokeReader:
         return _Look(encoded, seen, frames, with_drawn_bars(scores, encoded, seen))
 
     def read(self, paths: Sequence[Points], context: Context) -> Transcription:
+        """Reads one line, given in the writer's screen pixels."""
         if _is_too_long(paths):
             return Transcription("", 0.0)
         return self.transcribe(self.decipher(paths, context), context)

@@ -38,6 +38,7 @@ def _weights() -> dict[str, Floats]:
 
 
 def glyph_chances(features: Floats) -> Floats:
+    """Each class's chance, for each row of `glyph_features`."""
     weights = _weights()
     for layer in range(2):
         features = np.maximum(features @ weights[f"weights.{layer}"] + weights[f"bias.{layer}"], 0)

@@ -18,5 +18,6 @@ FLAT = {
 
 
 def zone_of(text: str) -> tuple[float, float]:
+    """How high and how low these characters usually reach."""
     tops, bottoms = zip(*(ZONES.get(character, (1.0, 0.0)) for character in text), strict=True)
     return max(tops), min(bottoms)

@@ -34,6 +34,8 @@ _PROSE_LETTERS, _TURNED_EVERY = 6, 4
 
 
 class Case(NamedTuple):
+    """A word that was read on a labelled page, and whether it is right."""
+
     writer: str
     clues: Floats  # and last that of the grouping
     is_right: bool
@@ -83,6 +85,7 @@ def _upside_down(page: LabelledPage) -> Iterator[Case]:
 
 
 def cases_in(pages: list[LabelledPage]) -> Iterator[Case]:
+    """The words of these pages, and as wrong examples their prose upside down."""
     knowledge = load_pack(personal=False).knowledge
     for page in pages:
         yield from _upside_down(page)

@@ -19,6 +19,8 @@ _LONGEST = 48  # characters
 
 
 class Composer:
+    """Makes up lines of prose, code and maths, and has the scribe write them."""
+
     def __init__(self, scribe: Scribe, random: Random, banned: frozenset[str]) -> None:
         """Nothing whose `squashed` form is in `banned` is written."""
         self.scribe, self.random, self.banned = scribe, random, banned

@@ -14,6 +14,7 @@ from sketchapp.training.handwriting.network import HandwritingNetwork
 
 
 def weightless_graph() -> onnx.ModelProto:
+    """The network's graph, whose weights are supplied when it is loaded."""
     traced = io.BytesIO()
     network = HandwritingNetwork().eval()
     for weights in network.parameters():
@@ -32,6 +33,7 @@ def weightless_graph() -> onnx.ModelProto:
 
 
 def export(checkpoint: Path, out: Path) -> None:
+    """Writes the graph, and the checkpoint's weights at half precision."""
     folder = out / "handwriting"
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "graph.onnx").write_bytes(weightless_graph().SerializeToString())

@@ -40,6 +40,8 @@ def on_baseline(ink: Ink, text: str) -> Ink | None:
 
 
 class Glyphs:
+    """Each writer's samples of single characters and short words."""
+
     def __init__(self, random: Random) -> None:
         self.random = random
         self.by_writer: dict[str, dict[str, list[Ink]]] = defaultdict(dict)

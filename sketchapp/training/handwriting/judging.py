@@ -31,6 +31,7 @@ def like_lengths(lengths: list[int], points: int) -> list[list[int]]:
 
 
 def scores_and_losses(network: nn.Module, batch: list[Example]) -> tuple[Tensor, Tensor]:
+    """The network's scores for a batch, and each line's CTC loss."""
     points = nn.utils.rnn.pad_sequence([torch.from_numpy(features) for features, _ in batch], batch_first=True)
     # Few distinct shapes keep oneDNN's kernel cache useful.
     points = nn.functional.pad(points, (0, 0, 0, -points.shape[1] % (2 * POINTS_PER_FRAME)))

@@ -30,6 +30,7 @@ _WIDTH = 96
 
 
 def word_chances(language: str, from_notebooks: Counter[str]) -> dict[str, float]:
+    """How likely each word of a language is in notes, with and without its accents."""
     frequency_of = wordfreq.get_frequency_dict(language)
     weights: dict[str, float] = defaultdict(float)
     for word in common_words(WORDS[language], language):
@@ -88,6 +89,7 @@ def spelling_costs(words: list[str], weights: np.ndarray) -> np.ndarray:
 
 
 def save_words(notes: list[Written], maths: list[Written], path: Path) -> None:
+    """Writes the lexicon of all the languages."""
     from_notebooks = notebook_words(notes)
     languages = [word_chances(language, from_notebooks) for language in LANGUAGES]
     runs = maths_runs(maths)
@@ -119,6 +121,7 @@ def weighted_lines(
 
 
 def save_outlines(lines: list[tuple[str, float]], path: Path) -> None:
+    """Trains and writes the small network that knows which token follows which."""
     cases = [
         (outline.inputs_of(place.tokens, place.open[-1:]), token, weight)
         for text, weight in lines

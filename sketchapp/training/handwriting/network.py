@@ -18,6 +18,8 @@ def _halved(x: Tensor) -> Tensor:
 
 
 class Convolution(nn.Module):
+    """A residual layer that sees each point with its two neighbours."""
+
     def __init__(self, width: int) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(width)
@@ -29,6 +31,8 @@ class Convolution(nn.Module):
 
 
 class Recurrence(nn.Module):
+    """A residual, bidirectional LSTM layer."""
+
     def __init__(self, width: int, hidden: int) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(width)
@@ -41,6 +45,8 @@ class Recurrence(nn.Module):
 
 
 class HandwritingNetwork(nn.Module):
+    """From a pen's path to the scores of each class at each frame."""
+
     def __init__(self, fine: int = 128, width: int = 256, hidden: int = 160) -> None:
         super().__init__()
         self.entry = nn.Linear(6 * FEATURES, fine)

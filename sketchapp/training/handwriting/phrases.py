@@ -44,6 +44,8 @@ def common_words(count: int, language: str = "en") -> list[str]:
 
 
 class Phrases:
+    """Makes up the short texts that diagrams and notes have."""
+
     def __init__(self, random: Random, words: Sequence[str], banned: frozenset[str] = frozenset()) -> None:
         """`words` go from common to rare. Nothing whose `squashed` form is in `banned` is produced."""
         self.random, self.words, self.banned = random, words, banned

@@ -17,6 +17,8 @@ _LONG_LINE = 4  # strokes; shorter lines say little of the size of a page's writ
 
 
 class Written(NamedTuple):
+    """Ink with its transcription."""
+
     paths: list[Points]
     text: str  # a spelling
     writer: str = ""

@@ -54,6 +54,8 @@ def _symbols_of(maths: list[Written]) -> Iterator[Written]:
 
 
 class Samples:
+    """The mix of real and composed lines that the network is trained on."""
+
     def __init__(self, corpus: Path, random: Random, network: nn.Module | None, favour: Mapping[str, float]) -> None:
         """A `network` that can read already adds the notebooks' and tablets' hands, and the flowcharts' labels.
 

@@ -31,6 +31,8 @@ def _moved(ink: Ink, by: complex, scale: float = 1) -> Ink:
 
 
 class Scribe:
+    """Writes any spelling with real writers' characters and words."""
+
     def __init__(self, random: Random, characters: list[Written], words: list[Written]) -> None:
         self.random, self.glyphs = random, Glyphs(random)
         self.glyphs.add(characters + words)

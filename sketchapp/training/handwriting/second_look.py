@@ -69,6 +69,7 @@ def glyphs(samples: Samples) -> Iterator[tuple[Floats, int]]:
 
 
 def gathered(corpus: Path, count: int) -> tuple[Floats, Ints]:
+    """The features and true classes of this many glyphs."""
     network = HandwritingNetwork()
     network.load_state_dict({name: torch.from_numpy(values) for name, values in bundled_weights().items()})
     found = itertools.islice(glyphs(Samples(corpus, Random(0), network, _FAVOUR)), count)
