@@ -1,6 +1,6 @@
 """Makes lines of type agree with each other: writing of one size gets one type size, margin and baseline.
 
-Each line follows the nearest line that was written before it, so new writing never changes what is there.
+Each line follows lines that were written before it, so new writing leaves what is there, unless it needs the room.
 """
 
 import math
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from sketchapp.beautify.diagram import Diagram
 
 _PAGE = 1400.0  # pixels round a line, within which others lend it their sizes
-_FIRST_LINES, _LATEST_LINES = 20, 20  # of those, so that a line's cost does not grow with the page
+_FIRST_LINES, _LATEST_LINES = 12, 12  # of those, so that a line's cost does not grow with the page
 _REACHES = (6.0, 24.0)  # type sizes within which a line is followed; the further is tried if the nearer has none
 # The ratio within which writing is of one size: for a character or two, and for a whole line, whose size is surer.
 _LIKE_LABEL, _LIKE_LINE = 2.1, 1.5
@@ -50,17 +50,16 @@ class _TypeSize:
     weight: float = 0.0
     log_sum: float = 0.0
     lines: int = 0
-
-    @property
-    def usual(self) -> float:
-        return math.exp(self.log_sum / self.weight)
+    usual: float = 0.0  # the mean size of that writing
 
     def take(self, line: Writing) -> None:
         """The size holds until the writing has shown it to be plainly too large or too small."""
-        was_a_guess = _OUTWEIGHED * self.weight < _weight(line)
+        weight = _weight(line)
+        was_a_guess = _OUTWEIGHED * self.weight < weight
         self.lines += 1
-        self.weight += _weight(line)
-        self.log_sum += _weight(line) * math.log(line.written)
+        self.weight += weight
+        self.log_sum += weight * math.log(line.written)
+        self.usual = math.exp(self.log_sum / self.weight)
         ideal = _TYPE_SHARE * self.usual
         leeway = _FIRST_LEEWAY + (_LATER_LEEWAY - _FIRST_LEEWAY) * min((self.lines - 1) / _SETTLED, 1)
         least = _GUESSED_SMALL if was_a_guess else 1 / (leeway * _RATHER_SMALL)
@@ -168,8 +167,10 @@ def _is_pointed_along(diagram: "Diagram", text: Item, line: Writing) -> bool:
 
 def _shared_size(in_use: list[_TypeSize], line: Writing) -> float:
     """The size in use that appeals most among those that suit the line, or else its own."""
-    shared = max((each for each in in_use if each.suits(line)), key=lambda each: each.appeal(line), default=None)
-    if not shared:
+    suiting = [each for each in in_use if each.suits(line)]
+    if suiting:
+        shared = max(suiting, key=lambda each: each.appeal(line)) if len(suiting) > 1 else suiting[0]
+    else:
         shared = _TypeSize()
         if any(map(str.isalnum, line.text)):  # a speck sets no size
             in_use.append(shared)

@@ -70,6 +70,8 @@ def off_walls(diagram: "Diagram", typed: Text) -> Text:
     reach = typed.box.grown(max(_SLIDES) * typed.size + _WALL_GAP * typed.size)
     layouts = (diagram.layout(other) for other in diagram.near(reach))
     walls = [layout.form.lines for layout in layouts if layout]
+    if not walls:
+        return typed
     slid = (typed._replace(origin=typed.origin + by * typed.size * typed.turn) for by in _SLIDES)
     return next((each for each in slid if not shapely.intersects(_with_side_gaps(each), walls).any()), typed)
 

@@ -135,7 +135,7 @@ class Graph:
     def earlier_near(self, box: Box, item: Item) -> list[Item]:
         """What lies in the box and was begun before the item. Later ink then leaves the asker's answer standing."""
         self.memory.note_region(box, item.key)
-        return [self._known[key][0] for key in sorted(self._index.meeting(box)) if key < item.key]
+        return [self._known[key][0] for key in sorted(key for key in self._index.meeting(box) if key < item.key)]
 
     def symbol(self, item: Item) -> Symbol:
         self.memory.note_item(item.key)
