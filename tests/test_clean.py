@@ -320,3 +320,10 @@ def test_the_outline_of_a_doodle_stays_ink_unless_it_is_named():
     assert page.diagram().marks(head) is None
     page.text("me", 60 + 150j, head)
     assert page.diagram().marks(head)
+
+
+def test_a_line_that_the_user_calls_an_arrow_gets_a_head_at_its_target():
+    left, right = (page := Page()).box(Box(0, 70, 96, 130)), page.box(Box(304, 70, 400, 130))
+    page.items[-1] = arrow = replace(page.shape("arrow", SHAFT, source=right, target=left), pinned=True)
+    _, head = page.diagram().marks(arrow)
+    assert head.box.right < 120

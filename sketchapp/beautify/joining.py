@@ -55,6 +55,8 @@ def _heads(graph: Graph, item: Item, found: Trace) -> Heads | None:
     symbol, (first, last) = graph.symbol(item), found.heads
     if symbol.role is not Role.ARROW:
         return None, None
+    if item.pinned and not (first or last):  # the user has said that it is an arrow
+        return None, symbol.head or "open"
     if symbol.head:
         return (None, symbol.head) if last and (not first or found.head_ink[0] < found.head_ink[1] / 2) else None
     return (first, last) if {first, last} - {None, "dot"} else None
