@@ -232,8 +232,6 @@ def test_a_doubtful_label_is_pooled_with_its_copies():
         ([{"up": 1.0}, {"l": 0.7, "/": 0.3}, {"down": 1.0}], r"\w+/\w+", "up / down"),
         ([{"2..x": 0.8, "2..*": 0.2}], None, "2..*"),
         ([{"+": 1.0}, {"to": 1.0}, {"text()": 0.7, "Text()": 0.3}], None, "+ to Text()"),
-        ([{"6ook": 0.8, "book": 0.2}], None, "book"),
-        ([{"6days": 0.8, "bdays": 0.2}], None, "6days"),
         ([{"90": 0.7, "q0": 0.3}], None, "q0"),
         ([{"shopid": 0.7, "shopId": 0.3}], None, "shopId"),
         ([{"P∩Q": 1.0}, {"=": 1.0}, {"0": 0.9, "∅": 0.1}], None, "P∩Q = ∅"),
@@ -273,6 +271,13 @@ def test_a_line_in_another_script_is_never_sure(foreign):
     frames = frames_of(*f"{foreign} cop")
     words = words_in(frames, decode(frames, Prior(Familiar())))
     assert calibration().sureness(words, clues_of(words, frames, 0.9)) == [0, 0]
+
+
+@pytest.mark.parametrize(("text", "is_doubted"), [("6ook", True), ("wor1ds", True), ("7days", False)])
+def test_a_digit_whose_look_alike_letter_would_make_a_word_is_doubted(text, is_doubted):
+    frames = frames_of(*text)
+    words = words_in(frames, [Stretch(slice(0, len(frames)), [Choice(text, 1.0)])])
+    assert (calibration().sureness(words, clues_of(words, frames, 0.9))[0] < 0.35) == is_doubted
 
 
 def test_a_word_that_passes_over_a_clear_character_is_not_sure():

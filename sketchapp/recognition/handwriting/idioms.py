@@ -5,13 +5,9 @@ from functools import partial
 
 from sketchapp import notation
 from sketchapp.recognition.handwriting.decoding import Stretch
-from sketchapp.recognition.handwriting.lexicon import lexicon
 from sketchapp.recognition.handwriting.spacing import without_optional_spaces, without_stray_spaces
 
 _EXPECTED = 2.5  # nats in favour of text that matches what its place expects
-_DIGIT_IN_WORD = -3.0  # nats
-_WITH_DIGIT = re.compile(r"\W*(?P<word>(?=\w{4})[a-z]*[01569][a-z]{2,})\W*")
-_LIKE_LETTERS = str.maketrans("01569", "olsbg")
 _MOST_STRETCHES = 8  # a longer line is prose
 # Each pattern, for a line with no spaces beside its signs, and the nats in its favour.
 _IDIOMS = [
@@ -48,14 +44,7 @@ def _favour(before: list[str], after: list[str], expects: str | None, spelling: 
     if not line.isalnum():
         line = without_optional_spaces(without_stray_spaces(line))
     favour = sum(favour for idiom, favour in _IDIOMS if idiom.fullmatch(line))
-    favour += _DIGIT_IN_WORD * _has_digit_for_letter(spelling)
     return favour + _EXPECTED * bool(expects and re.fullmatch(expects, _bare_name(line)))
-
-
-def _has_digit_for_letter(spelling: str) -> bool:
-    """As in "6ook", where the letter that looks like the digit would make a word."""
-    found = _WITH_DIGIT.fullmatch(spelling)
-    return bool(found and lexicon().place(found["word"].translate(_LIKE_LETTERS)) is not None)
 
 
 def _bare_name(spelling: str) -> str:

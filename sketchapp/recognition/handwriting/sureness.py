@@ -22,6 +22,9 @@ CLUES = (
 )  # fmt: skip
 _OTHER_SCRIPT = re.compile(f"{UNKNOWN}|(?:[{GREEK}o][{MARKS}]?){{4}}")
 _LETTERS = re.compile(f"[A-Z]?[a-zßœ{MARKS}]{{2,}}|[A-Z{MARKS}]{{3,}}(?![a-z])")
+_WITH_DIGIT = re.compile(r"\W*(?P<word>(?=\w{4})[a-z]*[01569][a-z]{2,})\W*")
+_LIKE_LETTERS = str.maketrans("01569", "olsbg")
+_DIGIT_FOR_LETTER = 0.2  # the most that such a word's chance is
 _CLEARLY_SEEN = 0.6  # the chance of a character at which leaving it out is a doubt in itself
 _CLOSE_CALL = 2.2  # the power of the search's own chance that caps a word's, so that a close call stays ink
 _FOREIGN_LINE = 0.25  # the share of a line in words of another script at which none of it is trusted
@@ -35,6 +38,12 @@ def _passed_over(word: ReadWord, classes: Ints, scores: Floats) -> Floats:
     explained = np.exp(scores[frames, 0]) + np.exp(scores[frames, 1]) + np.exp(scores[frames, after])
     explained += np.exp(scores[frames, before]) * (before != after)
     return np.where(word.peaks[following] == frames, 0, 1 - explained).clip(min=0)
+
+
+def _has_digit_for_letter(spelling: str) -> bool:
+    """As in "6ook", where the letter that looks like the digit would make a word."""
+    found = _WITH_DIGIT.fullmatch(spelling)
+    return bool(found and lexicon().place(found["word"].translate(_LIKE_LETTERS)) is not None)
 
 
 def clues_of(words: list[ReadWord], scores: Floats, legibility: float) -> Floats:
@@ -80,6 +89,9 @@ class Calibration(NamedTuple):
             is_foreign[:] = True
         fitted = 0.5 + 0.5 * np.tanh((clues @ self.weights + self.bias) / 2)
         fitted = np.minimum(fitted, [word.agreement**_CLOSE_CALL for word in words])
+        fitted = np.minimum(
+            fitted, [_DIGIT_FOR_LETTER if _has_digit_for_letter(word.spelling) else 1 for word in words]
+        )
         # Type must account for its ink, however well the word reads without it.
         passed_over = clues[:, CLUES.index("most passed over")]
         accounted = np.where(passed_over > _CLEARLY_SEEN, np.minimum(fitted, 1 - passed_over), fitted)
