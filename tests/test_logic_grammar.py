@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 import sketchapp
+from sketchapp.ink.stroke import box_around
 from sketchapp.packs.logic import PACK
 from sketchapp.recognition.grammar import Drawing
 from sketchapp.recognition.reading import Item
@@ -13,7 +14,7 @@ from tests import circuits
 from tests.circuits import Bench
 
 
-def mended(bench, misread):
+def mended_drawing(bench, misread):
     """`misread` gives a label for each of some groups of strokes. The rest are as the network has them."""
     bare = replace(PACK.vocabulary, grammar=None)
     recogniser = Recogniser(replace(sketchapp.load_pack("logic").knowledge, vocabulary=bare))
@@ -22,7 +23,11 @@ def mended(bench, misread):
     for strokes, label in misread.items():
         assert drawing.put(Item("shape", strokes, label, confidence=0.5))
     PACK.vocabulary.grammar.mend(drawing)
-    return {item.strokes: item.label for item in drawing.shapes()}
+    return drawing
+
+
+def mended(bench, misread):
+    return {item.strokes: item.label for item in mended_drawing(bench, misread).shapes()}
 
 
 @pytest.mark.parametrize(
@@ -45,8 +50,20 @@ def test_a_gate_is_what_its_anatomy_says(drawn, strokes, misread):
 def test_a_fork_is_one_net_whatever_its_pieces_were_read_as():
     circuits.tied_nand(bench := Bench())
     stem = bench.said[0].strokes[-1] + 1
-    for label in ("wire", "other", "line"):
+    for label in ("wire", "other", "line", "and", "nand"):
         assert mended(bench, {(3,): label, (stem,): "wire"})[3, stem] == "wire"
+
+
+@pytest.mark.parametrize(
+    ("rise", "width", "is_its_bar"), [(22, 26, True), (28, 26, True), (50, 26, False), (28, 110, False)]
+)
+def test_a_lone_flat_stroke_close_over_a_name_is_its_bar(rise, width, is_its_bar):
+    (bench := Bench()).simple("or", 300 + 200j)
+    name = box_around(bench.pen.strokes[at] for at in bench.said[0].strokes)
+    bench.pen.lines(*(name.centre - 1j * rise + way for way in (-width / 2, width / 2)))
+    bar = (bench.pen.strokes[-1].id,)
+    bench.said.clear()
+    assert (bar not in mended(bench, {bar: "line"})) == is_its_bar
 
 
 def test_wires_that_only_cross_are_parted():
@@ -61,6 +78,12 @@ def test_a_flip_flop_is_taken_out_of_the_wire_that_loops_round_it():
     loop = max(bench.pen.strokes, key=lambda stroke: stroke.box.diagonal).id
     found = mended(bench, {(0, loop): "box", (1,): "other"})
     assert (found[0, 1], found[(loop,)]) == ("flip-flop", "wire")
+
+
+def test_a_wire_from_one_pin_of_a_block_to_another_is_sure():
+    circuits.counter(bench := Bench(), 1)
+    loop = (max(bench.pen.strokes, key=lambda stroke: stroke.box.diagonal).id,)
+    assert mended_drawing(bench, {loop: "wire"}).reading.item_of(loop[0]).confidence > 0.9
 
 
 def test_a_gate_with_three_inputs_is_no_multiplexer():

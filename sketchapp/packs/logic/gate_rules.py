@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
-from sketchapp.ink.geometry import as_line, from_xy, path_length
+from sketchapp.ink.geometry import Box, as_line, from_xy, path_length
 from sketchapp.ink.stroke import Stroke, box_around
 from sketchapp.packs.logic.contacts import ink_of
 from sketchapp.packs.logic.ends import End, as_point, body_of, ends_of, is_dot, lines_of
@@ -220,11 +220,30 @@ def _shed_stubs(drawing: Drawing, gate: Item) -> None:
             return
 
 
+def _is_tie(drawing: Drawing, gate: Item, near: float) -> bool:
+    """Whether it is only an open fork whose two ends run into one other gate, as when inputs are tied together."""
+    ink = ink_of(drawing.strokes, gate)
+    if len(ink) > 1 or len(ends := ends_of(ink[0])) < 2 or inked_share(ink) > CLOSED:
+        return False
+    ahead = [as_point(end.place + near * end.heading) for end in ends]
+    others = (other for other in drawing.near(drawing.box(gate).grown(near)) if other.label in GATES and other != gate)
+    bodies = (body_of(ink_of(drawing.strokes, other)) for other in others)
+    return any(
+        body.area > _WHOLE_BODY * Box(*body.bounds).diagonal ** 2
+        and not body.contains(as_point(drawing.box(gate).centre))
+        and all(body.dwithin(point, near / 2) for point in ahead)
+        for body in bodies
+    )
+
+
 def mend_gates(drawing: Drawing, near: float) -> None:
     """Recovers the gates and bubbles that were missed, then checks each gate's label."""
     _free_outlines(drawing, near)
     for gate in drawing.shapes(*GATES):
-        _shed_stubs(drawing, gate)
+        if _is_tie(drawing, gate, near):
+            drawing.put(drawing.read_as(gate.strokes, WIRE))
+        else:
+            _shed_stubs(drawing, gate)
     ends = {end: wire for wire in drawing.shapes(WIRE) for end in _ends_of(drawing, wire)}
     for item in drawing.shapes(OTHER, "triangle"):
         _adopt(drawing, item, ends, near)

@@ -9,6 +9,7 @@ from sketchapp.packs.logic.ends import End, ends_of, free_ends
 from sketchapp.packs.logic.gate_rules import mend_gates
 from sketchapp.packs.logic.gates import pose_of
 from sketchapp.packs.logic.linking import link
+from sketchapp.packs.logic.name_rules import join_overbars
 from sketchapp.packs.logic.nets import Wiring, nets_of
 from sketchapp.packs.logic.symbols import BLOCKS, BOX, GATES, PARTS, WIRE
 from sketchapp.packs.logic.wire_rules import demote_strays
@@ -80,6 +81,7 @@ def mend(drawing: Drawing) -> None:
     near = nearness(drawing.strokes, drawing.shapes(*GATES), drawing.pixel)
     mend_blocks(drawing, near)
     mend_gates(drawing, near)
+    join_overbars(drawing, near)
     parts = parts_of(drawing)
     regroup_wires(drawing, parts, near)
     link(drawing, parts, near)

@@ -41,10 +41,12 @@ class _Linker:
         self.links: dict[int, set[int]] = defaultdict(set)
         self.loose: list[tuple[End, Item]] = []  # ends that have met nothing yet, and whose they are
         self.places: dict[int, list[complex]] = defaultdict(list)  # where each part is met
+        self.meetings = Counter[int]()  # how many times each item meets a part
 
     def _join(self, item: Item, part: Item, place: complex) -> None:
         self.links[item.key].add(part.key)
         self.places[part.key].append(place)
+        self.meetings[item.key] += 1
 
     def link_net(self, net: Item) -> None:
         ink, near = ink_of(self.drawing.strokes, net), self.near
@@ -163,7 +165,8 @@ def link(drawing: Drawing, parts: Sequence[Item], near: float) -> None:
         is_tags_name = holder and linker.links[holder.key] == {item.key}
         if is_tags_name and item.text is None:  # the tag says which strokes make the name
             changed = replace(changed, confidence=max(item.confidence, _IN_A_TAG))
-        joins_parts = len(links) > 1 and not links.isdisjoint(linker.bodies)
+        feeds_back = linker.meetings[item.key] > 1 and any(drawing.reading.items[key].label in BLOCKS for key in links)
+        joins_parts = feeds_back or (len(links) > 1 and not links.isdisjoint(linker.bodies))
         if item.label == WIRE and joins_parts and (item.key not in unfinished or len(item.strokes) > 1):
             changed = replace(
                 changed, confidence=max(item.confidence, _WIRED_UP), alternatives=(Alternative(WIRE, _WIRED_UP),)
