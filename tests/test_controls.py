@@ -165,6 +165,11 @@ def test_a_pack_s_card_shows_a_taught_symbol_in_its_own_proportions(driver, monk
     painted = []
     monkeypatch.setattr(packs, "paint_fitted", lambda ui, box, marks, palette: painted.append(marks))
     driver.tap("Packs", "power")
-    driver.settle()
-    shown, taught = extent(painted[-1]), extent(glyph("bolt", 0))
-    assert shown.width / shown.height == pytest.approx(taught.width / taught.height, abs=0.1)
+    taught = extent(glyph("bolt", 0))
+
+    def is_in_proportion():  # the examples are read in the background
+        driver.settle()
+        shown = extent(painted[-1])
+        return shown.width / shown.height == pytest.approx(taught.width / taught.height, abs=0.1)
+
+    until(is_in_proportion)
