@@ -14,7 +14,7 @@ from sketchapp.recognition.vocabulary import CONNECTORS, Role, Vocabulary
 
 IMPOSSIBLE = -30.0
 BONDED = -1.0  # log-odds past which two strokes may share an item, and so are grouped together or apart
-_TEXT_HANDICAP = 0.8  # log-odds: the network takes an unfamiliar drawing for writing far more often than the reverse
+_TEXT_HANDICAP = 1.5  # log-odds: the network takes an unfamiliar drawing for writing far more often than the reverse
 
 
 class Adapter(Protocol):

@@ -10,6 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+USUAL_DECAY = 0.05
+
 
 def recipe_parser(description: str | None, steps: int) -> argparse.ArgumentParser:
     """The options that every recipe takes. `steps` is the default length of a run."""
@@ -17,6 +19,7 @@ def recipe_parser(description: str | None, steps: int) -> argparse.ArgumentParse
     parser.add_argument("corpus", type=Path, help="the folder of NAME.train.jsonl.xz sets")
     parser.add_argument("--out", type=Path, default=Path("models"), help="where the finished model goes")
     parser.add_argument("--checkpoint", type=Path, required=True, help="an .npz file; a run resumes from it")
+    parser.add_argument("--keep-checkpoints", action="store_true", help="also keep each one, as NAME.STEP.npz")
     parser.add_argument("--start-from", type=Path, help="a checkpoint whose weights begin a new run")
     parser.add_argument("--steps", type=int, default=steps)
     parser.add_argument("--stop-at", type=int, help="pause the run, and export, at this step")
@@ -47,7 +50,7 @@ def train(
     next_loss: Callable[[], Tensor],
     report: Callable[[], str],
     every: int = 1000,
-    decay: float = 0.05,
+    decay: float = USUAL_DECAY,
 ) -> None:
     """Muon on hidden matrices and AdamW on the rest; the rate warms up, holds, then falls to nothing."""
     hidden = {name for name, weights in network.named_parameters() if weights.ndim == 2 and "output" not in name}
@@ -71,7 +74,9 @@ def train(
             optimiser.zero_grad()
         losses.append(loss.item())
         if step % every == 0 or step in (options.stop_at, options.steps):
-            _save(network, step, options.checkpoint)
+            save(network, step, options.checkpoint)
+            if options.keep_checkpoints:
+                save(network, step, options.checkpoint.with_suffix(f".{step}.npz"))
             network.eval()
             with torch.no_grad():
                 minutes = (time.monotonic() - started) / 60
@@ -79,7 +84,8 @@ def train(
             losses.clear()
 
 
-def _save(network: nn.Module, step: int, path: Path) -> None:
+def save(network: nn.Module, step: int, path: Path) -> None:
+    """Writes a checkpoint whole or not at all."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(".partial.npz")
     weights = {name: value.numpy() for name, value in network.state_dict().items()}

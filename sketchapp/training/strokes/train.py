@@ -52,6 +52,13 @@ def losses(network: nn.Module, batches: Iterable[Batch]) -> Iterator[Tensor]:
         yield trunk_loss(network, _pushed(strokes, _STROKE_PUSH), neighbours, _pushed(pairs, _PAIR_PUSH), *targets)
 
 
+def gentle_losses(network: nn.Module, batches: Iterable[Batch]) -> Iterator[Tensor]:
+    """With nothing hidden or pushed, for a short last run in which fine distinctions are learnt again."""
+    for batch in batches:
+        strokes, *rest = map(torch.from_numpy, batch)
+        yield trunk_loss(network, strokes + 0.05 * torch.randn_like(strokes), *rest)
+
+
 def progress(network: nn.Module, name: str, batch: Batch) -> str:
     """In the set's own pack: strokes of the right kind, shapes' strokes rightly labelled, and pairs wrongly bonded."""
     pack = REAL_SETS[name][0]
@@ -71,6 +78,7 @@ def main() -> None:
     parser = loop.recipe_parser(__doc__, steps=20_000)
     parser.add_argument("--from-models", type=Path, help="a folder of shipped models whose weights begin the run")
     parser.add_argument("--leave-out", nargs="*", default=[], choices=SETS, help="sets that training must not see")
+    parser.add_argument("--gently", action="store_true", help="with little noise, to finish a network")
     parser.set_defaults(rate=1.2e-3)
     options = parser.parse_args()
 
@@ -84,7 +92,8 @@ def main() -> None:
     assert isinstance(network, StrokeNetwork)
     random = Random(options.seed + done)
     sets = {name: load_set(options.corpus, name) for name in SETS if name not in options.leave_out}
-    steps = losses(network, Batches(sets, random).stream(_BATCH_STROKES, _REUSE))
+    batches = Batches(sets, random).stream(_BATCH_STROKES, _REUSE)
+    steps = (gentle_losses if options.gently else losses)(network, batches)
     dev = {}
     for name in ("notes", "flowchart", "circuits", "coursework", "statics"):
         pages = [relabelled(page, name) for page in load_set(options.corpus, name, "dev")]
@@ -97,7 +106,7 @@ def main() -> None:
         options,
         lambda: next(steps),
         lambda: " ".join(progress(network, *entry) for entry in dev.items()),
-        decay=_DECAY,
+        decay=loop.USUAL_DECAY if options.gently else _DECAY,
     )
     export_network(network, options.out)
 
