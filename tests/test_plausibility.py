@@ -139,3 +139,16 @@ def test_an_arrow_gets_no_kink_to_reach_its_node():
     arrow = page.shape("arrow", [0, 90], [76 - 8j, 90, 76 + 8j], target=target)
     course = page.diagram().connector(arrow).course
     assert course.style == "straight" and np.ptp(course.points.imag) < 8
+
+
+@pytest.mark.parametrize(("height", "is_clean"), [(24, False), (90, True)])
+def test_a_brace_no_larger_than_a_letter_stays_ink(height, is_clean):
+    bow = (page := Page()).shape("brace", 0.7 * height * np.exp(1j * np.linspace(2.35, 3.93, 30)))
+    assert bool(page.diagram().marks(bow)) == is_clean
+
+
+@pytest.mark.parametrize(("height", "is_typed"), [(40, True), (220, False)])
+def test_a_huge_character_by_itself_stays_ink(height, is_typed):
+    zigzag = (page := Page()).shape("other", height * np.array([0, 0.7, 0.3 + 0.5j, 0.7 + 0.7j, 1j]))
+    three = changed(page, zigzag, kind="text", label=None, text="3")
+    assert bool(page.diagram().marks(three)) == is_typed

@@ -25,6 +25,7 @@ _DOUBLED = 3.0  # pixels between the rules of a double line
 _MOST_SLACK = 7.0  # pixels by which a rule may be off its ink; a wavy one is further
 _BELOW_WORDS = 14.0  # pixels: the furthest from its words that an underline is ruled to their type
 _FAR_BELOW_WORDS = 30.0  # pixels: the furthest from them that it is one at all
+_LARGEST_BRACKET = 36.0  # pixels: a smaller brace may as well be a character
 _UNDER, _THROUGH = 0.24, -0.3  # of the type size, from the baseline
 _SHORTEST_RULE, _LONGEST_RULE = 0.5, 1.25  # of its ink's length, for a rule that follows the type
 
@@ -115,7 +116,9 @@ def _along_type(diagram: "Diagram", item: Item, lines: list[Points], depth: floa
 
 
 def _brace(diagram: "Diagram", item: Item) -> Iterator[Curves]:
-    return ((curve,) for curve in braces(diagram.paths(item), diagram.pixel(item)))
+    is_large = diagram.box(item).diagonal > _LARGEST_BRACKET * diagram.pixel(item)
+    if is_large or item.pinned or diagram.best_guess:
+        yield from ((curve,) for curve in braces(diagram.paths(item), diagram.pixel(item)))
 
 
 MARK_LOOKS: dict[str, Callable[["Diagram", Item], Iterator[Curves]]] = {

@@ -15,6 +15,7 @@ _SPECKS = re.compile(r"[-.,·:'\"`_ ]+")
 _BARE_SIGNS = "1lI|/\\"  # those that one straight stroke makes
 _STRAIGHT, _STEEP = 0.85, 0.5  # a bare stroke's span, over its length; and its height, over its width
 _MOSTLY = 0.75  # of a line's strokes, and of its characters
+_LARGEST_CHARACTER = 170.0  # pixels, from corner to corner: a larger one by itself is more often a drawing
 _COMPANY = 4.0  # heights of the line, within which other digits vouch for it
 _LONGEST_NUMBER = 2  # bare strokes that any digits vouch for; a longer row needs a binary number beside it
 
@@ -24,8 +25,10 @@ def is_bare(diagram: "Diagram", text: Item) -> bool:
     signs = flattened(text.text or "").replace(" ", "")
     if _SPECKS.fullmatch(signs):
         return True
-    if len(signs) == 1 and text.confidence < SURE_LONE and not text.links:
-        return True
+    if len(signs) == 1 and not text.links:
+        is_huge = diagram.box(text).diagonal > _LARGEST_CHARACTER * diagram.pixel(text)
+        if is_huge or text.confidence < SURE_LONE:
+            return True
     if not (count := _bare_strokes(diagram, text)):
         return False
     is_stroke_lost = count > len(signs)
