@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from sketchapp.ink.geometry import Box, resample
+from sketchapp.recognition.reading import Word
 from sketchapp.render import curves
 from tests.test_clean import FIGURES, Page, ring
 
@@ -152,3 +153,18 @@ def test_a_huge_character_by_itself_stays_ink(height, is_typed):
     zigzag = (page := Page()).shape("other", height * np.array([0, 0.7, 0.3 + 0.5j, 0.7 + 0.7j, 1j]))
     three = changed(page, zigzag, kind="text", label=None, text="3")
     assert bool(page.diagram().marks(three)) == is_typed
+
+
+@pytest.mark.parametrize(("length", "confidence", "is_clean"), [(26, 0.7, False), (26, 0.9, True), (80, 0.7, True)])
+def test_an_arrow_no_larger_than_a_letter_must_be_surer(length, confidence, is_clean):
+    arrow = (page := Page()).shape("arrow", [0, length], [length - 8 - 6j, length, length - 8 + 6j])
+    arrow = changed(page, arrow, confidence=confidence)
+    assert bool(page.diagram().marks(arrow)) == is_clean
+
+
+@pytest.mark.parametrize(("gap", "is_typed"), [(4, True), (40, False)])
+def test_a_word_is_not_typed_over_ink_that_lies_far_from_its_letters(gap, is_typed):
+    line = (page := Page()).text("notes", 0j)
+    strokes = (*line.strokes, *page.ink([[40 + gap - 4j, 40 + gap + 4j]]))
+    line = changed(page, line, strokes=strokes, words=(Word("notes", strokes),))
+    assert bool(page.diagram().marks(line)) == is_typed

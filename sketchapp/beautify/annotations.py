@@ -10,6 +10,7 @@ import numpy as np
 from sketchapp.beautify import claims
 from sketchapp.beautify.braces import braces
 from sketchapp.beautify.nodes import ink_lines
+from sketchapp.beautify.sureness import LETTER_SIZED
 from sketchapp.ink.geometry import Box, Points, heading, resample
 from sketchapp.recognition.reading import Item
 from sketchapp.render import curves
@@ -25,7 +26,6 @@ _DOUBLED = 3.0  # pixels between the rules of a double line
 _MOST_SLACK = 7.0  # pixels by which a rule may be off its ink; a wavy one is further
 _BELOW_WORDS = 14.0  # pixels: the furthest from its words that an underline is ruled to their type
 _FAR_BELOW_WORDS = 30.0  # pixels: the furthest from them that it is one at all
-_LARGEST_BRACKET = 36.0  # pixels: a smaller brace may as well be a character
 _UNDER, _THROUGH = 0.24, -0.3  # of the type size, from the baseline
 _SHORTEST_RULE, _LONGEST_RULE = 0.5, 1.25  # of its ink's length, for a rule that follows the type
 
@@ -116,7 +116,8 @@ def _along_type(diagram: "Diagram", item: Item, lines: list[Points], depth: floa
 
 
 def _brace(diagram: "Diagram", item: Item) -> Iterator[Curves]:
-    is_large = diagram.box(item).diagonal > _LARGEST_BRACKET * diagram.pixel(item)
+    """One that is no larger than a letter may as well be a bracket in some writing."""
+    is_large = diagram.box(item).diagonal > LETTER_SIZED * diagram.pixel(item)
     if is_large or item.pinned or diagram.best_guess:
         yield from ((curve,) for curve in braces(diagram.paths(item), diagram.pixel(item)))
 

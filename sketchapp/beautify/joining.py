@@ -12,6 +12,7 @@ from sketchapp.beautify.connectors import as_drawn, attached, course_of
 from sketchapp.beautify.graph import Graph, remembered
 from sketchapp.beautify.nodes import ink_lines
 from sketchapp.beautify.routing import square_route
+from sketchapp.beautify.sureness import LETTER_SIZED, SURE_SMALL
 from sketchapp.beautify.tracing import Trace, trace
 from sketchapp.ink.geometry import Box, Points, as_line, distances_to, nearest_axis, path_length
 from sketchapp.recognition.reading import Item
@@ -70,6 +71,9 @@ def proposal(diagram: "Diagram", item: Item) -> Connector | None:
         return None
     if item.accepted and (element := diagram.element(item)) and element.connector:
         return element.connector
+    is_doubtful = item.confidence < SURE_SMALL and not diagram.best_guess and not item.accepted
+    if is_doubtful and diagram.box(item).diagonal < LETTER_SIZED * pixel:
+        return None
     found = diagram.traced(item)
     heads = _heads(diagram, item, found)
     if found.stray or heads is None or path_length(found.shaft) < _SHORTEST * pixel:
