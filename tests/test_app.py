@@ -259,11 +259,12 @@ def test_typed_text_with_an_input_method_and_on_screen_keys(driver):
 
 def test_search_finds_handwriting_through_alternatives_and_jumps_to_it(boxes):
     word = next(item for item in boxes.sketch.reading if item.text == "finish")
-    boxes.app.view.corner = 9000 + 9000j
     for query in ("FINI", word.alternatives[-1].value):
+        boxes.app.view.corner = 9000 + 9000j
         boxes.key("ctrl+f")
         boxes.type(query)
         boxes.key("return")
+        boxes.settle()  # the sketch is made ready to search in the background
         assert abs(boxes.app.view.box.centre - (800 + 304j)) < 12
 
 
