@@ -56,8 +56,9 @@ def session():
 def test_chores_wait_while_the_pen_draws_but_edits_are_followed(session, monkeypatch):
     monkeypatch.setattr("sketchapp.engine.worker._GIVE_WAY_SECONDS", 3600)
     session.settle()
-    worker, gate = session.worker, threading.Event()
-    worker.submit(gate.wait)
+    worker, at_gate, gate = session.worker, threading.Event(), threading.Event()
+    worker.submit(lambda: (at_gate.set(), gate.wait()))
+    at_gate.wait()  # so that the next two are taken together, with no chore between
     worker.post(Edit("Draw", {stroke.id: stroke for stroke in drawn(two_boxes)}))
     worker.submit(worker.give_way)
     gate.set()
