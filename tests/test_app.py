@@ -268,6 +268,17 @@ def test_search_finds_handwriting_through_alternatives_and_jumps_to_it(boxes):
         assert abs(boxes.app.view.box.centre - (800 + 304j)) < 12
 
 
+def test_new_looks_are_not_held_back_by_the_tap_that_made_a_selection(boxes):
+    line = next(item for item in boxes.sketch.reading if item.text == "finish")
+    piece = boxes.stage.shown[line.key]
+    for down in (True, False):
+        boxes.send(boxes.on_screen(piece.box.centre), down)
+    assert boxes.app.board.selection
+    boxes.stage.offer([piece], boxes.now)
+    boxes.settle()
+    assert not boxes.stage.busy
+
+
 def test_tidy_and_arrange_are_one_step_each_and_animate(driver):
     driver.draw(demo_ink("flowchart"), 60 + 80j)
     driver.settle()

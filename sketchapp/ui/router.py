@@ -137,6 +137,7 @@ class Router:
         self.gesture = None
         self._app.board.drop()
         self._app.ui.cancel_press()
+        self._app.board.stage.note_lift(self._app.now)
         if withdrawal.was_palm and self._before_touch:
             self._before_touch.restore()
         self._before_touch = None
@@ -164,6 +165,8 @@ class Router:
             self.lift(sample)
         if not app.board.selection:
             app.board.stage.note_pen(app.view.world(sample.place), app.now, press.phase is not Phase.UP)
+        elif press.phase is Phase.UP:  # as when this press has made the selection
+            app.board.stage.note_lift(app.now)
 
     def stop_picking(self) -> None:
         """The next tap on the canvas does what it usually does."""

@@ -107,6 +107,11 @@ class Stage:
         """Looks near the pen wait until it has moved on or rested."""
         self._pen = place, now, down
 
+    def note_lift(self, now: float) -> None:
+        """The press is over, however it ended."""
+        if self._pen and self._pen[2]:
+            self._pen = self._pen[0], now, False
+
     def note_hover(self, place: complex, now: float) -> None:
         """A pen that is on the move above the paper is not at rest."""
         if self._pen and abs(place - self._pen[0]) > _NEAR / 4:
